@@ -1,0 +1,103 @@
+// Package codec is the table of formats. It offers every codec under one
+// signature, with values in wire form, for tools that take a format by name.
+// Programs that know their format import its subpackage instead.
+package codec
+
+import (
+	"io"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/plain"
+)
+
+// Format is one row of the table. The any- formats, whose bytes are unknown,
+// have a name, a kind and parameters only.
+type Format struct {
+	Name   string
+	Kind   Kind
+	Params []Param
+	// Magic is how every stream begins, if the format has such a mark.
+	Magic string
+
+	// Encode appends the canonical stream of values to dst.
+	Encode func(dst, values []byte, p Params) ([]byte, error)
+	// Decode returns a stream's values, overwriting buf if they fit there. It
+	// gives at most limit rows; 0 means the codec's default.
+	Decode func(buf, stream []byte, p Params, limit int) ([]byte, error)
+
+	// Read is the plain reader.
+	Read func(stream []byte, p Params, options plain.Options) *plain.Reading
+	// Write is the plain writer.
+	Write func(values []byte, p Params, choose plain.Chooser) ([]byte, error)
+
+	// The rest is optional.
+
+	// StreamParams returns the encoder's parameters as a valid stream shows
+	// them, such that encoding its values again gives the canonical stream.
+	StreamParams func(stream []byte) Params
+	// Inspect describes a stream's blocks or chunks.
+	Inspect func(stream *io.SectionReader, p Params) (*Inspection, error)
+	// Diverge says where got left the valid stream want, if that is inside a
+	// field that the plain reader cannot look into. Otherwise it returns nil.
+	Diverge func(want, got []byte) *Divergence
+	// Audit checks what the document determines about a stream whose Reading
+	// is Opaque, given the values that it should hold.
+	Audit func(stream, values []byte) *codecerr.Error
+	// Repair mends the checksums of a damaged stream in place, so that a
+	// fuzzer gets past them.
+	Repair func(stream []byte)
+}
+
+// Inspection is a table with some lines above and below it.
+type Inspection struct {
+	Summary []string
+	Header  []string
+	Rows    [][]string
+	Notes   []string
+}
+
+// Divergence is the first decision in which two entropy-coded streams differ.
+type Divergence struct {
+	Row    int
+	Field  string
+	Rule   string
+	Detail string
+}
+
+// KnownBytes reports whether a document prescribes the format's bytes.
+func (f *Format) KnownBytes() bool { return f.Read != nil }
+
+// Takes reports whether the format takes a parameter in one direction.
+func (f *Format) Takes(op Op, name string) bool {
+	return slices.ContainsFunc(f.Params, func(p Param) bool { return p.Name == name && p.Op == op })
+}
+
+// ParamsFor returns those of p that the format takes in one direction.
+func (f *Format) ParamsFor(op Op, p Params) Params {
+	var out Params
+	for _, param := range f.Params {
+		if value, ok := p[param.Name]; ok && param.Op == op {
+			if out == nil {
+				out = Params{}
+			}
+			out[param.Name] = value
+		}
+	}
+	return out
+}
+
+// WithCount adds the count of values to p, if the format's decoder needs it.
+func (f *Format) WithCount(p Params, values []byte) Params {
+	if !f.Takes(Decode, ParamCount) {
+		return p
+	}
+	return p.With(ParamCount, int64(f.Kind.Rows(values)))
+}
+
+// Fields runs the plain reader and keeps every field.
+func (f *Format) Fields(stream []byte, p Params, limit int) (*plain.Reading, []plain.Field) {
+	var fields []plain.Field
+	keep := func(field plain.Field) { fields = append(fields, field) }
+	return f.Read(stream, p, plain.Options{Limit: limit, OnField: keep}), fields
+}

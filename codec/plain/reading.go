@@ -1,0 +1,60 @@
+// Package plain is what the plain readers and writers of all formats share.
+// They follow the documents field by field and use no code of the tuned codecs,
+// which makes them a second opinion.
+package plain
+
+import "github.com/tickproof/tickproof/codec/codecerr"
+
+// NoRow is the row of a field that belongs to no single row: a header, say.
+const NoRow = -1
+
+// Field is one field of a stream.
+type Field struct {
+	Bit   int64  // offset from the start of the stream
+	Width int64  // in bits
+	Name  string // as in the format's document
+	Row   int    // the first row that the field helps to give, or NoRow
+	Value string // what the field means, for people
+
+	// Rule is the most specific rule that says how to write and read this
+	// value of the field: XOR-LEAD-CLAMP where the cap applied.
+	Rule string
+	// Choice is the canonical rule that makes the encoder pick this value,
+	// where a valid stream could hold another.
+	Choice string
+	// Also lists further rules that the field exercises.
+	Also []string
+}
+
+// Options steer a plain reader.
+type Options struct {
+	// Limit is the most rows to decode; 0 means [codecerr.DefaultLimit].
+	Limit int
+	// OnField, if set, gets every field in stream order. On an error the last
+	// one is the offending field, or as much of it as the stream holds.
+	OnField func(Field)
+}
+
+// MaxRows returns the limit in force.
+func (o Options) MaxRows() int {
+	if o.Limit <= 0 {
+		return codecerr.DefaultLimit
+	}
+	return o.Limit
+}
+
+// Reading is a plain reader's account of a stream.
+type Reading struct {
+	// Values are the rows in wire form: all of them, or those before Err.
+	Values []byte
+	// Rules are the ids of the rules that the stream exercises, sorted.
+	Rules []string
+	// Err is the first broken rule; nil for a valid stream.
+	Err *codecerr.Error
+	// Lenient is the rule, if any, that lets a decoder either reject the
+	// stream or give Values.
+	Lenient string
+	// Opaque says why Values are unknown although no rule is broken: the
+	// stream is in a variant that we cannot decode.
+	Opaque string
+}

@@ -1,0 +1,64 @@
+package codec
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+var formats = []*Format{
+	// Gorilla and the tickpack columns.
+
+	// Text.
+
+	// Archives.
+
+	// Codecs whose bytes we do not know.
+	anyFormat("any-floats", Floats),
+	anyFormat("any-ints", Ints),
+	anyFormat("any-points", Points, Param{Name: ParamStart, Op: Encode}),
+	anyFormat("any-quotes", Quotes),
+	anyFormat("any-csv", Text),
+}
+
+func anyFormat(name string, kind Kind, params ...Param) *Format {
+	return &Format{Name: name, Kind: kind, Params: append(params, Param{Name: ParamCount, Op: Decode})}
+}
+
+// All returns every format, the any- formats last.
+func All() []*Format { return slices.Clone(formats) }
+
+// Implemented returns the formats that have a codec here.
+func Implemented() []*Format {
+	return slices.DeleteFunc(All(), func(f *Format) bool { return !f.KnownBytes() })
+}
+
+// Names returns the names of some formats.
+func Names(formats []*Format) []string {
+	names := make([]string, len(formats))
+	for i, f := range formats {
+		names[i] = f.Name
+	}
+	return names
+}
+
+// Lookup finds a format by name, in any letter case.
+func Lookup(name string) (*Format, error) {
+	for _, f := range formats {
+		if strings.EqualFold(f.Name, name) {
+			return f, nil
+		}
+	}
+	return nil, fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Names(formats), ", "))
+}
+
+// Detect returns the format whose magic begins head, or nil.
+func Detect(head []byte) *Format {
+	for _, f := range formats {
+		if f.Magic != "" && bytes.HasPrefix(head, []byte(f.Magic)) {
+			return f
+		}
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+// Package port reaches the implementation under test. Every way in is a
+// [Port], so that they all share one judge.
+package port
+
+import (
+	"context"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// Port is an implementation under test. It takes one call at a time.
+type Port interface {
+	// Info describes the port.
+	Info() Info
+	// Call runs one request. Whatever the port does is an Outcome; an error
+	// means that the run cannot go on.
+	Call(ctx context.Context, request Request) (Outcome, error)
+	// Restart makes the port forget its earlier requests, where it can.
+	Restart()
+	// Close ends the port and every process that it started.
+	Close()
+}
+
+// Opener starts one instance of a port. Instances run side by side.
+type Opener func(ctx context.Context) (Port, error)
+
+// Info is what a port says about itself.
+type Info struct {
+	Name    string
+	Version string
+	// Formats are the names of the formats that it takes.
+	Formats []string
+	// Claims narrow its inputs, keyed as in the protocol's hello.
+	Claims map[string]string
+}
+
+// Request is one call of a codec.
+type Request struct {
+	Op      codec.Op
+	Format  *codec.Format
+	Payload []byte
+	Params  codec.Params
+	// Repeat, if positive, asks for that many runs and their total time.
+	Repeat int
+	// Case is the id of the check that asks, if there is one.
+	Case string
+	// Timeout, if positive, replaces the port's own time limit.
+	Timeout time.Duration
+}
+
+// Status is how a call ended.
+type Status string
+
+// The first four are the protocol's; the runner observes the others.
+const (
+	OK          Status = "ok"
+	Reject      Status = "reject"
+	Unsupported Status = "unsupported"
+	Error       Status = "error"
+	Crash       Status = "crash"
+	Timeout     Status = "timeout"
+	OutOfMemory Status = "memory"
+	BrokenReply Status = "broken-reply"
+	Missing     Status = "missing" // a port that works through files left no result
+)
+
+// Faulted reports whether the port broke down instead of answering.
+func (s Status) Faulted() bool {
+	return s == Error || s == Crash || s == Timeout || s == OutOfMemory || s == BrokenReply
+}
+
+// Outcome is the end of a call.
+type Outcome struct {
+	Status Status
+	// Payload is the result, with OK. The caller may keep it.
+	Payload []byte
+	// Message explains any other status. It is raw text from the port.
+	Message string
+	// Elapsed is the total time of a request's repeats; 0 if not measured.
+	Elapsed time.Duration
+	// PeakMemory is the port's highest resident memory in bytes, for a request
+	// with Repeat; 0 if not measured.
+	PeakMemory int64
+}
