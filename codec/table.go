@@ -9,6 +9,13 @@ import (
 
 var formats = []*Format{
 	// Gorilla and the tickpack columns.
+	gorillaFormat,
+	gorillaTSZFormat,
+	gorillaPrometheusFormat,
+	gorillaXORFormat,
+	tickpackPriceFormat,
+	tickpackTimeFormat,
+	tickpackSizeFormat,
 
 	// Text.
 

@@ -1,0 +1,174 @@
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/gorilla"
+	"github.com/tickproof/tickproof/codec/tickpack"
+	"github.com/tickproof/tickproof/internal/words"
+)
+
+var (
+	// A start fits only the times just after it, so it has no samples.
+	startParam = Param{Name: ParamStart, Op: Encode}
+	blockParam = Param{Name: ParamBlock, Op: Encode, Samples: []string{"1", "2", "3", "7", "8", "16", "64", "127", "128", "1024", "4096"}}
+)
+
+var gorillaFormat = &Format{
+	Name:   "gorilla",
+	Kind:   Points,
+	Params: []Param{startParam, {Name: ParamCount, Op: Decode}},
+	Encode: encodeWithStart(gorilla.AppendBlock),
+	Decode: func(buf, stream []byte, p Params, limit int) ([]byte, error) {
+		count, err := pointCount(p)
+		if err != nil {
+			return nil, err
+		}
+		return inWireForm(gorilla.DecodeBlock(words.Scratch[gorilla.Point](buf), stream, count, limit))
+	},
+	StreamParams: startInHeader(8),
+}
+
+var gorillaTSZFormat = &Format{
+	Name:         "gorilla-tsz",
+	Kind:         Points,
+	Params:       []Param{startParam},
+	Encode:       encodeWithStart(gorilla.AppendTSZ),
+	Decode:       decodeRows(gorilla.DecodeTSZ),
+	StreamParams: startInHeader(4),
+}
+
+var gorillaPrometheusFormat = &Format{
+	Name: "gorilla-prometheus",
+	Kind: Points,
+	Encode: encodeRows(Points, func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
+		return gorilla.AppendPrometheus(dst, points)
+	}),
+	Decode: decodeRows(gorilla.DecodePrometheus),
+}
+
+var gorillaXORFormat = &Format{
+	Name: "gorilla-xor",
+	Kind: Floats,
+	Encode: encodeRows(Floats, func(dst []byte, values []float64, _ Params) ([]byte, error) {
+		return gorilla.AppendXOR(dst, values), nil
+	}),
+	Decode: decodeRows(gorilla.DecodeXOR),
+}
+
+var tickpackPriceFormat = &Format{
+	Name:         "tickpack-price",
+	Kind:         Floats,
+	Params:       []Param{blockParam},
+	Encode:       encodeInBlocks(Floats, tickpack.AppendPrices),
+	Decode:       decodeRows(tickpack.DecodePrices),
+	StreamParams: blockInHeader,
+}
+
+var tickpackTimeFormat = &Format{
+	Name: "tickpack-time",
+	Kind: Ints,
+	Encode: encodeRows(Ints, func(dst []byte, times []int64, _ Params) ([]byte, error) {
+		return tickpack.AppendTimes(dst, times), nil
+	}),
+	Decode: decodeRows(tickpack.DecodeTimes),
+}
+
+var tickpackSizeFormat = &Format{
+	Name:         "tickpack-size",
+	Kind:         Ints,
+	Params:       []Param{blockParam},
+	Encode:       encodeInBlocks(Ints, tickpack.AppendSizes),
+	Decode:       decodeRows(tickpack.DecodeSizes),
+	StreamParams: blockInHeader,
+}
+
+type (
+	wireEncoder = func(dst, values []byte, p Params) ([]byte, error)
+	wireDecoder = func(buf, stream []byte, p Params, limit int) ([]byte, error)
+)
+
+func encodeRows[T any](kind Kind, encode func([]byte, []T, Params) ([]byte, error)) wireEncoder {
+	rowBytes := kind.RowBytes()
+	return func(dst, values []byte, p Params) ([]byte, error) {
+		if len(values)%rowBytes != 0 {
+			return dst, fmt.Errorf("%d bytes of %s are not whole rows of %d bytes", len(values), kind, rowBytes)
+		}
+		return encode(dst, words.Rows[T](values), p)
+	}
+}
+
+func encodeWithStart(encode func([]byte, int64, []gorilla.Point) ([]byte, error)) wireEncoder {
+	return encodeRows(Points, func(dst []byte, points []gorilla.Point, p Params) ([]byte, error) {
+		start, err := p.Int(ParamStart, gorilla.DefaultStart(points))
+		if err != nil {
+			return dst, err
+		}
+		return encode(dst, start, points)
+	})
+}
+
+func encodeInBlocks[T any](kind Kind, encode func([]byte, []T, uint64) ([]byte, error)) wireEncoder {
+	return encodeRows(kind, func(dst []byte, rows []T, p Params) ([]byte, error) {
+		text, ok := p[ParamBlock]
+		if !ok {
+			return encode(dst, rows, tickpack.DefaultBlockSize)
+		}
+		size, err := strconv.ParseUint(text, 10, 64)
+		if err != nil {
+			return dst, codecerr.Refused("BLOCK-SIZE-REFUSE", -1, "parameter %s=%q is not a whole number from 1 to 2^64-1", ParamBlock, text)
+		}
+		return encode(dst, rows, size)
+	})
+}
+
+func decodeRows[T any](decode func([]T, []byte, int) ([]T, error)) wireDecoder {
+	return func(buf, stream []byte, _ Params, limit int) ([]byte, error) {
+		return inWireForm(decode(words.Scratch[T](buf), stream, limit))
+	}
+}
+
+func inWireForm[T any](rows []T, err error) ([]byte, error) {
+	if err != nil {
+		return nil, err
+	}
+	return words.Wire(rows), nil
+}
+
+func pointCount(p Params) (int, error) {
+	count, err := p.Int(ParamCount, -1)
+	if err == nil && count < 0 {
+		err = errors.New("a gorilla stream does not say how many points it holds: give the parameter count, 0 or more")
+	}
+	return int(min(count, math.MaxInt)), err
+}
+
+func startInHeader(size int) func([]byte) Params {
+	return func(stream []byte) Params {
+		if len(stream) < size {
+			return nil
+		}
+		var start [8]byte
+		copy(start[8-size:], stream)
+		return Params{}.With(ParamStart, int64(binary.BigEndian.Uint64(start[:])))
+	}
+}
+
+// blockInHeader leaves out a block size of 0, which is valid in an empty stream
+// but which the encoder refuses.
+func blockInHeader(stream []byte) Params {
+	_, countBytes := binary.Uvarint(stream)
+	if countBytes <= 0 {
+		return nil
+	}
+	size, _ := binary.Uvarint(stream[countBytes:])
+	if size == 0 {
+		return nil
+	}
+	return Params{ParamBlock: strconv.FormatUint(size, 10)}
+}

@@ -1,0 +1,133 @@
+package tickpack
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/tickproof/tickproof/internal/bitio"
+)
+
+// The widths of a block's fixed fields.
+const (
+	tagBits      = 2
+	scaleBits    = 4
+	widthBits    = 7
+	modeBits     = 2
+	runWidthBits = 6
+)
+
+const maxScale = 12
+
+var powersOfTen = [maxScale + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12}
+
+// grid is the header of a grid block.
+type grid struct {
+	scale    int
+	first    int64 // mantissa
+	tick     uint64
+	minStep  int64
+	width    uint // of a step less minStep
+	mode     Mode
+	runWidth uint
+}
+
+// stepCounts is what the cost of each mode depends on, besides the step width.
+type stepCounts struct {
+	steps, moves int // all steps, and those that are not zero
+	longestRun   int
+	endsInRun    bool
+}
+
+// chooseMode sets the cheapest mode and returns the block's bits without its tag.
+func (g *grid) chooseMode(c stepCounts) int64 {
+	steps, moves, width := int64(c.steps), int64(c.moves), int64(g.width)
+	g.runWidth = uint(bits.Len(uint(c.longestRun)))
+	runs := moves
+	if c.endsInRun {
+		runs++
+	}
+	g.mode = Packed
+	cost := steps * width
+	if flagged := steps + moves*width; flagged < cost {
+		g.mode, cost = ZeroFlag, flagged
+	}
+	if counted := runWidthBits + runs*int64(g.runWidth) + moves*width; counted < cost {
+		g.mode, cost = ZeroRuns, counted
+	}
+	sized := bits.Len64(bitio.Zigzag(g.first)) + bits.Len64(g.tick) + bits.Len64(bitio.Zigzag(g.minStep))
+	return scaleBits + 4*widthBits + modeBits + int64(sized) + cost
+}
+
+func (g *grid) writeHeader(w *bitio.Writer) {
+	w.Write(uint64(g.scale), scaleBits)
+	writeSized(w, bitio.Zigzag(g.first))
+	writeSized(w, g.tick)
+	writeSized(w, bitio.Zigzag(g.minStep))
+	w.Write(uint64(g.width)<<modeBits|uint64(g.mode), widthBits+modeBits)
+	if g.mode == ZeroRuns {
+		w.Write(uint64(g.runWidth), runWidthBits)
+	}
+}
+
+func writeSized(w *bitio.Writer, value uint64) {
+	width := uint(bits.Len64(value))
+	w.Write(uint64(width), widthBits)
+	w.Write(value, width)
+}
+
+// readHeader leaves a header that is safe to use only if the reader is still OK.
+func (g *grid) readHeader(r *bitio.Reader) {
+	if g.scale = int(r.Read(scaleBits, "scale")); g.scale > maxScale {
+		r.Invalid("PRICE-SCALE-RANGE", scaleBits, "scale %d is above %d", g.scale, maxScale)
+	}
+	g.first = bitio.Unzigzag(readSized(r, "first mantissa"))
+	g.tick = readSized(r, "tick")
+	g.minStep = bitio.Unzigzag(readSized(r, "minimum step"))
+	if g.width = uint(r.Read(widthBits, "step width")); g.width > 64 {
+		r.Invalid("PRICE-STEP-WIDTH-RANGE", widthBits, "step width %d is above 64", g.width)
+	}
+	switch g.mode = Mode(r.Read(modeBits, "mode")); {
+	case g.mode == ZeroRuns:
+		g.runWidth = uint(r.Read(runWidthBits, "run width"))
+	case g.mode > ZeroRuns:
+		r.Invalid("PRICE-MODE-RESERVED", modeBits, "mode 3 is reserved")
+	}
+}
+
+func readSized(r *bitio.Reader, name string) uint64 {
+	width := uint(r.Read(widthBits, name))
+	if width > 64 {
+		r.Invalid("PRICE-SIZED-WIDTH-RANGE", widthBits, "the width of the %s is %d, above 64", name, width)
+		return 0
+	}
+	return r.Read(width, name)
+}
+
+// mantissa returns v at a scale, given as its power of ten, and whether the
+// decoder gets v back from it.
+func mantissa(v, power float64) (int64, bool) {
+	rounded := math.Round(v * power)
+	if !(rounded >= -(1<<63) && rounded < 1<<63) {
+		return 0, false
+	}
+	m := int64(rounded)
+	return m, math.Float64bits(float64(m)/power) == math.Float64bits(v)
+}
+
+func gcd(a, b uint64) uint64 {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}
+
+func magnitude(v int64) uint64 { return uint64(v ^ v>>63 - v>>63) }
+
+// inTicks divides a difference of mantissas by a tick, which can be 2^63.
+func inTicks(diff int64, tick uint64) int64 {
+	steps := int64(magnitude(diff) / tick)
+	if diff < 0 {
+		return -steps
+	}
+	return steps
+}
