@@ -55,6 +55,10 @@ type Inspection struct {
 	Header  []string
 	Rows    [][]string
 	Notes   []string
+
+	// Blocks counts the blocks of a format that looks for a price grid, and
+	// GridBlocks those that are written on one. Both are 0 elsewhere.
+	Blocks, GridBlocks int
 }
 
 // Divergence is the first decision in which two entropy-coded streams differ.

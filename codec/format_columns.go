@@ -68,6 +68,7 @@ var tickpackPriceFormat = &Format{
 	Encode:       encodeInBlocks(Floats, tickpack.AppendPrices),
 	Decode:       decodeRows(tickpack.DecodePrices),
 	StreamParams: blockInHeader,
+	Inspect:      inspectPrices,
 }
 
 var tickpackTimeFormat = &Format{
