@@ -1,0 +1,154 @@
+package vectors
+
+import (
+	"bytes"
+	"crypto/rand"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+//go:embed tickproof-vectors.schema.json
+var schema []byte
+
+// WriteDir writes FORMAT.json for each format among the cases, and the schema.
+// Vectors that those files hold already are kept. If one of them would change,
+// or another file is in the way, it returns an error and writes nothing.
+func WriteDir(dir string, cases []*Case) error {
+	if err := validateAll(cases); err != nil {
+		return err
+	}
+	byFormat := map[string][]*Case{}
+	for _, c := range cases {
+		byFormat[c.Format] = append(byFormat[c.Format], c)
+	}
+	schemaPath := filepath.Join(dir, schemaName)
+	if old, err := os.ReadFile(schemaPath); err == nil && !bytes.Contains(old, []byte(`"tickproof vectors"`)) {
+		return inTheWay(schemaPath)
+	}
+	texts := map[string][]byte{schemaPath: schema}
+	for _, format := range slices.Sorted(maps.Keys(byFormat)) {
+		path := filepath.Join(dir, format+".json")
+		text, err := mergedFile(path, byFormat[format])
+		if err != nil {
+			return err
+		}
+		texts[path] = text
+	}
+	return replaceAll(texts)
+}
+
+// WriteFile is [WriteDir] for one file, and cases of one format.
+func WriteFile(path string, cases []*Case) error {
+	if err := validateAll(cases); err != nil {
+		return err
+	}
+	text, err := mergedFile(path, cases)
+	if err != nil {
+		return err
+	}
+	return replace(path, text)
+}
+
+// WriteSteps copies a format's worked steps, if it has any, to FORMAT/steps in
+// dir. They show a codec's inner state, for ports that are built stage by stage.
+func WriteSteps(dir, format string) error {
+	names, err := fs.Glob(corpus, "corpus/"+format+"/steps/*")
+	if err != nil {
+		return err
+	}
+	texts := map[string][]byte{}
+	for _, name := range names {
+		path := filepath.Join(dir, strings.TrimPrefix(name, "corpus/"))
+		texts[path], _ = corpus.ReadFile(name) // embedded files cannot fail to read
+		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, texts[path]) {
+			return inTheWay(path)
+		}
+	}
+	return replaceAll(texts)
+}
+
+func inTheWay(path string) error {
+	return fmt.Errorf("%s exists and holds something else; remove it or choose another folder", path)
+}
+
+func validateAll(cases []*Case) error {
+	if len(cases) == 0 {
+		return errors.New("there are no vectors to write")
+	}
+	seen := map[string]bool{}
+	for _, c := range cases {
+		if err := c.Validate(); err != nil {
+			return fmt.Errorf("case %s of %s: %w", c.Name, c.Format, err)
+		}
+		if seen[c.key()] {
+			return fmt.Errorf("case %s: duplicate name", c.ID())
+		}
+		seen[c.key()] = true
+	}
+	return nil
+}
+
+// mergedFile returns what path should hold: its present cases, then the new ones.
+func mergedFile(path string, cases []*Case) ([]byte, error) {
+	merged, err := readFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("will not overwrite %w", err)
+	}
+	index := map[string]int{}
+	for i, c := range merged {
+		index[c.key()] = i
+	}
+	for _, c := range cases {
+		i, exists := index[c.key()]
+		switch {
+		case len(merged) > 0 && c.Format != merged[0].Format:
+			return nil, fmt.Errorf("%s: one file cannot hold both %s and %s", path, merged[0].Format, c.Format)
+		case !exists:
+			merged = append(merged, c)
+		case !sameQuestion(merged[i], c):
+			return nil, fmt.Errorf("%s holds another version of case %s; remove the file or choose another folder", path, c.ID())
+		}
+	}
+	return marshalFile(merged)
+}
+
+// sameQuestion reports whether two cases ask the same of a port.
+func sameQuestion(a, b *Case) bool {
+	return a.Kind == b.Kind && a.Lenient == b.Lenient && a.Cut == b.Cut && a.Damage == b.Damage && a.Recorded == b.Recorded &&
+		maps.Equal(a.Params, b.Params) &&
+		(!a.hasValues() || bytes.Equal(a.Values, b.Values)) && (!a.hasStream() || bytes.Equal(a.Stream, b.Stream))
+}
+
+func replaceAll(texts map[string][]byte) error {
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		if err := replace(path, texts[path]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// replace renames a finished file into place, so that a full disk or an
+// interruption leaves the old one whole.
+func replace(path string, text []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	temporary := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
+	err := os.WriteFile(temporary, text, 0o666)
+	if err == nil {
+		err = os.Rename(temporary, path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // it may never have been made
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
