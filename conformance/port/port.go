@@ -49,6 +49,24 @@ type Request struct {
 	Timeout time.Duration
 }
 
+// TimeLimit returns the limit in force, given the port's own.
+func (r Request) TimeLimit(own time.Duration) time.Duration {
+	if r.Timeout > 0 {
+		return r.Timeout
+	}
+	return own
+}
+
+// The limits that a port has unless the user sets others.
+const (
+	DefaultTimeout       = 10 * time.Second
+	DefaultMemory  int64 = 2 << 30
+)
+
+// OwnStream ends the Case of a request to decode what the port itself wrote for
+// that case.
+const OwnStream = ".back"
+
 // Status is how a call ended.
 type Status string
 
@@ -63,6 +81,7 @@ const (
 	OutOfMemory Status = "memory"
 	BrokenReply Status = "broken-reply"
 	Missing     Status = "missing" // a port that works through files left no result
+	Unasked     Status = "unasked" // such a port was never given this input
 )
 
 // Faulted reports whether the port broke down instead of answering.

@@ -1,0 +1,117 @@
+// Package adapter serves Go codecs over the adapter protocol (spec/adapter.md).
+package adapter
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/version"
+)
+
+// ErrUnsupported, returned by a codec, skips the case.
+var ErrUnsupported = errors.ErrUnsupported
+
+// Func is one direction of a codec, with values in wire form. Its result may
+// reuse the capacity of buf, which is empty. An error is a rejection.
+type Func func(buf, input []byte, p codec.Params) ([]byte, error)
+
+// Codec is the two directions of one format. Either may be nil.
+type Codec struct{ Encode, Decode Func }
+
+// Adapter is a set of codecs, and what its hello says about them.
+type Adapter struct {
+	Name    string
+	Version string
+	// Codecs are keyed by the name of their format.
+	Codecs map[string]Codec
+	// Claims narrow the inputs: {"max-count": "65535"}, say.
+	Claims map[string]string
+	// StrictPanics makes every panic an error. Otherwise a panic that the codec
+	// raises on purpose is a rejection, and only a runtime fault is an error.
+	StrictPanics bool
+}
+
+// paramRepeat is the protocol's key that asks for timed runs.
+const paramRepeat = "repeat"
+
+// Builtin returns our own codecs.
+func Builtin() Adapter {
+	codecs := map[string]Codec{}
+	for _, format := range codec.Implemented() {
+		codecs[format.Name] = Codec{
+			Encode: format.Encode,
+			Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
+				limit := 0
+				if _, timed := p[paramRepeat]; timed {
+					limit = math.MaxInt32 // a benchmark's data may pass the default limit
+				}
+				return format.Decode(buf, stream, p, limit)
+			},
+		}
+	}
+	return Adapter{Name: "tickproof", Version: version.Number, Codecs: codecs}
+}
+
+func (a Adapter) info() port.Info {
+	info := port.Info{Name: a.Name, Version: a.Version, Formats: slices.Sorted(maps.Keys(a.Codecs)), Claims: map[string]string{}}
+	for name, c := range a.Codecs {
+		switch {
+		case c.Encode == nil:
+			info.Claims[name+".ops"] = string(codec.Decode)
+		case c.Decode == nil:
+			info.Claims[name+".ops"] = string(codec.Encode)
+		}
+	}
+	maps.Copy(info.Claims, a.Claims)
+	return info
+}
+
+// call runs one request. Both the protocol and the in-process port come here.
+func (a Adapter) call(op codec.Op, format string, input []byte, p codec.Params) (outcome port.Outcome) {
+	run := map[codec.Op]Func{codec.Encode: a.Codecs[format].Encode, codec.Decode: a.Codecs[format].Decode}[op]
+	if run == nil {
+		return port.Outcome{Status: port.Unsupported, Message: fmt.Sprintf("no %s for %s", op, format)}
+	}
+	if f, err := codec.Lookup(format); err == nil && op == codec.Encode && len(input)%f.Kind.RowBytes() != 0 {
+		return port.Outcome{Status: port.Error, Message: fmt.Sprintf("%d bytes are not whole rows of %s", len(input), f.Kind)}
+	}
+	repeat, err := p.Int(paramRepeat, 0)
+	if err != nil {
+		return port.Outcome{Status: port.Error, Message: err.Error()}
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			outcome = port.Outcome{Status: port.Reject, Message: fmt.Sprint("panic: ", cause)}
+			if _, fault := cause.(runtime.Error); fault || a.StrictPanics {
+				outcome.Status = port.Error
+			}
+		}
+	}()
+
+	// The first run is untimed: it sizes the buffer that the timed ones reuse.
+	output, err := run(nil, input, p)
+	began := time.Now()
+	for i := int64(0); i < repeat && err == nil; i++ {
+		output, err = run(output[:0], input, p)
+	}
+	switch {
+	case errors.Is(err, ErrUnsupported):
+		return port.Outcome{Status: port.Unsupported, Message: err.Error()}
+	case err != nil:
+		return port.Outcome{Status: port.Reject, Message: err.Error()}
+	case repeat > 0:
+		return port.Outcome{Status: port.OK, Payload: output, Elapsed: max(time.Since(began), 1)}
+	}
+	return port.Outcome{Status: port.OK, Payload: output}
+}
+
+// oneWord makes free text fit in a key=value word.
+func oneWord(text string) string { return strings.Join(strings.Fields(text), "-") }

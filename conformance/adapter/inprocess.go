@@ -1,0 +1,65 @@
+package adapter
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/tickproof/tickproof/conformance/port"
+)
+
+// InProcess makes a port of the adapter without starting a process. A call that
+// takes longer than timeout fails, but cannot be stopped; with a timeout of 0
+// calls run on the caller's goroutine. Memory is not limited.
+func InProcess(a Adapter, timeout time.Duration) port.Opener {
+	return func(context.Context) (port.Port, error) { return inProcess{a, timeout}, nil }
+}
+
+type inProcess struct {
+	adapter Adapter
+	timeout time.Duration
+}
+
+func (p inProcess) Info() port.Info { return p.adapter.info() }
+func (inProcess) Restart()          {}
+func (inProcess) Close()            {}
+
+func (p inProcess) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	if err := ctx.Err(); err != nil {
+		return port.Outcome{}, err
+	}
+	if p.timeout == 0 {
+		return p.call(request), nil
+	}
+	done := make(chan port.Outcome, 1)
+	go func() {
+		outcome := port.Outcome{Status: port.Crash, Message: "the call ended its goroutine"}
+		defer func() { done <- outcome }()
+		outcome = p.call(request)
+	}()
+	timeout := request.TimeLimit(p.timeout)
+	select {
+	case outcome := <-done:
+		return outcome, nil
+	case <-time.After(timeout):
+		return port.Outcome{Status: port.Timeout, Message: fmt.Sprintf("no result within %v", timeout)}, nil
+	case <-ctx.Done():
+		return port.Outcome{}, ctx.Err()
+	}
+}
+
+// call copies everything that crosses, as a pipe would: a codec may scribble on
+// its input, read up to its capacity, or reuse its output.
+func (p inProcess) call(request port.Request) port.Outcome {
+	params := maps.Clone(request.Params)
+	if request.Repeat > 0 {
+		params = params.With(paramRepeat, int64(request.Repeat))
+	}
+	input := make([]byte, len(request.Payload))
+	copy(input, request.Payload)
+	outcome := p.adapter.call(request.Op, request.Format.Name, input, params)
+	outcome.Payload = bytes.Clone(outcome.Payload)
+	return outcome
+}
