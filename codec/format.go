@@ -19,6 +19,12 @@ type Format struct {
 	Params []Param
 	// Magic is how every stream begins, if the format has such a mark.
 	Magic string
+	// Column is the column of ticks that a format of integers is made for.
+	Column string
+	// MaxRows is the most rows that a stream can hold; 0 if there is no limit.
+	MaxRows int
+	// Fallback names the format whose coding it uses where its own does not pay.
+	Fallback string
 
 	// Encode appends the canonical stream of values to dst.
 	Encode func(dst, values []byte, p Params) ([]byte, error)
@@ -48,6 +54,12 @@ type Format struct {
 	// fuzzer gets past them.
 	Repair func(stream []byte)
 }
+
+// The values of [Format.Column].
+const (
+	ColumnTime = "time"
+	ColumnSize = "size"
+)
 
 // Inspection is a table with some lines above and below it.
 type Inspection struct {

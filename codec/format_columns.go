@@ -44,8 +44,9 @@ var gorillaTSZFormat = &Format{
 }
 
 var gorillaPrometheusFormat = &Format{
-	Name: "gorilla-prometheus",
-	Kind: Points,
+	Name:    "gorilla-prometheus",
+	Kind:    Points,
+	MaxRows: math.MaxUint16,
 	Encode: encodeRows(Points, func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
 		return gorilla.AppendPrometheus(dst, points)
 	}),
@@ -64,6 +65,7 @@ var gorillaXORFormat = &Format{
 var tickpackPriceFormat = &Format{
 	Name:         "tickpack-price",
 	Kind:         Floats,
+	Fallback:     "gorilla-xor",
 	Params:       []Param{blockParam},
 	Encode:       encodeInBlocks(Floats, tickpack.AppendPrices),
 	Decode:       decodeRows(tickpack.DecodePrices),
@@ -72,8 +74,9 @@ var tickpackPriceFormat = &Format{
 }
 
 var tickpackTimeFormat = &Format{
-	Name: "tickpack-time",
-	Kind: Ints,
+	Name:   "tickpack-time",
+	Kind:   Ints,
+	Column: ColumnTime,
 	Encode: encodeRows(Ints, func(dst []byte, times []int64, _ Params) ([]byte, error) {
 		return tickpack.AppendTimes(dst, times), nil
 	}),
@@ -83,6 +86,7 @@ var tickpackTimeFormat = &Format{
 var tickpackSizeFormat = &Format{
 	Name:         "tickpack-size",
 	Kind:         Ints,
+	Column:       ColumnSize,
 	Params:       []Param{blockParam},
 	Encode:       encodeInBlocks(Ints, tickpack.AppendSizes),
 	Decode:       decodeRows(tickpack.DecodeSizes),
