@@ -18,6 +18,7 @@ var formats = []*Format{
 	tickpackSizeFormat,
 
 	// Text.
+	tickpackCSVFormat,
 
 	// Archives.
 
