@@ -6,6 +6,7 @@ package codec
 import (
 	"io"
 	"slices"
+	"time"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/plain"
@@ -21,6 +22,8 @@ type Format struct {
 	Magic string
 	// Column is the column of ticks that a format of integers is made for.
 	Column string
+	// TimeUnit is the unit of a format of points, by its origin; no stream records it.
+	TimeUnit time.Duration
 	// MaxRows is the most rows that a stream can hold; 0 if there is no limit.
 	MaxRows int
 	// Fallback names the format whose coding it uses where its own does not pay.

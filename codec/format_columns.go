@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"time"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/gorilla"
@@ -20,10 +21,11 @@ var (
 )
 
 var gorillaFormat = &Format{
-	Name:   "gorilla",
-	Kind:   Points,
-	Params: []Param{startParam, {Name: ParamCount, Op: Decode}},
-	Encode: encodeWithStart(gorilla.AppendBlock),
+	Name:     "gorilla",
+	Kind:     Points,
+	TimeUnit: time.Second,
+	Params:   []Param{startParam, {Name: ParamCount, Op: Decode}},
+	Encode:   encodeWithStart(gorilla.AppendBlock),
 	Decode: func(buf, stream []byte, p Params, limit int) ([]byte, error) {
 		count, err := pointCount(p)
 		if err != nil {
@@ -37,6 +39,7 @@ var gorillaFormat = &Format{
 var gorillaTSZFormat = &Format{
 	Name:         "gorilla-tsz",
 	Kind:         Points,
+	TimeUnit:     time.Second,
 	Params:       []Param{startParam},
 	Encode:       encodeWithStart(gorilla.AppendTSZ),
 	Decode:       decodeRows(gorilla.DecodeTSZ),
@@ -44,9 +47,10 @@ var gorillaTSZFormat = &Format{
 }
 
 var gorillaPrometheusFormat = &Format{
-	Name:    "gorilla-prometheus",
-	Kind:    Points,
-	MaxRows: math.MaxUint16,
+	Name:     "gorilla-prometheus",
+	Kind:     Points,
+	TimeUnit: time.Millisecond,
+	MaxRows:  math.MaxUint16,
 	Encode: encodeRows(Points, func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
 		return gorilla.AppendPrometheus(dst, points)
 	}),
