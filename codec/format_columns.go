@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/gorilla"
+	plaincolumns "github.com/tickproof/tickproof/codec/plain/columns"
 	"github.com/tickproof/tickproof/codec/tickpack"
 	"github.com/tickproof/tickproof/internal/words"
 )
@@ -34,6 +35,8 @@ var gorillaFormat = &Format{
 		return inWireForm(gorilla.DecodeBlock(words.Scratch[gorilla.Point](buf), stream, count, limit))
 	},
 	StreamParams: startInHeader(8),
+	Read:         readGorilla,
+	Write:        writeWithStart(plaincolumns.WriteGorilla),
 }
 
 var gorillaTSZFormat = &Format{
@@ -44,6 +47,8 @@ var gorillaTSZFormat = &Format{
 	Encode:       encodeWithStart(gorilla.AppendTSZ),
 	Decode:       decodeRows(gorilla.DecodeTSZ),
 	StreamParams: startInHeader(4),
+	Read:         readWithoutParams(plaincolumns.ReadTSZ),
+	Write:        writeWithStart(plaincolumns.WriteTSZ),
 }
 
 var gorillaPrometheusFormat = &Format{
@@ -55,6 +60,8 @@ var gorillaPrometheusFormat = &Format{
 		return gorilla.AppendPrometheus(dst, points)
 	}),
 	Decode: decodeRows(gorilla.DecodePrometheus),
+	Read:   readWithoutParams(plaincolumns.ReadPrometheus),
+	Write:  writeWithoutParams(plaincolumns.WritePrometheus),
 }
 
 var gorillaXORFormat = &Format{
@@ -64,6 +71,8 @@ var gorillaXORFormat = &Format{
 		return gorilla.AppendXOR(dst, values), nil
 	}),
 	Decode: decodeRows(gorilla.DecodeXOR),
+	Read:   readWithoutParams(plaincolumns.ReadXOR),
+	Write:  writeWithoutParams(plaincolumns.WriteXOR),
 }
 
 var tickpackPriceFormat = &Format{
@@ -75,6 +84,8 @@ var tickpackPriceFormat = &Format{
 	Decode:       decodeRows(tickpack.DecodePrices),
 	StreamParams: blockInHeader,
 	Inspect:      inspectPrices,
+	Read:         readWithoutParams(plaincolumns.ReadPrice),
+	Write:        writeInBlocks(plaincolumns.WritePrice),
 }
 
 var tickpackTimeFormat = &Format{
@@ -85,6 +96,8 @@ var tickpackTimeFormat = &Format{
 		return tickpack.AppendTimes(dst, times), nil
 	}),
 	Decode: decodeRows(tickpack.DecodeTimes),
+	Read:   readWithoutParams(plaincolumns.ReadTime),
+	Write:  writeWithoutParams(plaincolumns.WriteTime),
 }
 
 var tickpackSizeFormat = &Format{
@@ -95,6 +108,8 @@ var tickpackSizeFormat = &Format{
 	Encode:       encodeInBlocks(Ints, tickpack.AppendSizes),
 	Decode:       decodeRows(tickpack.DecodeSizes),
 	StreamParams: blockInHeader,
+	Read:         readWithoutParams(plaincolumns.ReadSize),
+	Write:        writeInBlocks(plaincolumns.WriteSize),
 }
 
 type (
@@ -124,13 +139,9 @@ func encodeWithStart(encode func([]byte, int64, []gorilla.Point) ([]byte, error)
 
 func encodeInBlocks[T any](kind Kind, encode func([]byte, []T, uint64) ([]byte, error)) wireEncoder {
 	return encodeRows(kind, func(dst []byte, rows []T, p Params) ([]byte, error) {
-		text, ok := p[ParamBlock]
-		if !ok {
-			return encode(dst, rows, tickpack.DefaultBlockSize)
-		}
-		size, err := strconv.ParseUint(text, 10, 64)
+		size, err := blockSize(p, tickpack.DefaultBlockSize)
 		if err != nil {
-			return dst, codecerr.Refused("BLOCK-SIZE-REFUSE", -1, "parameter %s=%q is not a whole number from 1 to 2^64-1", ParamBlock, text)
+			return dst, err
 		}
 		return encode(dst, rows, size)
 	})
@@ -147,6 +158,18 @@ func inWireForm[T any](rows []T, err error) ([]byte, error) {
 		return nil, err
 	}
 	return words.Wire(rows), nil
+}
+
+func blockSize(p Params, fallback uint64) (uint64, error) {
+	text, ok := p[ParamBlock]
+	if !ok {
+		return fallback, nil
+	}
+	size, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, codecerr.Refused("BLOCK-SIZE-REFUSE", -1, "parameter %s=%q is not a whole number from 1 to 2^64-1", ParamBlock, text)
+	}
+	return size, nil
 }
 
 func pointCount(p Params) (int, error) {

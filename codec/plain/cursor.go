@@ -119,7 +119,7 @@ func (c *Cursor) Also(rule string) {
 		return
 	}
 	c.exercise(rule)
-	if c.options.OnField != nil {
+	if c.options.OnField != nil && !slices.Contains(c.field.Also, rule) {
 		c.field.Also = append(c.field.Also, rule)
 	}
 }
