@@ -106,6 +106,22 @@ func (f *Format) ParamsFor(op Op, p Params) Params {
 	return out
 }
 
+// Defaults returns the parameters that the encoder takes for values if it is given none.
+func (f *Format) Defaults(values []byte) Params {
+	defaults := Params{}
+	for _, param := range f.Params {
+		if param.Default != nil {
+			defaults = defaults.With(param.Name, param.Default(values))
+		}
+	}
+	return defaults
+}
+
+// HasTimes reports whether the first word of each row is, or may be, a time.
+func (f *Format) HasTimes() bool {
+	return f.Kind == Points || f.Kind == Quotes || f.Kind == Ints && f.Column != ColumnSize
+}
+
 // WithCount adds the count of values to p, if the format's decoder needs it.
 func (f *Format) WithCount(p Params, values []byte) Params {
 	if !f.Takes(Decode, ParamCount) {

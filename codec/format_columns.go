@@ -17,8 +17,11 @@ import (
 
 var (
 	// A start fits only the times just after it, so it has no samples.
-	startParam = Param{Name: ParamStart, Op: Encode}
-	blockParam = Param{Name: ParamBlock, Op: Encode, Samples: []string{"1", "2", "3", "7", "8", "16", "64", "127", "128", "1024", "4096"}}
+	startParam = Param{Name: ParamStart, Op: Encode, Default: func(values []byte) int64 {
+		return gorilla.DefaultStart(words.Rows[gorilla.Point](values))
+	}}
+	blockParam = Param{Name: ParamBlock, Op: Encode, Samples: []string{"1", "2", "3", "7", "8", "16", "64", "127", "128", "1024", "4096"},
+		Default: func([]byte) int64 { return tickpack.DefaultBlockSize }}
 )
 
 var gorillaFormat = &Format{

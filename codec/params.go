@@ -30,6 +30,9 @@ type Param struct {
 	Op   Op
 	// Samples are values worth trying, for generated inputs.
 	Samples []string
+	// Default gives what the encoder takes for some values if the parameter is
+	// absent; nil where the document leaves that open.
+	Default func(values []byte) int64
 }
 
 // Params are parameters as the adapter protocol carries them: printable ASCII

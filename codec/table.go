@@ -25,7 +25,7 @@ var formats = []*Format{
 	// Codecs whose bytes we do not know.
 	anyFormat("any-floats", Floats),
 	anyFormat("any-ints", Ints),
-	anyFormat("any-points", Points, Param{Name: ParamStart, Op: Encode}),
+	anyFormat("any-points", Points, startParam),
 	anyFormat("any-quotes", Quotes),
 	anyFormat("any-csv", Text),
 }

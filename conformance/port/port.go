@@ -33,6 +33,8 @@ type Info struct {
 	Formats []string
 	// Claims narrow its inputs, keyed as in the protocol's hello.
 	Claims map[string]string
+	// Withheld are the encoder's parameters that cannot be passed to the port.
+	Withheld []string
 }
 
 // Request is one call of a codec.

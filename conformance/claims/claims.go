@@ -1,0 +1,150 @@
+// Package claims reads the limits that a port claims, tells which inputs they
+// exclude, and moves inputs inside them.
+package claims
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// Set holds claims under their protocol keys, such as "any-points.max-count".
+type Set map[string]string
+
+// Limits are the claims that bind one format.
+type Limits struct {
+	format *codec.Format
+
+	TimeMin, TimeMax   int64
+	MaxGap             uint64
+	MaxFirstGap        uint64
+	FirstGapClaimed    bool
+	MinCount, MaxCount int
+	Order              string   // "", "nondecreasing" or "increasing"
+	Floats             string   // "", "no-nan" or "finite"
+	StrictCSV          bool     // eight fields, CRLF
+	PrefixCuts         bool     // a cut stream may give its first values
+	OnlyOp             codec.Op // "" for both
+}
+
+var setters = map[string]func(l *Limits, value string) error{
+	"time-min": func(l *Limits, v string) (err error) { l.TimeMin, err = signed(v); return err },
+	"time-max": func(l *Limits, v string) (err error) { l.TimeMax, err = signed(v); return err },
+	"max-gap":  func(l *Limits, v string) (err error) { l.MaxGap, err = unsigned(v); return err },
+	"max-first-gap": func(l *Limits, v string) (err error) {
+		l.FirstGapClaimed = true
+		l.MaxFirstGap, err = unsigned(v)
+		return err
+	},
+	"min-count": func(l *Limits, v string) (err error) { l.MinCount, err = count(v); return err },
+	"max-count": func(l *Limits, v string) (err error) { l.MaxCount, err = count(v); return err },
+	"order":     func(l *Limits, v string) error { l.Order = v; return oneOf(v, "nondecreasing", "increasing") },
+	"floats":    func(l *Limits, v string) error { l.Floats = v; return oneOf(v, "finite", "no-nan") },
+	"csv":       func(l *Limits, v string) error { l.StrictCSV = true; return oneOf(v, "strict") },
+	"cuts":      func(l *Limits, v string) error { l.PrefixCuts = true; return oneOf(v, "prefix") },
+	"ops": func(l *Limits, v string) error {
+		if l.OnlyOp = codec.Op(v); v == "encode,decode" || v == "decode,encode" {
+			l.OnlyOp = ""
+			return nil
+		}
+		return oneOf(v, "encode", "decode")
+	},
+}
+
+func signed(text string) (int64, error) {
+	value, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("it takes a signed 64-bit integer")
+	}
+	return value, nil
+}
+
+func unsigned(text string) (uint64, error) {
+	value, err := strconv.ParseUint(text, 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("it takes a whole number from 0")
+	}
+	return value, nil
+}
+
+func count(text string) (int, error) {
+	value, err := unsigned(text)
+	return int(min(value, math.MaxInt)), err
+}
+
+func oneOf(value string, choices ...string) error {
+	if !slices.Contains(choices, value) {
+		return fmt.Errorf("it takes %s", strings.Join(choices, " or "))
+	}
+	return nil
+}
+
+// New joins the keys of a port's hello, of which unknown ones are ignored, and
+// the user's KEY=VALUE claims, which win and must be known.
+func New(hello map[string]string, user []string) (Set, error) {
+	set := Set{}
+	for key, value := range hello {
+		if known(key) {
+			set[key] = value
+		}
+	}
+	given := Set{}
+	for _, claim := range user {
+		key, value, _ := strings.Cut(strings.ToLower(claim), "=")
+		if !known(key) {
+			return nil, fmt.Errorf("unknown claim %q; a claim is [FORMAT.]KEY=VALUE, and the keys are %s",
+				claim, strings.Join(slices.Sorted(maps.Keys(setters)), ", "))
+		}
+		maps.DeleteFunc(set, func(scoped, _ string) bool { return strings.HasSuffix(scoped, "."+key) })
+		given[key] = value
+	}
+	maps.Copy(set, given)
+	for _, key := range slices.Sorted(maps.Keys(set)) {
+		_, name := splitKey(key)
+		if err := setters[name](new(Limits), set[key]); err != nil {
+			return nil, fmt.Errorf("claim %s=%.40q: %w", key, set[key], err)
+		}
+	}
+	for _, format := range codec.All() {
+		if l := set.For(format); l.TimeMin > l.TimeMax || l.MinCount > l.MaxCount {
+			return nil, fmt.Errorf("the claims leave %s no input: a minimum is above its maximum", format.Name)
+		}
+	}
+	return set, nil
+}
+
+func splitKey(key string) (format, name string) {
+	if format, name, scoped := strings.Cut(key, "."); scoped {
+		return format, name
+	}
+	return "", key
+}
+
+func known(key string) bool {
+	format, name := splitKey(key)
+	return setters[name] != nil && (key == name || slices.Contains(codec.Names(codec.All()), format))
+}
+
+// For returns the limits of one format. A claim that names it beats a general one.
+func (s Set) For(format *codec.Format) Limits {
+	l := Limits{format: format, TimeMin: math.MinInt64, TimeMax: math.MaxInt64, MaxGap: math.MaxUint64, MaxCount: math.MaxInt}
+	for _, scope := range []string{"", format.Name + "."} {
+		for name, set := range setters {
+			if value, ok := s[scope+name]; ok {
+				_ = set(&l, value) // New has checked the values
+			}
+		}
+	}
+	return l
+}
+
+// String lists the claims as sorted KEY=VALUE words.
+func (s Set) String() string { return codec.Params(s).String() }
+
+// Takes reports whether the port has a direction.
+func (l Limits) Takes(op codec.Op) bool { return l.OnlyOp == "" || l.OnlyOp == op }

@@ -1,0 +1,160 @@
+package claims
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/big"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// maxPadding is the most rows that Fit makes up to reach min-count.
+const maxPadding = 1 << 16
+
+// Fit moves an input inside the limits and changes as little as it can, so that
+// an edge case stays one. It reports whether that was possible. The parameters
+// that it returns have the new count and start.
+func (l Limits) Fit(values []byte, p codec.Params) ([]byte, codec.Params, bool) {
+	if l.Outside(values, p) == "" {
+		return values, p, true
+	}
+	if l.MinCount > maxPadding {
+		return nil, nil, false
+	}
+	if l.format.Kind == codec.Text {
+		values = l.fitText(values)
+	} else {
+		values = l.fitCount(values)
+		l.fitFloats(values)
+	}
+	if l.format.HasTimes() && l.timesOutside(values, p) != "" {
+		p = l.fitTimes(values, p)
+	}
+	return values, l.format.WithCount(p, values), l.Outside(values, p) == ""
+}
+
+func (l Limits) fitText(text []byte) []byte {
+	if !l.StrictCSV {
+		return text[:min(len(text), l.MaxCount)]
+	}
+	var fitted []byte
+	for line := range bytes.Lines(text) {
+		if line = bytes.TrimRight(line, "\r\n"); strictRecord(line) && len(fitted)+len(line)+2 <= l.MaxCount {
+			fitted = append(append(fitted, line...), "\r\n"...)
+		}
+	}
+	return fitted
+}
+
+// fitCount returns a copy that is cut, or filled up with the last row.
+func (l Limits) fitCount(values []byte) []byte {
+	size := l.format.Kind.RowBytes()
+	rows := min(max(len(values)/size, l.MinCount), l.MaxCount)
+	fitted := make([]byte, rows*size)
+	for at := max(copy(fitted, values), size); at < len(fitted); at += size {
+		copy(fitted[at:at+size], fitted[at-size:])
+	}
+	return fitted
+}
+
+// fitFloats lowers the exponent of each excluded float by one, and keeps its other bits.
+func (l Limits) fitFloats(values []byte) {
+	columns := l.format.Kind.Columns()
+	for at := 0; at < len(values); at += 8 {
+		if bits := binary.LittleEndian.Uint64(values[at:]); columns[at/8%len(columns)].Float && l.excludesFloat(bits) {
+			binary.LittleEndian.PutUint64(values[at:], bits&^(1<<52))
+		}
+	}
+}
+
+// fitTimes rewrites the times in place. It computes with big numbers, as the
+// cases that need it are those at the ends of 64 bits.
+func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
+	kind := l.format.Kind
+	low, high := big.NewInt(l.TimeMin), big.NewInt(l.TimeMax)
+	start, hasStart := l.start(values, p)
+	times := make([]*big.Int, kind.Rows(values))
+	for row := range times {
+		times[row] = big.NewInt(int64(kind.Word(values, row, 0)))
+	}
+	if len(times) == 0 {
+		return p.With(codec.ParamStart, min(max(start, l.TimeMin), l.TimeMax))
+	}
+
+	offsets, least, most := l.fitSteps(times, sub(high, low))
+	firstGap := new(big.Int)
+	if hasStart {
+		firstGap = sub(times[0], big.NewInt(start))
+		if l.FirstGapClaimed {
+			firstGap = clamp(firstGap, new(big.Int), new(big.Int).SetUint64(l.MaxFirstGap))
+		}
+	}
+	// The times move to leave room for the first gap; failing that, the gap shrinks.
+	first := clamp(times[0], add(low, firstGap), add(high, firstGap))
+	first = clamp(first, sub(low, least), sub(high, most))
+	for row, offset := range offsets {
+		binary.LittleEndian.PutUint64(values[row*kind.RowBytes():], uint64(add(first, offset).Int64()))
+	}
+	if hasStart {
+		p = p.With(codec.ParamStart, clamp(sub(first, firstGap), low, high).Int64())
+	}
+	return p
+}
+
+// fitSteps returns each time's offset from the first, and the least and the
+// greatest, such that the steps are within the limits and span at most room.
+func (l Limits) fitSteps(times []*big.Int, room *big.Int) (offsets []*big.Int, least, most *big.Int) {
+	widest := new(big.Int).SetUint64(l.MaxGap)
+	var smallest *big.Int
+	lift := new(big.Int) // added to every step, it brings order and keeps each change of step
+	if l.Order != "" {
+		if smallest = new(big.Int); l.Order == "increasing" {
+			smallest.SetInt64(1)
+		}
+		for row := 1; row < len(times); row++ {
+			lift = larger(lift, sub(smallest, sub(times[row], times[row-1])))
+		}
+	}
+	for {
+		floor := smallest
+		if floor == nil {
+			floor = new(big.Int).Neg(widest)
+		}
+		offsets = []*big.Int{new(big.Int)}
+		least, most = offsets[0], offsets[0]
+		for row := 1; row < len(times); row++ {
+			step := clamp(add(sub(times[row], times[row-1]), lift), floor, widest)
+			offset := add(offsets[row-1], step)
+			offsets, least, most = append(offsets, offset), smaller(least, offset), larger(most, offset)
+		}
+		switch {
+		case sub(most, least).Cmp(room) <= 0 || widest.Sign() == 0:
+			return offsets, least, most
+		case lift.Sign() > 0:
+			lift = new(big.Int)
+		case widest.Cmp(room) > 0:
+			widest = room
+		default:
+			widest = new(big.Int).Rsh(widest, 1)
+		}
+	}
+}
+
+func add(a, b *big.Int) *big.Int { return new(big.Int).Add(a, b) }
+func sub(a, b *big.Int) *big.Int { return new(big.Int).Sub(a, b) }
+
+func larger(a, b *big.Int) *big.Int {
+	if a.Cmp(b) >= 0 {
+		return a
+	}
+	return b
+}
+
+func smaller(a, b *big.Int) *big.Int {
+	if a.Cmp(b) <= 0 {
+		return a
+	}
+	return b
+}
+
+func clamp(x, low, high *big.Int) *big.Int { return smaller(larger(x, low), high) }

@@ -1,0 +1,68 @@
+package proctree
+
+import (
+	"errors"
+	"os/exec"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// group is a job object, which ends its processes when its handle closes.
+type group struct{ job windows.Handle }
+
+func startGroup(cmd *exec.Cmd) (*group, error) {
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	_, err = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, errors.Join(err, windows.CloseHandle(job))
+	}
+	// Joining fails for a process that has exited already, which needs no job.
+	_ = cmd.Process.WithHandle(func(handle uintptr) {
+		_ = windows.AssignProcessToJobObject(job, windows.Handle(handle))
+	})
+	return &group{job}, nil
+}
+
+func (g *group) kill() { _ = windows.CloseHandle(g.job) }
+
+func (g *group) memory() (total int64) {
+	var list struct {
+		assigned, listed uint32
+		pids             [256]uintptr
+	}
+	// A longer list fails with as many ids as fit.
+	_ = windows.QueryInformationJobObject(g.job, windows.JobObjectBasicProcessIdList,
+		uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil)
+	for _, pid := range list.pids[:list.listed] {
+		total += workingSet(uint32(pid))
+	}
+	return total
+}
+
+var getProcessMemoryInfo = windows.NewLazySystemDLL("kernel32.dll").NewProc("K32GetProcessMemoryInfo")
+
+func workingSet(pid uint32) int64 {
+	process, err := windows.OpenProcess(windows.PROCESS_QUERY_LIMITED_INFORMATION, false, pid)
+	if err != nil {
+		return 0
+	}
+	defer func() { _ = windows.CloseHandle(process) }()
+	var counters struct { // PROCESS_MEMORY_COUNTERS
+		_, _       uint32
+		_          uintptr
+		workingSet uintptr
+		_          [6]uintptr
+	}
+	_, _, _ = getProcessMemoryInfo.Call(uintptr(process), uintptr(unsafe.Pointer(&counters)), unsafe.Sizeof(counters))
+	return int64(counters.workingSet)
+}
