@@ -1,0 +1,55 @@
+package stored
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/safetext"
+)
+
+const (
+	bitsPerLine = 32
+	// A longer field, such as a payload, is shown by its first line alone.
+	longestShown = 128
+)
+
+// Explain prints a stream's fields as they are read, up to the first broken
+// rule. Limit is the most rows to read; 0 means the default.
+func Explain(w io.Writer, f *codec.Format, stream []byte, p codec.Params, limit int) *plain.Reading {
+	printLine(w, "bit", "row", "field", "bits", "meaning", "rule")
+	return f.Read(stream, p, plain.Options{Limit: limit, OnField: func(field plain.Field) { printField(w, stream, field) }})
+}
+
+func printField(w io.Writer, stream []byte, field plain.Field) {
+	row := ""
+	if field.Row != plain.NoRow {
+		row = strconv.Itoa(field.Row)
+	}
+	line := func(from int64) string { return bitText(stream, field.Bit+from, min(bitsPerLine, field.Width-from)) }
+	printLine(w, strconv.FormatInt(field.Bit, 10), row, field.Name, line(0), safetext.Line(field.Value), field.Rule)
+	if field.Width > longestShown {
+		printLine(w, "", "", "", fmt.Sprintf("and %d more", field.Width-bitsPerLine), "", "")
+		return
+	}
+	for from := int64(bitsPerLine); from < field.Width; from += bitsPerLine {
+		printLine(w, "", "", "", line(from), "", "")
+	}
+}
+
+func printLine(w io.Writer, bit, row, name, bits, meaning, rule string) {
+	line := fmt.Sprintf("%5s %4s  %-14s  %-*s  %-30s  %s", bit, row, name, bitsPerLine, bits, meaning, rule)
+	fmt.Fprintln(w, strings.TrimRight(line, " "))
+}
+
+func bitText(stream []byte, from, width int64) string {
+	text := make([]byte, width)
+	for i := range text {
+		at := from + int64(i)
+		text[i] = '0' + stream[at/8]>>(7-at%8)&1
+	}
+	return string(text)
+}

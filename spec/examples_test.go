@@ -1,0 +1,116 @@
+package spec_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/stored"
+	"github.com/tickproof/tickproof/internal/words"
+	"github.com/tickproof/tickproof/spec"
+)
+
+var rewrite = flag.Bool("rewrite-examples", false, "write the column formats' worked examples into their documents")
+
+type example struct {
+	params codec.Params
+	values []byte
+}
+
+type point struct {
+	time  int64
+	value float64
+}
+
+const figure2Start = 1427162400
+
+var (
+	figure2    = []point{{figure2Start + 62, 12}, {figure2Start + 122, 12}, {figure2Start + 182, 24}}
+	fivePrices = []float64{101.30, 101.31, 101.31, 101.29, 101.30}
+)
+
+// columnExamples are the inputs of each document's traces, in their order.
+var columnExamples = map[string][]example{
+	"gorilla":            {{codec.Params{"start": "1427162400"}, words.Wire(figure2)}},
+	"gorilla-tsz":        {{nil, words.Wire(slices.Concat(figure2, []point{{figure2Start + 306, 12}}))}},
+	"gorilla-prometheus": {{nil, words.Wire([]point{{1000, 12}, {16000, 12}, {31000, 24}, {45998, 12}})}},
+	"gorilla-xor":        {{nil, words.Wire([]float64{12, 12, 24, 12, 12 + 0x1p-20})}},
+	"tickpack-time":      {{nil, words.Wire([]int64{1000, 1060, 1120, 1178, 1478, 101478})}},
+	"tickpack-size":      {{codec.Params{"block": "3"}, words.Wire([]int64{100, 300, 100, 37, -5})}},
+	"tickpack-price": {
+		{nil, words.Wire(fivePrices)},
+		{codec.Params{"block": "5"}, words.Wire(slices.Concat(fivePrices, []float64{101.31}))},
+	},
+}
+
+func (e example) trace(t *testing.T, f *codec.Format) string {
+	stream, err := f.Write(e.values, e.params, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if e.params != nil {
+		fmt.Fprintf(&out, "params  %v\n", e.params)
+	}
+	for row := range f.Kind.Rows(e.values) {
+		fmt.Fprintf(&out, "row %d   %s\n", row, f.Kind.FormatRow(e.values, row))
+	}
+	fmt.Fprintf(&out, "stream  %x\n\n", stream)
+	if reading := stored.Explain(&out, f, stream, f.WithCount(nil, e.values), 0); reading.Err != nil {
+		t.Fatal(reading.Err)
+	}
+	return out.String()
+}
+
+var traceBlock = regexp.MustCompile("(?s)```text\n.*?```")
+
+func TestWorkedExamplesAreThePlainReadersTraces(t *testing.T) {
+	for name, examples := range columnExamples {
+		f, err := codec.Lookup(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		document, _ := spec.Find(name)
+		if traces := len(traceBlock.FindAllString(document.Text, -1)); traces != len(examples) {
+			t.Fatalf("%s has %d traces, want %d", name, traces, len(examples))
+		}
+		want := traceBlock.ReplaceAllStringFunc(document.Text, func(got string) string {
+			want := "```text\n" + examples[0].trace(t, f) + "```"
+			if examples = examples[1:]; got != want && !*rewrite {
+				t.Errorf("%s shows\n%s\nand the plain reader gives\n%s", name, got, want)
+			}
+			return want
+		})
+		if *rewrite {
+			if err := os.WriteFile(name+".md", []byte(want), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+}
+
+// A column document repeats what it shares with others, under the same heading.
+func TestSharedSectionsAreIdentical(t *testing.T) {
+	type section struct{ document, text string }
+	first, shared := map[string]section{}, 0
+	for name := range columnExamples {
+		document, _ := spec.Find(name)
+		for _, text := range strings.Split(document.Text, "\n## ")[1:] {
+			heading, _, _ := strings.Cut(text, "\n")
+			other, seen := first[heading]
+			if !seen || heading == "Worked example" {
+				first[heading] = section{name, text}
+			} else if shared++; other.text != text {
+				t.Errorf("%q differs between %s and %s", heading, other.document, name)
+			}
+		}
+	}
+	if shared == 0 {
+		t.Error("no section is shared")
+	}
+}
