@@ -70,6 +70,7 @@ func (d *day) under(possible dateOrder) (days int64, agreed bool) {
 type stamp struct {
 	day
 	clock fixed // seconds after the day's start in UTC
+	timed bool  // it has a time of day
 	zoned bool
 }
 
@@ -99,7 +100,7 @@ func (p *dateParser) parse(cell []byte, given dateOrder) (s stamp, problem strin
 	if c.skip(" ,Tt_-"); len(c) == 0 {
 		return s, ""
 	}
-	if !c.clock(&s.clock) {
+	if s.timed = c.clock(&s.clock); !s.timed {
 		return s, "has no valid time of day"
 	}
 	if c.skip(" "); len(c) == 0 {
