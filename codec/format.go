@@ -42,6 +42,10 @@ type Format struct {
 
 	// The rest is optional.
 
+	// Streaming codes the format in bounded memory.
+	Streaming *Streaming
+	// Archive appends to a stream, reads a range of it and rescues its chunks.
+	Archive *Archive
 	// StreamParams returns the encoder's parameters as a valid stream shows
 	// them, such that encoding its values again gives the canonical stream.
 	StreamParams func(stream []byte) Params

@@ -43,8 +43,9 @@ var tickpackCSVFormat = &Format{
 		}
 		return Params{}.With(ParamBlock, int64(size))
 	},
-	Inspect: inspectCSV,
-	Repair:  tickcsv.Repair,
+	Streaming: csvStreaming,
+	Inspect:   inspectCSV,
+	Repair:    tickcsv.Repair,
 }
 
 // csvBlockSize returns the block parameter. One that is out of range stays so,

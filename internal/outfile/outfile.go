@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/term"
 )
 
 // Options say how an output may be opened.
@@ -147,6 +149,14 @@ func (f *File) Write(p []byte) (int, error) {
 	n, err := f.dst.Write(p)
 	f.size += int64(n)
 	return n, f.explain(err)
+}
+
+// IsTerminal reports whether a person would see the bytes.
+func (f *File) IsTerminal() bool {
+	if f.IsStdout {
+		return term.IsTerminal(int(os.Stdout.Fd()))
+	}
+	return f.target == "" && f.file != nil && term.IsTerminal(int(f.file.Fd()))
 }
 
 // Size returns the bytes written so far.

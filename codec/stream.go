@@ -1,0 +1,32 @@
+package codec
+
+import "io"
+
+// Streaming is a format's way through files larger than memory. Values are
+// written in wire form, whole rows at a time.
+type Streaming struct {
+	// NewEncoder starts a stream that is whole once the encoder is closed.
+	NewEncoder func(dst io.Writer, p Params) (Encoder, error)
+	// Decode writes all the values of src to dst. The limit bounds the rows of
+	// any part that must be held at once; 0 means the codec's default.
+	Decode func(dst io.Writer, src io.Reader, limit int) error
+}
+
+// Encoder takes values and writes a stream.
+type Encoder interface {
+	io.WriteCloser
+	// Summary describes the closed stream in a few lines, or in none.
+	Summary() []string
+}
+
+// Archive is what a format of independent chunks of timed rows offers.
+type Archive struct {
+	// Range writes the rows with from <= time <= to, decoding no other chunks.
+	Range func(dst io.Writer, archive *io.SectionReader, from, to int64, limit int) error
+	// Salvage writes an archive of the intact chunks, and describes what it lost.
+	Salvage func(dst io.Writer, archive *io.SectionReader, limit int) (lost []string, err error)
+	// Joint says how a stream that was encoded with p continues an archive: after
+	// the archive's first keep bytes, and without its own first skip. Whatever
+	// follows keep is what an interrupted append has left.
+	Joint func(archive *io.SectionReader, p Params) (keep, skip int64, err error)
+}
