@@ -1,0 +1,119 @@
+package judge
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Blame settles the broken rule of each failure that could break several.
+//
+// A wrong row exercises many rules, and most are innocent: the port passes other
+// cases that exercise them. So the rule that explains the most failures with the
+// fewest passes takes its failures, then the next takes those left, and so on.
+// Corpus cases that were not run count as passes, which makes a lone failure
+// blame its rarest rule. Blame never changes a status.
+func Blame(results []Result) {
+	type direction struct {
+		format string
+		op     codec.Op
+	}
+	open := map[direction][]*Result{}
+	unpassed := map[direction]map[string]bool{}
+	for i := range results {
+		r := &results[i]
+		d := direction{r.Format, r.op}
+		if len(r.suspects) > 0 && r.SameAs == "" {
+			open[d] = append(open[d], r)
+		}
+		if r.Status != Pass && (r.Cause != WrongBytes) {
+			if unpassed[d] == nil {
+				unpassed[d] = map[string]bool{}
+			}
+			unpassed[d][r.name] = true
+		}
+	}
+	blamed := map[string][]string{}
+	for d, failures := range open {
+		passes := map[string]float64{}
+		for _, c := range exercisedInCorpus(d.format) {
+			if !unpassed[d][c.name] && (d.op == codec.Decode || c.encoded) {
+				for _, rule := range c.rules {
+					passes[rule]++
+				}
+			}
+		}
+		shareOut(slices.Clone(failures), passes)
+		for _, r := range failures {
+			blamed[r.ID] = r.Rules
+		}
+	}
+	for i, r := range results {
+		if rules := blamed[r.SameAs]; rules != nil {
+			results[i].Rules = rules
+		}
+	}
+}
+
+func shareOut(failures []*Result, passes map[string]float64) {
+	for len(failures) > 0 {
+		counts, weights := map[string]float64{}, map[string]float64{}
+		for _, r := range failures {
+			for rule, weight := range r.suspects {
+				counts[rule]++
+				weights[rule] += weight
+			}
+		}
+		scores := suspects{}
+		for rule := range maps.Keys(counts) {
+			// The 1 keeps a rule that a single case exercises from looking certain.
+			precision := counts[rule] / (counts[rule] + passes[rule] + 1)
+			scores[rule] = math.Pow(precision, 1.5) * weights[rule]
+		}
+		rule := scores.likeliest()
+		failures = slices.DeleteFunc(failures, func(r *Result) bool {
+			if r.suspects[rule] > 0 {
+				r.Rules = rulesOf(r.Cause, rule)
+			}
+			return r.suspects[rule] > 0
+		})
+	}
+}
+
+type exercisedCase struct {
+	name    string
+	encoded bool
+	rules   []string
+}
+
+var exercisedCache sync.Map // of []exercisedCase, by format
+
+// exercisedInCorpus lists the rules of each case that has a right result.
+func exercisedInCorpus(name string) []exercisedCase {
+	if cached, ok := exercisedCache.Load(name); ok {
+		return cached.([]exercisedCase)
+	}
+	format, err := codec.Lookup(name)
+	corpus, loadErr := vectors.Load(name)
+	if err != nil || loadErr != nil {
+		return nil // then the weights alone decide
+	}
+	var cases []exercisedCase
+	for _, c := range corpus {
+		switch c.Kind {
+		case vectors.Canonical, vectors.Valid:
+			reading := format.Read(c.Stream, c.Params, plain.Options{Limit: vectors.MaxRows})
+			cases = append(cases, exercisedCase{c.Name, c.Kind == vectors.Canonical, reading.Rules})
+		case vectors.RoundTrip:
+			rules := exercisedByValues(format.Kind, c.Values, noRow, c.Rules)
+			cases = append(cases, exercisedCase{c.Name, true, slices.Collect(maps.Keys(rules))})
+		}
+	}
+	exercisedCache.Store(name, cases)
+	return cases
+}

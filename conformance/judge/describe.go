@@ -1,0 +1,102 @@
+package judge
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/spec"
+)
+
+// Sentence returns a rule's id and sentence.
+func Sentence(id string) string {
+	if rule, ok := spec.FindRule(id); ok {
+		return id + ": " + rule.Sentence
+	}
+	return id
+}
+
+// Describe returns a failure in full, as lines of text: what went wrong, the
+// input, and the first field that differs.
+func (r *Result) Describe() []string {
+	e := r.Evidence
+	if e == nil {
+		return []string{r.Message}
+	}
+	// The difference gets lines of its own below.
+	message := r.Message
+	if e.Difference != nil {
+		message = strings.TrimSuffix(message, "; "+e.Difference.String())
+	}
+	lines := []string{message}
+	if len(e.Params) > 0 {
+		lines = append(lines, "parameters: "+e.Params.String())
+	}
+	if e.Op == codec.Encode {
+		lines = append(lines, e.Rows.lines("input")...)
+		lines = append(lines, e.Stream.lines("expected")...)
+		lines = append(lines, e.GotStream.lines("port wrote")...)
+	} else {
+		lines = append(lines, e.Stream.lines("input")...)
+		lines = append(lines, fieldLines(e.Fields)...)
+		lines = append(lines, e.Rows.lines(map[bool]string{true: "original", false: "expected"}[r.Cause == Accepted])...)
+	}
+	lines = append(lines, e.GotRows.lines("port gave")...)
+	if d := e.Difference; d != nil {
+		where := fmt.Sprintf("first difference: %q at bit %d", d.Field, d.Bit)
+		if d.Row != noRow {
+			where += fmt.Sprintf(", row %d", d.Row)
+		}
+		lines = append(lines, where, "    expected  "+d.Want, "    got       "+d.Got)
+	}
+	return lines
+}
+
+const hexShown = 96
+
+func (b *Bytes) lines(label string) []string {
+	if b == nil {
+		return nil
+	}
+	text := b.Hex[:min(len(b.Hex), hexShown)]
+	if len(text) < 2*b.Length {
+		text += "..."
+	}
+	return []string{strings.TrimSpace(fmt.Sprintf("%s (%d bytes): %s", label, b.Length, text))}
+}
+
+func marker(marked bool) string {
+	if marked {
+		return ">"
+	}
+	return " "
+}
+
+func (r *Rows) lines(label string) []string {
+	if r == nil {
+		return nil
+	}
+	if r.Total == 0 {
+		return []string{label + ": nothing"}
+	}
+	lines := []string{fmt.Sprintf("%s (%d in all):", label, r.Total)}
+	for i, row := range r.Shown {
+		lines = append(lines, fmt.Sprintf("  %s %4d  %s", marker(r.First+i == r.Marked), r.First+i, row))
+	}
+	return lines
+}
+
+// fieldLines shows the fields up to the marked one, or the first few.
+func fieldLines(fields []Field) (lines []string) {
+	for _, f := range fields {
+		bits := f.Bits
+		if f.Width > int64(len(bits)) {
+			bits += "..."
+		}
+		lines = append(lines, strings.TrimRight(fmt.Sprintf("  %s bit %-5d %-18s %s  %s", marker(f.Marked), f.Bit, f.Name, bits, f.Value), " "))
+		if f.Marked {
+			return lines[max(0, len(lines)-5):]
+		}
+	}
+	return lines
+}
