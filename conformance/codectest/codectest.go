@@ -1,0 +1,222 @@
+// Package codectest runs the suite on a Go codec, inside its own go test.
+//
+//	func TestConformance(t *testing.T) {
+//		codectest.Run(t, "gorilla-xor", codectest.Codec[float64]{
+//			Encode: func(values []float64, _ codectest.Params) ([]byte, error) { return Encode(values), nil },
+//			Decode: func(stream []byte, _ codectest.Params) ([]float64, error) { return Decode(stream) },
+//		})
+//	}
+package codectest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/conformance/judge"
+	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/words"
+	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Point is a row of the Gorilla formats and of any-points.
+type Point struct {
+	Time  int64
+	Value float64
+}
+
+// Quote is a row of tkz and of any-quotes.
+type Quote struct {
+	TimeMsc  int64
+	Bid, Ask float64
+}
+
+// Row is a row of any format; that of a text is a byte.
+type Row interface {
+	float64 | int64 | Point | Quote | byte
+}
+
+// Params are a call's parameters, with the format's defaults filled in.
+type Params struct {
+	Start int64 // to encode
+	Block int   // to encode
+	Count int   // to decode, where the stream does not say
+	// All has every parameter as text.
+	All codec.Params
+}
+
+// Codec is the code under test, and how to judge it.
+type Codec[T Row] struct {
+	// Encode and Decode turn an input down by returning an error. A panic
+	// fails the case. Either may be nil; Require then names the levels left.
+	Encode func(values []T, p Params) ([]byte, error)
+	Decode func(stream []byte, p Params) ([]T, error)
+
+	// Require are the levels to hold; all three if empty.
+	Require []spec.Level
+	// Claims narrow the inputs, as in "max-count=65535".
+	Claims []string
+	// Cases, if any, are patterns of the only case ids to run.
+	Cases []string
+	// Vectors is a folder or file of vectors to judge instead of the corpus.
+	Vectors string
+	// KnownFailures is a file in the form of `tickproof run --known-failures`.
+	// With TICKPROOF_WRITE_KNOWN_FAILURES=1 in the environment, Run writes it.
+	KnownFailures string
+	// Timeout limits each call; 10 seconds if zero. A call that passes it fails
+	// but runs on, and memory is not limited: only a process can be stopped.
+	Timeout time.Duration
+}
+
+// Run judges a codec as one format, with a subtest for each rule.
+func Run[T Row](t *testing.T, format string, c Codec[T]) {
+	t.Helper()
+	report, err := c.judge(t.Context(), format)
+	if err != nil {
+		t.Fatal(err)
+	}
+	byRule := map[string][]*judge.Result{}
+	for i, result := range report.Cases {
+		for _, rule := range result.Rules {
+			if report.Requires(result.Level) && (result.SameAs == "" || !report.Requires(spec.Lossless)) {
+				byRule[rule] = append(byRule[rule], &report.Cases[i])
+			}
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
+		t.Run(rule, func(t *testing.T) { reportRule(t, rule, byRule[rule]) })
+	}
+	verdict := report.Formats[0]
+	if layout := verdict.Layout; layout != nil {
+		t.Errorf("the codec has a layout of its own, and the format that fits is %s; %s", layout.Fits, layout.Example.Evidence.Difference)
+	}
+	for _, v := range verdict.Levels {
+		if report.Requires(v.Level) && !v.State.Passes() {
+			t.Errorf("%s does not hold: %s", v.Level, cmp.Or(v.Reason, fmt.Sprintf("%d of %d cases fail", v.Failed, v.Judged())))
+		}
+	}
+	for _, problem := range report.Problems {
+		t.Error(problem)
+	}
+}
+
+func reportRule(t *testing.T, rule string, results []*judge.Result) {
+	t.Helper()
+	var counts judge.Counts
+	var smallest *judge.Result
+	for _, result := range results {
+		counts.Add(result.Status)
+		if result.Status == judge.Fail && (smallest == nil || result.Size < smallest.Size) {
+			smallest = result
+		}
+	}
+	switch {
+	case smallest != nil:
+		lines := smallest.Describe()
+		for i, line := range lines {
+			lines[i] = safetext.Line(line)
+		}
+		t.Errorf("%s\n%d cases fail; the smallest is %s\n%s", judge.Sentence(rule), counts.Failed, smallest.ID, strings.Join(lines, "\n"))
+	case counts.Known > 0:
+		t.Skipf("%d known failures", counts.Known)
+	case counts.Passed == 0:
+		t.Skip(results[0].Message)
+	}
+}
+
+func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error) {
+	format, err := codec.Lookup(name)
+	if err != nil {
+		return nil, err
+	}
+	if kind := kindOf[T](); kind != format.Kind {
+		return nil, fmt.Errorf("%s holds %s, and a Codec[%T] holds %s", format.Name, format.Kind, *new(T), kind)
+	}
+	timeout := cmp.Or(c.Timeout, port.DefaultTimeout)
+	options := judge.Options{Formats: []*codec.Format{format}, Require: c.Require, Claims: c.Claims, Patterns: c.Cases, Patience: judge.PatienceFor(timeout)}
+	if c.Vectors != "" {
+		if options.Vectors, err = vectors.ReadDir(c.Vectors); err != nil {
+			return nil, err
+		}
+	}
+	open := adapter.InProcess(adapter.Adapter{Name: "codec", Codecs: map[string]adapter.Codec{format.Name: c.inWireForm(format)}, StrictPanics: true}, timeout)
+	if c.KnownFailures == "" {
+		return judge.Run(ctx, open, options)
+	}
+	if os.Getenv("TICKPROOF_WRITE_KNOWN_FAILURES") == "1" {
+		options.Patience = 0
+		report, err := judge.Run(ctx, open, options)
+		if err == nil {
+			err = os.WriteFile(c.KnownFailures, report.KnownFailuresText(), 0o666)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	text, err := os.ReadFile(c.KnownFailures)
+	if err == nil {
+		options.Known, err = judge.ParseKnownFailures(string(text))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("known failures: %w", err)
+	}
+	return judge.Run(ctx, open, options)
+}
+
+func kindOf[T Row]() codec.Kind {
+	switch any(*new(T)).(type) {
+	case float64:
+		return codec.Floats
+	case int64:
+		return codec.Ints
+	case Point:
+		return codec.Points
+	case Quote:
+		return codec.Quotes
+	}
+	return codec.Text
+}
+
+func (c Codec[T]) inWireForm(format *codec.Format) (wire adapter.Codec) {
+	if c.Encode != nil {
+		wire.Encode = func(_, values []byte, given codec.Params) ([]byte, error) {
+			all := format.Defaults(values)
+			maps.Copy(all, given)
+			rows, isText := any(values).([]T)
+			if !isText {
+				rows = words.Rows[T](values)
+			}
+			return c.Encode(rows, paramsOf(all))
+		}
+	}
+	if c.Decode != nil {
+		wire.Decode = func(_, stream []byte, given codec.Params) ([]byte, error) {
+			rows, err := c.Decode(stream, paramsOf(given))
+			if text, isText := any(rows).([]byte); isText {
+				return text, err
+			}
+			return words.Wire(rows), err
+		}
+	}
+	return wire
+}
+
+func paramsOf(all codec.Params) Params {
+	number := func(name string) int64 {
+		value, _ := all.Int(name, 0) // vectors are validated as they are read
+		return value
+	}
+	size := func(name string) int { return int(min(number(name), math.MaxInt)) }
+	return Params{Start: number(codec.ParamStart), Block: size(codec.ParamBlock), Count: size(codec.ParamCount), All: all}
+}
