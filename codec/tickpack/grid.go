@@ -1,7 +1,6 @@
 package tickpack
 
 import (
-	"math"
 	"math/bits"
 
 	"github.com/tickproof/tickproof/internal/bitio"
@@ -31,19 +30,12 @@ type grid struct {
 	runWidth uint
 }
 
-// stepCounts is what the cost of each mode depends on, besides the step width.
-type stepCounts struct {
-	steps, moves int // all steps, and those that are not zero
-	longestRun   int
-	endsInRun    bool
-}
-
 // chooseMode sets the cheapest mode and returns the block's bits without its tag.
-func (g *grid) chooseMode(c stepCounts) int64 {
+func (g *grid) chooseMode(c *survey) int64 {
 	steps, moves, width := int64(c.steps), int64(c.moves), int64(g.width)
-	g.runWidth = uint(bits.Len(uint(c.longestRun)))
+	g.runWidth = uint(bits.Len(uint(max(c.longestRun, c.run))))
 	runs := moves
-	if c.endsInRun {
+	if c.run > 0 {
 		runs++
 	}
 	g.mode = Packed
@@ -101,33 +93,4 @@ func readSized(r *bitio.Reader, name string) uint64 {
 		return 0
 	}
 	return r.Read(width, name)
-}
-
-// mantissa returns v at a scale, given as its power of ten, and whether the
-// decoder gets v back from it.
-func mantissa(v, power float64) (int64, bool) {
-	rounded := math.Round(v * power)
-	if !(rounded >= -(1<<63) && rounded < 1<<63) {
-		return 0, false
-	}
-	m := int64(rounded)
-	return m, math.Float64bits(float64(m)/power) == math.Float64bits(v)
-}
-
-func gcd(a, b uint64) uint64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
-}
-
-func magnitude(v int64) uint64 { return uint64(v ^ v>>63 - v>>63) }
-
-// inTicks divides a difference of mantissas by a tick, which can be 2^63.
-func inTicks(diff int64, tick uint64) int64 {
-	steps := int64(magnitude(diff) / tick)
-	if diff < 0 {
-		return -steps
-	}
-	return steps
 }

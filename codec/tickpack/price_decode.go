@@ -1,7 +1,10 @@
 package tickpack
 
 import (
+	"slices"
+
 	"github.com/tickproof/tickproof/internal/bitio"
+	"github.com/tickproof/tickproof/internal/simd"
 	"github.com/tickproof/tickproof/internal/xor"
 )
 
@@ -15,29 +18,33 @@ func DecodePrices(dst []float64, stream []byte, limit int) ([]float64, error) {
 func DecodePricesFunc(dst []float64, stream []byte, limit int, onBlock func(Block)) ([]float64, error) {
 	r := bitio.NewReader(stream)
 	count, blockSize := readHeader(&r, limit)
-	all := dst
+	out := output{slices.Grow(dst, r.Affordable(count, 1)), count}
+	var steps [simd.MaxSteps]int32
+	// Only an XOR block needs the XOR state, so it lags behind until one comes.
 	var state xor.State
-	for start := 0; start < count && r.OK(); start += min(blockSize, count-start) {
-		block := Block{Start: start, Len: min(blockSize, count-start)}
-		at, before, from := r.Pos, state, len(all)
-		switch block.Path = Path(r.Read(tagBits, "block tag")); block.Path {
+	stateAt := len(dst)
+	for out.left > 0 && r.OK() {
+		block := Block{Start: count - out.left, Len: min(blockSize, out.left)}
+		at := r.Pos
+		switch block.Path = Path(r.Read(tagBits, "tag")); block.Path {
 		case Grid:
 			var g grid
 			if g.readHeader(&r); r.OK() {
-				all = g.readSteps(&r, all, block.Len-1)
-				state.Advance(all[from:])
+				g.readSteps(&r, &out, block.Len-1, &steps)
 			}
 			block.Scale, block.Tick, block.Mode = g.scale, g.tick, g.mode
 		case Gorilla:
-			all, _ = bitio.Extend(all, r.Affordable(block.Len, 1))
-			state.ReadAll(&r, all[from:])
+			state.Advance(out.all[stateAt:])
+			before, values := state, out.extend(r.Affordable(block.Len, 1))
+			state.ReadAll(&r, values)
+			stateAt = len(out.all)
+			if onBlock != nil && r.OK() {
+				block.Reason = fallbackReason(before, values)
+			}
 		default:
-			r.Invalid("PRICE-TAG-RESERVED", tagBits, "block tag %02b is reserved", uint8(block.Path))
+			r.Invalid("PRICE-TAG-RESERVED", tagBits, "tag %02b is reserved", uint8(block.Path))
 		}
 		if onBlock != nil && r.OK() {
-			if block.Path == Gorilla {
-				block.Reason = fallbackReason(before, all[from:])
-			}
 			block.Bits = int64(r.Pos - at)
 			onBlock(block)
 		}
@@ -45,43 +52,101 @@ func DecodePricesFunc(dst []float64, stream []byte, limit int, onBlock func(Bloc
 	if err := r.End("STREAM-TRAILING"); err != nil {
 		return dst, err
 	}
-	return all, nil
+	return out.all, nil
 }
 
 func fallbackReason(state xor.State, values []float64) Reason {
-	var g grid
-	cost, reason := g.plan(values)
-	switch {
-	case reason != NoFallback:
+	var p planner
+	if reason := p.decide(&state, values); reason != NoFallback {
 		return reason
-	case state.Advance(values) <= cost:
-		return NotSmaller
 	}
 	return NotCanonical
 }
 
-func (g *grid) readSteps(r *bitio.Reader, all []float64, steps int) []float64 {
-	m, power := g.first, powersOfTen[g.scale]
-	all = append(all, float64(m)/power)
-	for steps > 0 && r.OK() {
-		if g.mode == ZeroRuns {
-			run := r.Read(g.runWidth, "run of zero steps")
-			if run > uint64(steps) {
-				r.Invalid("PRICE-RUN-PAST-END", g.runWidth, "a run of %d zero steps where %d are left", run, steps)
-				break
-			}
-			for range run {
-				all = append(all, float64(m)/power)
-			}
-			if steps -= int(run); steps == 0 {
-				break
-			}
-		}
-		if g.mode != ZeroFlag || r.Read(1, "step flag") == 1 {
-			m += (int64(r.Read(g.width, "step")) + g.minStep) * int64(g.tick)
-		}
-		all = append(all, float64(m)/power)
-		steps--
-	}
-	return all
+// output grows as prices arrive, since a grid block can hold any number of them
+// in a few bits.
+type output struct {
+	all  []float64
+	left int // by the header
 }
+
+// extend returns room for the next n prices.
+func (o *output) extend(n int) []float64 {
+	at := len(o.all)
+	if cap(o.all)-at < n {
+		o.all = slices.Grow(o.all, min(max(n, at), o.left))
+	}
+	o.all, o.left = o.all[:at+n], o.left-n
+	return o.all[at:]
+}
+
+// readSteps gives a grid block's first price and one for each step.
+func (g *grid) readSteps(r *bitio.Reader, out *output, steps int, scratch *[simd.MaxSteps]int32) {
+	m := g.first
+	out.extend(1)[0] = g.price(m)
+	if g.mode == ZeroRuns {
+		g.readRuns(r, out, steps)
+		return
+	}
+	for ; steps > 0 && r.OK(); steps -= simd.MaxSteps {
+		prices := out.extend(min(steps, simd.MaxSteps))
+		if piece := scratch[:len(prices)]; g.readNarrow(r, piece, m) {
+			m += int64(g.tick) * int64(simd.Prices(prices, piece, float64(m), float64(g.tick), powersOfTen[g.scale]))
+			continue
+		}
+		for i := range prices {
+			if g.mode == Packed || r.Read(1, "move flag") == 1 {
+				m += g.readMove(r)
+			}
+			prices[i] = g.price(m)
+		}
+	}
+}
+
+// readNarrow reads steps if they are all there and, from the mantissa m, sure to
+// stay in the ranges of simd.Prices. Otherwise it leaves the reader alone.
+func (g *grid) readNarrow(r *bitio.Reader, steps []int32, m int64) bool {
+	// A step is below 2^21, so a sum is below 2^31, and times the tick below 2^52.
+	if g.width > simd.MaxWidth || magnitude(g.minStep) > 1<<20 || g.tick > 1<<21 || magnitude(m) > 1<<52 {
+		return false
+	}
+	var end uint64
+	if g.mode == Packed {
+		end = simd.Unpack(steps, r.Buf, r.Pos, g.width, int32(g.minStep))
+	} else {
+		end = simd.UnpackFlagged(steps, r.Buf, r.Pos, g.width, int32(g.minStep))
+	}
+	if end-r.Pos > r.Left() {
+		return false
+	}
+	r.Pos = end
+	return true
+}
+
+func (g *grid) readRuns(r *bitio.Reader, out *output, steps int) {
+	m, price := g.first, g.price(g.first)
+	for steps > 0 && r.OK() {
+		run := r.Read(g.runWidth, "run")
+		if run > uint64(steps) {
+			r.Invalid("PRICE-RUN-PAST-END", g.runWidth, "a run of %d zero steps where %d are left", run, steps)
+			return
+		}
+		prices := out.extend(min(int(run)+1, steps))
+		for i := range prices {
+			prices[i] = price
+		}
+		if int(run) < steps {
+			m += g.readMove(r)
+			price = g.price(m)
+			prices[run] = price
+		}
+		steps -= len(prices)
+	}
+}
+
+// readMove returns what a step that is written in full adds to the mantissa.
+func (g *grid) readMove(r *bitio.Reader) int64 {
+	return (int64(r.Read(g.width, "step")) + g.minStep) * int64(g.tick)
+}
+
+func (g *grid) price(m int64) float64 { return float64(m) / powersOfTen[g.scale] }

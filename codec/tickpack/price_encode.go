@@ -2,9 +2,9 @@ package tickpack
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/tickproof/tickproof/internal/bitio"
+	"github.com/tickproof/tickproof/internal/simd"
 	"github.com/tickproof/tickproof/internal/xor"
 )
 
@@ -23,27 +23,22 @@ func AppendPricesFunc(dst []byte, prices []float64, blockSize uint64, onBlock fu
 	w.Varint(uint64(len(prices)))
 	w.Varint(blockSize)
 	var state xor.State
+	var p planner
 	for start := 0; start < len(prices); {
-		values := prices[start:][:blockLen(len(prices)-start, blockSize)]
-		at := w.Len()
-		var g grid
-		cost, reason := g.plan(values)
-		after := state
-		if reason == NoFallback && after.Advance(values) <= cost {
-			reason = NotSmaller
-		}
-		block := Block{Path: Gorilla, Reason: reason}
-		if reason == NoFallback {
+		values, at := prices[start:][:blockLen(len(prices)-start, blockSize)], w.Tail.Pos
+		block := Block{Start: start, Len: len(values)}
+		if block.Reason = p.decide(&state, values); block.Reason == NoFallback {
 			w.Write(uint64(Grid), tagBits)
-			g.writeHeader(&w)
-			g.writeSteps(&w, values)
-			state, block = after, Block{Scale: g.scale, Tick: g.tick, Mode: g.mode}
+			p.writeHeader(&w)
+			p.writeSteps(&w, values)
+			block.Scale, block.Tick, block.Mode = p.scale, p.tick, p.mode
 		} else {
 			w.Write(uint64(Gorilla), tagBits)
 			state.WriteAll(&w, values)
+			block.Path = Gorilla
 		}
 		if onBlock != nil {
-			block.Start, block.Len, block.Bits = start, len(values), w.Len()-at
+			block.Bits = int64(w.Tail.Pos - at)
 			onBlock(block)
 		}
 		start += len(values)
@@ -51,76 +46,51 @@ func AppendPricesFunc(dst []byte, prices []float64, blockSize uint64, onBlock fu
 	return w.Finish(), nil
 }
 
-// plan fills in the header for values and returns the block's bits without its
-// tag, or why there is no grid block.
-func (g *grid) plan(values []float64) (int64, Reason) {
-	for g.scale = 0; !allExact(values, powersOfTen[g.scale]); g.scale++ {
-		if g.scale == maxScale {
-			return 0, NoScale
-		}
+// writeSteps writes the payload of the block that p has just planned.
+func (p *planner) writeSteps(w *bitio.Writer, values []float64) {
+	if p.mode == Packed && p.width == 0 {
+		return
 	}
-	power := powersOfTen[g.scale]
-	g.first, _ = mantissa(values[0], power)
-	counts := stepCounts{steps: len(values) - 1}
-	least, most := int64(math.MaxInt64), int64(math.MinInt64)
-	prev, run := g.first, 0
-	g.tick = 0
-	for _, v := range values[1:] {
-		m, _ := mantissa(v, power)
-		diff := m - prev
-		if (diff < 0) != (m < prev) {
-			return 0, Overflow
-		}
-		prev, least, most = m, min(least, diff), max(most, diff)
-		if diff == 0 {
-			run++
-			counts.longestRun = max(counts.longestRun, run)
-			continue
-		}
-		run = 0
-		counts.moves++
-		g.tick = gcd(magnitude(diff), g.tick)
+	if !p.narrow || p.mode == ZeroRuns || p.width >= 32 {
+		p.writeEachStep(w, values)
+		return
 	}
-	counts.endsInRun = run > 0
-	if counts.moves == 0 {
-		g.tick, least, most = 1, 0, 0
+	code := simd.Code{Tick: simd.NewDivisor(uint32(p.tick)), Bias: uint32(-p.minStep), Width: uint32(p.width)}
+	if p.mode == Packed {
+		code.Zero, code.ZeroWidth = code.Bias, code.Width
+	} else {
+		code.Bias, code.Width, code.ZeroWidth = code.Bias+1<<p.width, code.Width+1, 1
 	}
-	g.minStep = inTicks(least, g.tick)
-	g.width = uint(bits.Len64(uint64(inTicks(most, g.tick) - g.minStep)))
-	return g.chooseMode(counts), NoFallback
+	for at, steps := 0, len(values)-1; at < steps; at += simd.MaxSteps {
+		diffs := p.diffs[:min(steps-at, simd.MaxSteps)]
+		if steps > simd.MaxSteps { // otherwise they are still there from the survey
+			simd.Differences(diffs, values[at:], powersOfTen[p.scale])
+		}
+		simd.Pack(w, diffs, &code)
+	}
 }
 
-func allExact(values []float64, power float64) bool {
-	for _, v := range values {
-		if _, exact := mantissa(v, power); !exact {
-			return false
+// writeEachStep takes any grid and any mode.
+func (g *grid) writeEachStep(w *bitio.Writer, values []float64) {
+	prev, power := g.first, powersOfTen[g.scale]
+	for i := 0; i < len(values)-1; i++ {
+		if g.mode == ZeroRuns {
+			run, _ := simd.Fitting(values[i:], 0) // only repeats fit an empty window
+			w.Write(uint64(run), g.runWidth)
+			if i += run; i == len(values)-1 {
+				return
+			}
 		}
-	}
-	return true
-}
-
-func (g *grid) writeSteps(w *bitio.Writer, values []float64) {
-	prev, run := g.first, uint64(0)
-	for _, v := range values[1:] {
-		m, _ := mantissa(v, powersOfTen[g.scale])
+		m := int64(math.Round(values[i+1] * power))
 		step := inTicks(m-prev, g.tick)
 		prev = m
-		switch {
-		case g.mode == ZeroFlag && step == 0:
-			w.Write(0, 1)
-			continue
-		case g.mode == ZeroFlag:
+		if g.mode == ZeroFlag {
+			if step == 0 {
+				w.Write(0, 1)
+				continue
+			}
 			w.Write(1, 1)
-		case g.mode == ZeroRuns && step == 0:
-			run++
-			continue
-		case g.mode == ZeroRuns:
-			w.Write(run, g.runWidth)
-			run = 0
 		}
 		w.Write(uint64(step-g.minStep), g.width)
-	}
-	if run > 0 {
-		w.Write(run, g.runWidth)
 	}
 }

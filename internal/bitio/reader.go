@@ -46,16 +46,7 @@ func (r *Reader) Invalid(rule string, width uint, format string, args ...any) {
 func (r *Reader) Left() uint64 { return uint64(len(r.Buf))*8 - r.Pos }
 
 // Peek returns the next 64 bits, with zeros past the end.
-func (r *Reader) Peek() uint64 {
-	rest := r.Buf[r.Pos>>3:]
-	if len(rest) < 9 {
-		var padded [9]byte
-		copy(padded[:], rest)
-		rest = padded[:]
-	}
-	shift := r.Pos & 7
-	return binary.BigEndian.Uint64(rest)<<shift | uint64(rest[8])<<shift>>8
-}
+func (r *Reader) Peek() uint64 { return Peek(r.Buf, r.Pos) }
 
 // Read returns a field of at most 64 bits. Name is for the error message.
 func (r *Reader) Read(width uint, name string) uint64 {
