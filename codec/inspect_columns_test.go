@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/gorilla"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/vectors/scenario"
 )
@@ -60,6 +61,42 @@ func TestInspectGivesThePublishedExamples(t *testing.T) {
 		all := inspectValues(t, "tickpack-price", prices, codec.Params{codec.ParamBlocks: "all"})
 		if blocks := (example.n + 1023) / 1024; len(all.Rows) != blocks || all.Blocks != blocks || all.GridBlocks != example.gridBlocks {
 			t.Errorf("%s: %d rows, %d blocks, %d on a grid", s.Name, len(all.Rows), all.Blocks, all.GridBlocks)
+		}
+	}
+}
+
+func TestInspectAccountsForEveryBit(t *testing.T) {
+	figure2 := words.Wire([]gorilla.Point{{Time: 1427162462, Value: 12}, {Time: 1427162522, Value: 12}, {Time: 1427162582, Value: 24}})
+	for _, c := range []struct {
+		format string
+		values []byte
+		want   string
+	}{
+		{"gorilla", figure2, `3 values, 21 bytes, 56.00 bits/value
+first delta 1 14 14.00 4.67
+first value 1 64 64.00 21.33
+padding 1 1 1.00 0.33
+start 1 64 64.00 21.33
+time: same delta 1 1 1.00 0.33
+time: 7-bit bucket 1 9 9.00 3.00
+value: new window 1 14 14.00 4.67
+value: repeat 1 1 1.00 0.33`},
+		{"gorilla-xor", words.Wire([]float64{12, 24, 12, 24}), `4 values, 12 bytes, 24.00 bits/value
+count 1 8 8.00 2.00
+first value 1 64 64.00 16.00
+padding 1 4 4.00 1.00
+value: new window 1 14 14.00 3.50
+value: old window 2 6 3.00 1.50`},
+		{"tickpack-size", words.Wire([]int64{100, 300, 100, 37}), `4 values, 9 bytes, 18.00 bits/value
+block size 1 16 16.00 4.00
+count 1 8 8.00 2.00
+minimum 1 8 8.00 2.00
+size: 1-byte offset 3 24 8.00 6.00
+size: 2-byte offset 1 16 16.00 4.00`},
+		{"tickpack-time", nil, "0 values, 1 bytes, - bits/value\ncount 1 8 8.00 -"},
+	} {
+		if got := summaryAndRows(inspectValues(t, c.format, c.values, nil)); got != c.want {
+			t.Errorf("%s: got\n%s\nwant\n%s", c.format, got, c.want)
 		}
 	}
 }

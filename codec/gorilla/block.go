@@ -40,8 +40,8 @@ func AppendBlock(dst []byte, start int64, points []Point) ([]byte, error) {
 // above every limit.
 func DecodeBlock(dst []Point, stream []byte, count, limit int) ([]Point, error) {
 	r := bitio.NewReader(stream)
-	count = r.Limit(uint64(count), limit, 0)
 	s := series{layout: &paperLayout, time: int64(r.Read(64, "start"))}
+	count = r.Limit(uint64(count), limit, 0)
 	all, points := bitio.Extend(dst, r.Affordable(count, minPointBits))
 	if len(points) > 0 {
 		points[0] = s.readFirst(&r)
@@ -57,15 +57,17 @@ func AppendTSZ(dst []byte, start int64, points []Point) ([]byte, error) {
 	if uint64(start) > math.MaxUint32 {
 		return refuse(dst, "TSZ-TIME-RANGE", -1, "start %d is outside 0 to 2^32-1", start)
 	}
-	for row, p := range points {
-		if uint64(p.Time) > math.MaxUint32 {
-			return refuse(dst, "TSZ-TIME-RANGE", row, "time %d is outside 0 to 2^32-1", p.Time)
-		}
+	held := 0
+	for held < len(points) && uint64(points[held].Time) <= math.MaxUint32 {
+		held++
 	}
 	w := bitio.NewWriter(dst)
 	w.Write(uint64(start), 32)
-	if err := writePoints(&w, &tszLayout, start, points); err != nil {
+	if err := writePoints(&w, &tszLayout, start, points[:held]); err != nil {
 		return dst, err
+	}
+	if held < len(points) {
+		return refuse(dst, "TSZ-TIME-RANGE", held, "time %d is outside 0 to 2^32-1", points[held].Time)
 	}
 	w.Write(endMarker<<1, endMarkerBits+1)
 	return w.Finish(), nil
@@ -86,7 +88,9 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 	for r.OK() && !atEndMarker(&r) {
 		count := len(all) - len(dst)
 		if count == limit {
-			r.Limit(uint64(count)+1, limit, r.Pos)
+			at := r.Pos
+			s.readDod(&r) // what follows may be a cut end marker, not a point
+			r.Limit(uint64(count)+1, limit, at)
 			break
 		}
 		room := cap(all) - len(all)
@@ -97,7 +101,10 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 		all = grown[:len(all)+s.readAll(&r, points)]
 	}
 	r.Read(endMarkerBits, "end marker")
-	if r.Read(1, "the end marker's last bit") != 0 {
+	if r.OK() && r.Left() == 0 {
+		r.Fail(codecerr.Truncated("TSZ-END-LAST-BIT", int64(r.Pos), "the end marker's last bit is missing"))
+	}
+	if r.Read(1, "last end bit") != 0 {
 		r.Invalid("TSZ-END-LAST-BIT", 1, "the end marker's last bit is 1")
 	}
 	return finish(&r, dst, all)

@@ -92,5 +92,8 @@ func readSized(r *bitio.Reader, name string) uint64 {
 		r.Invalid("PRICE-SIZED-WIDTH-RANGE", widthBits, "the width of the %s is %d, above 64", name, width)
 		return 0
 	}
+	if uint64(width) > r.Left() { // a cut is reported at the start of the whole field
+		r.Pos, width = r.Pos-widthBits, width+widthBits
+	}
 	return r.Read(width, name)
 }
