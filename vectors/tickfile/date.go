@@ -85,6 +85,9 @@ const notATime = "is not a time"
 // parse reads a date and an optional time of day. Only dates of digits alone
 // need the order that the user gave. The problem completes a sentence about the cell.
 func (p *dateParser) parse(cell []byte, given dateOrder) (s stamp, problem string) {
+	if bytes.IndexByte(cell, 0xa0) >= 0 {
+		cell = bytes.ReplaceAll(cell, []byte("\u00a0"), []byte(" "))
+	}
 	n := len(p.lastText)
 	if n == 0 || len(cell) <= n || cell[n] != ' ' && cell[n] != 'T' || !bytes.HasPrefix(cell, p.lastText) {
 		c := cursor(cell)
@@ -264,7 +267,7 @@ func (c *cursor) clock(out *fixed) bool {
 	}
 	if len(*c) > 0 {
 		c.skip(" ")
-		c.word("\u202f", "\u00a0")
+		c.word("\u202f")
 		if half := c.word("am", "pm", "a.m.", "p.m."); half >= 0 {
 			if hour < 1 || hour > 12 {
 				return false

@@ -59,8 +59,9 @@ func quickInt(cell []byte) (int64, bool) {
 // plainNumber appends a cell to dst as strconv would take it, given its decimal
 // mark. Thousands separators must stand where they belong.
 func plainNumber(dst, cell []byte, mark rune) ([]byte, bool) {
+	cell = withoutCurrency(cell)
 	if first, size := utf8.DecodeRune(cell); first == '-' || first == '−' {
-		dst, cell = append(dst, '-'), cell[size:]
+		dst, cell = append(dst, '-'), withoutCurrency(cell[size:])
 	} else if first == '+' {
 		cell = cell[size:]
 	}
@@ -89,6 +90,14 @@ func plainNumber(dst, cell []byte, mark rune) ([]byte, bool) {
 		}
 	}
 	return dst, digits > 0 && len(cell) == 0
+}
+
+// withoutCurrency removes the sign that a spreadsheet's currency format adds.
+func withoutCurrency(cell []byte) []byte {
+	if len(cell) == 0 || isDigit(cell[0]) && isDigit(cell[len(cell)-1]) {
+		return cell
+	}
+	return bytes.Trim(cell, "$€£¥ \u00a0")
 }
 
 func leadingDigits(text []byte) []byte {

@@ -41,6 +41,7 @@ type Reader struct {
 	refusals  []error
 	notes     []string
 	notedZone bool
+	sawUnits  bool
 }
 
 // NewReader reads the header of src. The format may have any kind but text.
@@ -220,7 +221,7 @@ func (r *Reader) appendRow(dst []byte) ([]byte, error) {
 		}
 	}
 	if r.rows == 0 {
-		if r.header.repeats(r.scanner.cells) {
+		if r.header.repeats(r.scanner.cells) || r.takeUnitsRow() {
 			return dst, nil
 		}
 		if err := r.start(); err != nil {
@@ -250,6 +251,21 @@ func (r *Reader) appendRow(dst []byte) ([]byte, error) {
 	}
 	r.rows++
 	return dst, nil
+}
+
+// takeUnitsRow passes over one row of units, such as "ms,USD,USD", below the header.
+func (r *Reader) takeUnitsRow() bool {
+	time, _, _ := r.layout.timeColumns()
+	if r.sawUnits || !r.header.named || time < 0 || len(r.layout) < 2 || slices.ContainsFunc(r.scanner.cells, func(cell []byte) bool {
+		return bytes.ContainsAny(cell, "0123456789#") || looksLikeData(string(cell)) || sameName(string(cell), "n/a")
+	}) {
+		return false
+	}
+	if r.sawUnits = true; r.layout[time].unit == 0 {
+		r.layout[time].unit = unitWords[fold(string(r.scanner.cells[time]))]
+	}
+	r.note("line %d has no numbers and is read as a row of units", r.scanner.line)
+	return true
 }
 
 // start prepares for the rows, given the first.
@@ -412,7 +428,9 @@ func (r *Reader) settleMark(column int, cell []byte) error {
 	case err != nil || r.mark != 0:
 		return err
 	case point && r.scanner.separator != ';': // semicolons are the sign of a decimal comma
-		r.mark = '.'
+		if r.mark = '.'; !pointIsUsual && r.scanner.separator != noSeparator {
+			r.note("no number has a comma, so the point is read as the decimal mark; --decimal overrides that")
+		}
 		return nil
 	}
 	return r.cellFault(column, "%s may have a decimal mark or a thousands separator, and no other number settles it; give --decimal point or --decimal comma", show(cell))

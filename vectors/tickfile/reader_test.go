@@ -121,6 +121,7 @@ func TestSavedInOtherWays(t *testing.T) {
 		"title":            "Bid and ask, by \"time\nExported,2024-01-05,\n\n" + clean,
 		"lone title":       "Prices\n" + clean,
 		"group names":      ",Price,Price\n" + clean,
+		"units row":        swap("time_msc", "time", "ask\n", "ask\n[ms],USD,USD\n"),
 		"last separator":   swap("\n", ",\n"),
 		"joined files":     swap("75\n", "75\n\ufefftime_msc,bid,ask\n"),
 		"UTF-8 mark":       "\ufeff" + clean,
@@ -142,6 +143,7 @@ func TestSavedInOtherWays(t *testing.T) {
 		{name: "cut row", text: clean + "1700000000789,1.", want: "!line 4...2 cell(s)"},
 		{name: "bare commas", text: swap(".", ","), want: "!line 2...needs quotes"},
 		{name: "open quote", text: swap("1.25", `"1.25`), want: "!line 3, column 2...never closed"},
+		{name: "no units", text: swap("ask\n", "ask\n#N/A,#N/A,#N/A\n"), want: "!line 2"},
 		{name: "total", text: clean + "Total,3,4\n", want: `!line 4, column 1 (time_msc): "Total"`},
 		{name: "data above header", text: "1700000000000,1,2\n" + clean, want: "!line 1...above the header"},
 		{name: "lines in a cell", text: "time,bid,ask,note\n1700000000,1,2,\"a\n\"\"b\"\n1700000001,x,2,\n", want: "!line 4, column 2 (bid)"},
@@ -213,7 +215,7 @@ func TestTimes(t *testing.T) {
 	add(none, "1694711109250", "1694711109250", "1694711109.25", "1694711109,25", "1694711109250000", "1694711109250000000",
 		"2023-09-14T17:05:09.25Z", "2023-09-14 17:05:09,250", "2023/9/14 17:05:09:250 UTC", "2023.09.14 20:05:09.250 GMT+0300",
 		"2023-09-14 22:35:09.25+05:30", "2023-09-14 12:05:09.25 -05", "2023-09-14 19:05:09.25 UTC+2", "14/09/2023 17:05:09.25", "9/14/2023 5:05:09.25 PM",
-		"14 Sep 2023 17:05:09.25", "14-SEP-23 17:05:09.25", "Thursday, September 14th, 2023 5:05:09.25\u202fpm", "2023-Sep-14 17:05:09.25",
+		"14\u00a0Sep 2023\u00a017:05:09.25", "14-SEP-23 17:05:09.25", "Thursday, September 14th, 2023 5:05:09.25\u202fpm", "2023-Sep-14 17:05:09.25",
 		"20230914 170509250", "20230914170509250", "20230914T170509.25Z", "20230914-17:05:09.250", "9/14/23 17:05:09.25")
 	add(none, "0|43200000", "1970-01-01 12:00 AM|1970-01-01 12:00 PM")
 	add(none, "-500", "1969-12-31 23:59:59.5")
@@ -264,13 +266,13 @@ func TestNumbers(t *testing.T) {
 	}
 	none := Options{}
 	add(none, "1234.5", "1234.5", "1,234.5", "1.234,5", "1 234,5", "1\u00a0234,5", "1'234.5", "+1.2345E+03", "1234.50000000000000000000")
-	add(none, "-0.5", "-.5", "−0,500")
+	add(none, "-0.5", "-.5", "-$0.50", "-0,5\u00a0€", "−0,500")
 	add(none, "1.234|1.5", "1,234|1,5", "1.234|1.5")
 	add(none, "1234|1.5", "1,234|1.5", "1.234|1,5")
 	add(none, "!line 2...--decimal point or --decimal comma", "1,234|7", "1.234")
 	add(Options{Decimal: "comma"}, "1234", "1.234")
 	add(none, "!line 3...decimal mark", "1.5|1,5")
-	add(none, "!is not a number", "n/a", "#N/A", "0x10", "1_0", "1e", "--1", ".", "1.2.3", "12,34.5", "NaN(0x1)", "$5")
+	add(none, "!is not a number", "n/a", "#N/A", "0x10", "1_0", "1e", "--1", ".", "1.2.3", "12,34.5", "NaN(0x1)", "5%")
 	add(none, "-0|+Inf|-Inf|NaN", "-0.0|inf|-Infinity|nan")
 	add(none, "1.17403", "1.1740299999999999", "1.174029999999999907e+00")
 	add(none, "!--round-digits", "9007199254740993", "0.10000000000000000001", "1e-999", "1.23456e-323")

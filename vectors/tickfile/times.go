@@ -145,6 +145,9 @@ func (r *Reader) startTimes() error {
 		t.style, t.from = dateStyle, second
 	case stated != 0:
 		t.from = stated
+		if seems := unitOfSize(count); digitsOnly && seems != 0 && seems != stated && r.unit == 0 {
+			r.note("times are read as %v, as the header says, though they look like %v; --time-unit overrides that", stated, seems)
+		}
 	default:
 		size, err := r.count(first)
 		if err != nil {
@@ -322,7 +325,7 @@ func (r *Reader) settleOrder(cell []byte, d *day) error {
 		r.note("dates with dots are read day first; --time-format overrides that")
 		return nil
 	}
-	shown := show(cell)
+	t.joined = nil // cell may be its memory, which reading ahead must not reuse
 	var dates dateParser
 	err := r.scanner.lookAhead(func(cells [][]byte) bool {
 		if s, problem := dates.parse(r.timeCell(cells), r.order); problem == "" && !s.fixed && t.possible&s.valid != 0 {
@@ -331,7 +334,7 @@ func (r *Reader) settleOrder(cell []byte, d *day) error {
 		return t.possible&(t.possible-1) == 0
 	})
 	if _, agreed := d.under(t.possible); err == nil && !agreed {
-		return r.cellFault(column, "the order of day and month in %s is ambiguous, and no later row settles it; give --time-format %s", shown, strings.Join(t.possible.names(), " or --time-format "))
+		return r.cellFault(column, "the order of day and month in %s is ambiguous, and no later row settles it; give --time-format %s", show(cell), strings.Join(t.possible.names(), " or --time-format "))
 	}
 	return err
 }
