@@ -21,6 +21,7 @@ var formats = []*Format{
 	tickpackCSVFormat,
 
 	// Archives.
+	tkzFormat,
 
 	// Codecs whose bytes we do not know.
 	anyFormat("any-floats", Floats),

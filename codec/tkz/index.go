@@ -1,0 +1,80 @@
+package tkz
+
+import (
+	"errors"
+	"io"
+)
+
+// Index is an archive's headers.
+type Index struct {
+	Header Header
+	Chunks []Chunk
+
+	archive io.ReaderAt
+	err     error // what ended the walk early
+}
+
+// ReadIndex walks the chunk headers of an archive of size bytes, and decodes
+// nothing. If a chunk is torn or its header is damaged, it returns the chunks
+// before that one with the error. The index is nil if the file header is bad.
+func ReadIndex(archive io.ReaderAt, size int64) (*Index, error) {
+	var buf [chunkHeaderSize]byte
+	data, err := readAt(archive, buf[:min(max(size, 0), fileHeaderSize)], 0)
+	if err != nil {
+		return nil, err
+	}
+	index := &Index{archive: archive}
+	if index.Header, err = parseFileHeader(data); err != nil {
+		return nil, err
+	}
+	for offset := int64(fileHeaderSize); offset < size; {
+		var c Chunk
+		if data, err = readAt(archive, buf[:min(size-offset, chunkHeaderSize)], offset); err == nil {
+			c, err = parseChunkHeader(data, offset)
+		}
+		if err == nil && c.End() > size {
+			err = torn(offset, size-offset)
+		}
+		if err != nil {
+			index.err = err
+			return index, err
+		}
+		index.Chunks = append(index.Chunks, c)
+		offset = c.End()
+	}
+	return index, nil
+}
+
+// readAt fills buf. The caller knows that the bytes exist, so no error is io.EOF.
+func readAt(r io.ReaderAt, buf []byte, offset int64) ([]byte, error) {
+	n, err := r.ReadAt(buf, offset)
+	switch {
+	case n == len(buf):
+		return buf, nil
+	case errors.Is(err, io.EOF):
+		return nil, io.ErrUnexpectedEOF
+	}
+	return nil, err
+}
+
+// Range returns a reader of the ticks with from <= Time <= to, in the archive's
+// order. It reads only the chunks whose times meet that range. The limit is as
+// for [NewReader]. If the index is incomplete, the reader ends with the index's
+// error rather than io.EOF, since the chunks that it lacks may be in the range.
+func (x *Index) Range(from, to int64, limit int) *Reader {
+	chunks := x.Chunks
+	next := func() (Chunk, io.Reader, error) {
+		for len(chunks) > 0 {
+			c := chunks[0]
+			chunks = chunks[1:]
+			if c.Ticks > 0 && max(c.MinTime, from) <= min(c.MaxTime, to) {
+				return c, io.NewSectionReader(x.archive, c.Offset+chunkHeaderSize, c.PayloadSize), nil
+			}
+		}
+		if x.err != nil {
+			return Chunk{}, nil, x.err
+		}
+		return Chunk{}, nil, io.EOF
+	}
+	return &Reader{header: x.Header, next: next, limit: orDefault(limit), from: from, to: to}
+}

@@ -1,0 +1,191 @@
+package tkz
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"runtime"
+	"slices"
+
+	"github.com/tickproof/tickproof/internal/tkzmodel"
+)
+
+const (
+	// maxHeldTicks is the longest chunk whose ticks are held all at once.
+	maxHeldTicks = 1 << 20
+	// Chunks are decoded ahead while they need no more memory than this, plus
+	// so much for each byte of their payloads: a small archive cannot ask for
+	// much, however many cores there are.
+	aheadMemory        = 32 << 20
+	aheadMemoryPerByte = 512
+	tickSize           = 24
+)
+
+// Reader streams an archive's ticks in bounded memory. It gives out no tick
+// before its whole chunk has passed every check. It needs no closing: the
+// goroutines that decode ahead end by themselves.
+type Reader struct {
+	header   Header
+	next     func() (Chunk, io.Reader, error) // a chunk and its payload
+	limit    int
+	from, to int64
+
+	queue   []*decodeJob // in the archive's order
+	spare   []*decodeJob
+	ended   error // what next returned in the end
+	current *decodeJob
+	ready   []Tick
+	alone   chunkDecoder // for the chunks that are too large to decode ahead
+	err     error
+}
+
+type decodeJob struct {
+	chunk   Chunk
+	payload bytes.Buffer
+	ticks   []Tick
+	done    chan error // nil until the job has begun
+}
+
+// NewReader reads an archive's file header. The reader refuses a chunk of more
+// than limit ticks; 0 means [codecerr.DefaultLimit].
+func NewReader(r io.Reader, limit int) (*Reader, error) {
+	var buf bytes.Buffer
+	if _, err := buf.ReadFrom(io.LimitReader(r, fileHeaderSize)); err != nil {
+		return nil, err
+	}
+	header, err := parseFileHeader(buf.Bytes())
+	if err != nil {
+		return nil, err
+	}
+	offset := int64(fileHeaderSize)
+	next := func() (Chunk, io.Reader, error) {
+		buf.Reset()
+		if n, err := buf.ReadFrom(io.LimitReader(r, chunkHeaderSize)); err != nil {
+			return Chunk{}, nil, err
+		} else if n == 0 {
+			return Chunk{}, nil, io.EOF
+		}
+		c, err := parseChunkHeader(buf.Bytes(), offset)
+		offset = c.End()
+		return c, io.LimitReader(r, c.PayloadSize), err
+	}
+	return &Reader{header: header, next: next, limit: orDefault(limit), from: math.MinInt64, to: math.MaxInt64}, nil
+}
+
+// Header returns the archive's file header.
+func (r *Reader) Header() Header { return r.header }
+
+// Read fills dst with up to len(dst) ticks. It returns ticks or an error, never
+// both, and io.EOF after the last. Any other error comes after the ticks of all
+// the chunks before the bad one.
+func (r *Reader) Read(dst []Tick) (int, error) {
+	for len(r.ready) == 0 && r.err == nil {
+		var ticks []Tick
+		if ticks, r.err = r.advance(); r.err == nil {
+			r.ready = slices.DeleteFunc(ticks, func(t Tick) bool { return t.Time < r.from || t.Time > r.to })
+		} else if r.alone.payload != nil {
+			r.alone.payload.Release()
+			r.alone = chunkDecoder{}
+		}
+	}
+	n := copy(dst, r.ready)
+	r.ready = r.ready[n:]
+	return n, r.err
+}
+
+// advance returns the next chunk's ticks, or the next piece of a long one.
+func (r *Reader) advance() ([]Tick, error) {
+	if job := r.current; job != nil {
+		if job.done == nil && r.alone.left() > 0 {
+			return r.piece(job)
+		}
+		r.spare, r.current = append(r.spare, job), nil
+	}
+	r.fill()
+	if len(r.queue) == 0 {
+		return nil, r.ended
+	}
+	job := r.queue[0]
+	r.queue, r.current = slices.Delete(r.queue, 0, 1), job
+	if job.done != nil {
+		return job.ticks, <-job.done
+	}
+
+	if r.alone.payload == nil {
+		r.alone.payload = tkzmodel.Get()
+	}
+	if job.chunk.Ticks > maxHeldTicks {
+		if err := r.alone.verify(&job.chunk, job.payload.Bytes()); err != nil {
+			return nil, err
+		}
+	}
+	r.alone.start(&job.chunk, job.payload.Bytes())
+	return r.piece(job)
+}
+
+func (r *Reader) piece(job *decodeJob) ([]Tick, error) {
+	size := r.alone.left()
+	if job.chunk.Ticks > maxHeldTicks {
+		size = min(size, DefaultChunk)
+	}
+	job.ticks = slices.Grow(job.ticks[:0], size)[:size]
+	return job.ticks, r.alone.read(job.ticks)
+}
+
+// fill reads chunks ahead and starts on them, as far as cores and memory allow.
+// The chunk at which it stops is decoded alone if it comes to the front unstarted.
+func (r *Reader) fill() {
+	room := int64(aheadMemory)
+	for i := 0; i <= runtime.GOMAXPROCS(0); i++ {
+		if i == len(r.queue) && !r.fetch() {
+			return
+		}
+		job := r.queue[i]
+		c := &job.chunk
+		room += aheadMemoryPerByte*c.PayloadSize - tickSize*c.Ticks - 4<<c.TableBits
+		if job.done != nil {
+			continue
+		}
+		if room < 0 || c.Ticks > maxHeldTicks || c.TableBits > tkzmodel.MaxDenseBits {
+			return
+		}
+		job.ticks = slices.Grow(job.ticks[:0], int(c.Ticks))[:c.Ticks]
+		job.done = make(chan error, 1)
+		go func() { job.done <- decodeChunk(job.ticks, c, job.payload.Bytes()) }()
+	}
+}
+
+// fetch adds the next chunk to the queue, and reports whether there was one.
+func (r *Reader) fetch() bool {
+	if r.ended != nil {
+		return false
+	}
+	c, payload, err := r.next()
+	if err == nil {
+		err = c.admit(r.limit)
+	}
+	if r.ended = err; err != nil {
+		return false
+	}
+	job := takeSpare(&r.spare)
+	job.chunk, job.done = c, nil
+	job.payload.Reset()
+	// The buffer grows with the bytes that come, not with what the header claims.
+	n, err := job.payload.ReadFrom(payload)
+	if err == nil && n < c.PayloadSize {
+		err = torn(c.Offset, chunkHeaderSize+n)
+	}
+	if r.ended = err; err == nil {
+		r.queue = append(r.queue, job)
+	}
+	return err == nil
+}
+
+func takeSpare[T any](spare *[]*T) *T {
+	if len(*spare) == 0 {
+		return new(T)
+	}
+	last := (*spare)[len(*spare)-1]
+	*spare = (*spare)[:len(*spare)-1]
+	return last
+}

@@ -1,0 +1,157 @@
+// Package tkz reads and writes TKZ archives of quotes, as spec/tkz.md defines
+// them. It writes model version 129, whose payloads are not interchangeable with
+// the MQL5 original's model version 1: those it can index but not decode.
+//
+// Chunks are coded on all cores, with the same bytes whatever their number.
+// Errors about an archive or an option are of type [*codecerr.Error].
+package tkz
+
+import (
+	"bytes"
+	"math/bits"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/tkzmodel"
+)
+
+// Tick is one quote. Every value of every field comes back bit for bit.
+type Tick struct {
+	Time     int64 // in milliseconds
+	Bid, Ask float64
+}
+
+// The bounds of [Options].
+const (
+	DefaultChunk = 1 << 16
+	MaxChunk     = codecerr.DefaultLimit
+	MinTableBits = 16
+	MaxTableBits = 26
+)
+
+// Options are the encoder's own choices. The zero value gives the defaults.
+type Options struct {
+	// Chunk is the number of ticks in a chunk, at most [MaxChunk].
+	Chunk int
+	// TableBits is log2 of the counter table's size. By default it follows
+	// each chunk's tick count.
+	TableBits int
+	// Symbol is informational, and is cut to the characters that fit 32 bytes.
+	Symbol string
+	// Digits is informational; nil means unknown.
+	Digits *int32
+}
+
+func (o Options) check() error {
+	if o.Chunk < 0 || o.Chunk > MaxChunk {
+		return codecerr.Refused("TKZ-PARAMETER-RANGE", -1, "a chunk holds 1 to %d ticks, not %d", MaxChunk, o.Chunk)
+	}
+	if o.TableBits != 0 && (o.TableBits < MinTableBits || o.TableBits > MaxTableBits) {
+		return codecerr.Refused("TKZ-PARAMETER-RANGE", -1, "table_bits is %d to %d, not %d", MinTableBits, MaxTableBits, o.TableBits)
+	}
+	return nil
+}
+
+func (o Options) chunk() int {
+	if o.Chunk == 0 {
+		return DefaultChunk
+	}
+	return o.Chunk
+}
+
+func (o Options) tableBits(ticks int) int {
+	if o.TableBits == 0 {
+		return min(max(bits.Len(uint(ticks-1))+5, MinTableBits), tkzmodel.MaxDenseBits)
+	}
+	return o.TableBits
+}
+
+// Encode appends a whole archive of ticks to dst.
+func Encode(dst []byte, ticks []Tick, options Options) ([]byte, error) {
+	if err := options.check(); err != nil {
+		return dst, err
+	}
+	if len(ticks) <= options.chunk() {
+		dst = appendFileHeader(dst, options)
+		if len(ticks) > 0 {
+			dst = appendChunk(dst, ticks, options)
+		}
+		return dst, nil
+	}
+	parts := slices.Collect(slices.Chunk(ticks, options.chunk()))
+	chunks := make([][]byte, len(parts))
+	inParallel(len(parts), runtime.GOMAXPROCS(0), func(i int) bool {
+		chunks[i] = slices.Clone(appendChunk(nil, parts[i], options))
+		return true
+	})
+	dst = appendFileHeader(dst, options)
+	for _, chunk := range chunks {
+		dst = append(dst, chunk...)
+	}
+	return dst, nil
+}
+
+// Decode appends all the ticks of an archive to dst. It refuses an archive of
+// more than limit ticks before decoding any; 0 means [codecerr.DefaultLimit].
+// On an error it returns dst as it was: [Salvage] rescues the intact chunks.
+func Decode(dst []Tick, archive []byte, limit int) ([]Tick, error) {
+	index, indexErr := ReadIndex(bytes.NewReader(archive), int64(len(archive)))
+	if index == nil {
+		return dst, indexErr
+	}
+	starts := []int{0}
+	workers := runtime.GOMAXPROCS(0)
+	for _, c := range index.Chunks {
+		total := starts[len(starts)-1]
+		if err := c.admit(orDefault(limit) - total); err != nil {
+			return dst, err
+		}
+		starts = append(starts, total+int(c.Ticks))
+		if c.TableBits > tkzmodel.MaxDenseBits {
+			workers = 1
+		}
+	}
+
+	total := starts[len(starts)-1]
+	out := slices.Grow(dst, total)[:len(dst)+total]
+	errs := make([]error, len(index.Chunks))
+	inParallel(len(index.Chunks), workers, func(i int) bool {
+		c := &index.Chunks[i]
+		errs[i] = decodeChunk(out[len(dst):][starts[i]:starts[i+1]], c, archive[c.Offset+chunkHeaderSize:c.End()])
+		return errs[i] == nil
+	})
+	for _, err := range append(errs, indexErr) {
+		if err != nil {
+			return dst, err
+		}
+	}
+	return out, nil
+}
+
+func orDefault(limit int) int {
+	if limit <= 0 {
+		return codecerr.DefaultLimit
+	}
+	return limit
+}
+
+// inParallel starts jobs in order until one fails, and waits for all that began.
+func inParallel(jobs, workers int, do func(job int) bool) {
+	var next atomic.Int64
+	work := func() {
+		for job := next.Add(1) - 1; job < int64(jobs); job = next.Add(1) - 1 {
+			if !do(int(job)) {
+				next.Store(int64(jobs))
+			}
+		}
+	}
+	var group sync.WaitGroup
+	for range min(jobs, workers) - 1 {
+		group.Go(work)
+	}
+	work()
+	group.Wait()
+}

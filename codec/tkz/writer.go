@@ -1,0 +1,101 @@
+package tkz
+
+import (
+	"errors"
+	"io"
+	"runtime"
+	"slices"
+)
+
+var errClosed = errors.New("tkz: the writer is closed")
+
+// Writer streams ticks into an archive in bounded memory. Without calls to
+// [Writer.Flush] it writes the same bytes as [Encode]. It touches the underlying
+// writer only during its own calls, and the first error sticks.
+type Writer struct {
+	w       io.Writer
+	options Options
+	filling *encodeJob
+	queue   []*encodeJob // in the archive's order
+	spare   []*encodeJob
+	err     error
+}
+
+type encodeJob struct {
+	ticks []Tick
+	chunk []byte
+	done  chan struct{}
+}
+
+// NewWriter writes the file header of a new archive.
+func NewWriter(w io.Writer, options Options) (*Writer, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	if _, err := w.Write(appendFileHeader(nil, options)); err != nil {
+		return nil, err
+	}
+	return &Writer{w: w, options: options}, nil
+}
+
+// Write adds ticks, and does not keep the slice.
+func (w *Writer) Write(ticks []Tick) error {
+	for len(ticks) > 0 && w.err == nil {
+		if w.filling == nil {
+			w.filling = takeSpare(&w.spare)
+			w.filling.ticks = w.filling.ticks[:0]
+		}
+		job := w.filling
+		n := min(len(ticks), w.options.chunk()-len(job.ticks))
+		job.ticks, ticks = append(job.ticks, ticks[:n]...), ticks[n:]
+		if len(job.ticks) == w.options.chunk() {
+			w.submit()
+			w.drain(runtime.GOMAXPROCS(0))
+		}
+	}
+	return w.err
+}
+
+func (w *Writer) submit() {
+	job := w.filling
+	w.filling, w.queue = nil, append(w.queue, job)
+	job.done = make(chan struct{})
+	go func() {
+		job.chunk = appendChunk(job.chunk[:0], job.ticks, w.options)
+		close(job.done)
+	}()
+}
+
+// drain writes chunks until at most keep are pending, or none after an error.
+func (w *Writer) drain(keep int) {
+	for len(w.queue) > keep || w.err != nil && len(w.queue) > 0 {
+		job := w.queue[0]
+		<-job.done
+		if w.err == nil {
+			_, w.err = w.w.Write(job.chunk)
+		}
+		w.queue, w.spare = slices.Delete(w.queue, 0, 1), append(w.spare, job)
+	}
+}
+
+// Flush ends the current chunk and writes all that are pending, which leaves a
+// valid archive. Short chunks compress less well.
+func (w *Writer) Flush() error {
+	if w.filling != nil && w.err == nil {
+		w.submit()
+	}
+	w.drain(0)
+	return w.err
+}
+
+// Close flushes. It does not close the underlying writer.
+func (w *Writer) Close() error {
+	if w.err == errClosed {
+		return nil
+	}
+	if err := w.Flush(); err != nil {
+		return err
+	}
+	w.err, w.spare = errClosed, nil
+	return nil
+}

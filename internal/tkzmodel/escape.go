@@ -1,0 +1,98 @@
+package tkzmodel
+
+import "math"
+
+// maxDrift is how many steps from its side's level an escape's guess may lie.
+const maxDrift = 1 << 20
+
+// escapes codes a flag for each side that did not change, and the flagged patterns.
+func (c *tickCoder) escapes(s *symbols, changed [2]bool) {
+	c.features[fEscaped] = 0
+	for which := range uint32(2) {
+		if changed[which] {
+			s.escaped[which] = false
+			continue
+		}
+		own := &c.sides[which]
+		c.features[fOwnLevel] = uint32(own.level)
+		c.features[fOwnDrift] = uint32(bucketOf(own.drift))
+		c.enter(FieldEscapeFlag)
+		s.escaped[which] = c.bits(classEscapeFlag+which, classEscapeFlag+which, 1, flag(s.escaped[which])) == 1
+		if s.escaped[which] {
+			s.patterns[which] = c.pattern(which, s.patterns[which])
+			c.features[fEscaped] |= 1 << which
+		} else {
+			own.drift = 0
+		}
+	}
+}
+
+// pattern codes 64 raw bits. Most irregular prices lie next to a regular one,
+// so the contexts follow a guess: the nearest regular price that still fits.
+func (c *tickCoder) pattern(which uint32, value uint64) (got uint64) {
+	own, f := &c.sides[which], &c.features
+	origin := c.patternAt(own, 0)
+	stride := int64(c.patternAt(own, 1) - origin)
+	drift := own.drift
+	if f[fEscaped] != 0 {
+		drift = c.sides[bid].drift
+	}
+	guess := c.patternAt(own, drift)
+	f[fGuesses] = 0
+	for index := range uint32(16) {
+		shift := 60 - 4*index
+		fits := guess>>shift>>4 == got
+		if !fits && stride > 0 && f[fGuesses] < 3 {
+			// Move towards the patterns that begin with got, by whole steps.
+			low := got << shift << 4
+			if guess < low {
+				drift += int64(min((low-guess-1)/uint64(stride), maxDrift)) + 1
+			} else {
+				high := low | (16<<shift - 1)
+				drift -= int64(min((guess-high-1)/uint64(stride), maxDrift)) + 1
+			}
+			drift = clamp(drift, maxDrift)
+			guess = c.patternAt(own, drift)
+			fits = guess>>shift>>4 == got
+			f[fGuesses]++
+		}
+		f[fGuess], f[fGuessNext], f[fNibble] = 16, 0, 16
+		if fits {
+			f[fGuess], f[fGuessNext] = uint32(guess>>shift&15), uint32(guess<<(4*index+4)>>60)
+		}
+		if own.pattern>>shift>>4 == got {
+			f[fNibble] = uint32(own.pattern >> shift & 15)
+		}
+		// Where the nibble stands to the bits that tell one step from the next.
+		f[fZone] = zone(stride, shift)
+		f[fIndex], f[fPrefix] = index, Mix(uint32(got)+index, uint32(got>>32))
+		c.enter(FieldPattern)
+		class := classPattern + 4*index + flag(fits) + 2*flag(f[fNibble] == f[fGuess])
+		got = got<<4 | uint64(c.bits(class, classPattern, 4, uint32(value>>shift)))
+	}
+	if distance := int64(got - guess); distance < -16 || distance > 16 {
+		drift = 0
+	}
+	own.pattern, own.drift = got, drift
+	return got
+}
+
+func zone(stride int64, shift uint32) uint32 {
+	switch steps := stride >> shift; {
+	case shift == 0:
+		return 4
+	case steps >= 16:
+		return 3
+	case steps > 0:
+		return 2
+	case stride<<8>>shift > 0:
+		return 1
+	}
+	return 0
+}
+
+// patternAt returns the bits of the regular price some steps from a side's level.
+func (c *tickCoder) patternAt(s *side, steps int64) uint64 {
+	level := max(min(s.level+steps, s.highest), s.lowest)
+	return math.Float64bits(Price(level*c.grid.PriceStep+s.offset, c.grid.Digits))
+}

@@ -1,0 +1,200 @@
+package tkzmodel
+
+const (
+	maxContexts = 7
+	lanes       = maxContexts + 1 // a mixer's inputs: the contexts, then the bias
+	classes     = 336
+	rowBits     = 12 // 4096 rows of 16 nodes are mixer 2's 65536 sets
+
+	biasInput   = 256
+	maxWeight   = 1 << 17 // 2.0, which keeps a dot product within 32 bits
+	firstRate   = 8
+	finalRate   = 6
+	rateShift   = 14
+	curveShift  = 7
+	curveTarget = 65535 + 127 // what a one pulls towards, so that an entry reaches 65535
+)
+
+// unit is a weight set and an APM curve, for one node of a segment.
+type unit struct {
+	weights [lanes]int32
+	curve   [33]uint16
+	_       [30]byte // to two cache lines
+}
+
+// row serves the segments of a class, or of a class and a selector.
+type row struct {
+	units [16]unit
+	final [2]int32 // in a class's row only
+}
+
+// model predicts and codes segments. The assembly knows its layout by name.
+type model struct {
+	coder Coder
+	// contexts are the current field's; the last is mixer 2's selector.
+	contexts [lanes]uint32
+	count    int // of contexts in use
+	blocks   [maxContexts]*block
+	idle     block // where the assembly's unused lanes count
+
+	dense      []bucket // empty while the sparse table is in use
+	sparse     sparseTable
+	blockShift uint32 // from a hash to a block's number
+
+	// Rows are set up when a chunk first uses them.
+	classRows  [classes]*row
+	classReady [classes]bool
+	hashedRows [1 << rowBits]*row
+	hashedTags [1 << rowBits]uint32
+
+	vector   bool
+	observe  func(*Decision)
+	decision Decision
+	replaced bool // a block was, on the portable path
+}
+
+func (m *model) reset(tableBits, ticks int) {
+	buckets := 1 << (tableBits - bucketBits)
+	m.blockShift = uint32(36 - tableBits)
+	switch {
+	case tableBits > MaxDenseBits || 1<<tableBits/denseCountersPerTick > ticks:
+		m.dense = m.dense[:0]
+		m.sparse.reset(buckets)
+	case cap(m.dense) < buckets:
+		m.dense = make([]bucket, buckets)
+	default:
+		m.dense = m.dense[:buckets]
+		clear(m.dense)
+	}
+	clear(m.classReady[:])
+	clear(m.hashedTags[:])
+	m.replaced = false
+}
+
+// segment codes one walk down a tree and returns the leaf. Node n has the
+// children 2n and 2n+1, and bit n of inner is set if it is not a leaf. The
+// encoder's bits are the top ones of path.
+func (m *model) segment(class, key, inner, path uint32) uint32 {
+	if m.vector && len(m.dense) > 0 {
+		findVector(m, key)
+	} else {
+		m.findBlocks(key)
+	}
+	if !m.classReady[class] {
+		m.startClass(class)
+	}
+	hash := Mix(m.contexts[maxContexts], class)
+	place := hash >> (32 - rowBits)
+	if m.hashedTags[place] != hash|1 {
+		m.hashedTags[place] = hash | 1
+		m.startHashedRow(place, class)
+	}
+	if m.vector {
+		return decideVector(m, m.classRows[class], m.hashedRows[place], inner, path)
+	}
+	return m.decide(class, key, m.hashedRows[place], inner, path)
+}
+
+func (m *model) findBlocks(key uint32) {
+	for i := range m.blocks {
+		if i >= m.count {
+			m.blocks[i] = &m.idle
+			continue
+		}
+		hash := Mix(m.contexts[i], key*lanes+uint32(i))
+		number := hash >> m.blockShift
+		if len(m.dense) > 0 {
+			m.blocks[i] = m.find(&m.dense[number/2], hash, number)
+		} else {
+			m.blocks[i] = m.find(m.sparse.bucket(number/2), hash, number)
+		}
+	}
+}
+
+func (m *model) startClass(class uint32) {
+	if m.classRows[class] == nil {
+		m.classRows[class] = new(row)
+	}
+	first := unit{curve: knots}
+	for i := range m.count {
+		first.weights[i] = firstWeightSum / int32(m.count)
+	}
+	r := m.classRows[class]
+	for node := range r.units {
+		r.units[node] = first
+	}
+	r.final = [2]int32{1 << 15, 1 << 15}
+	m.classReady[class] = true
+}
+
+// startHashedRow lets a new selector begin with what its class has learnt.
+func (m *model) startHashedRow(place, class uint32) {
+	if m.hashedRows[place] == nil {
+		m.hashedRows[place] = new(row)
+	}
+	*m.hashedRows[place] = *m.classRows[class]
+}
+
+// decide is the portable twin of decideVector.
+func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint32 {
+	own := m.classRows[class]
+	node := uint32(1)
+	for ; inner>>node&1 == 1; path <<= 1 {
+		first, second := &own.units[node&15], &hashed.units[node&15]
+		var counters [maxContexts]uint32
+		var inputs [lanes]int32
+		for i, b := range m.blocks[:m.count] {
+			counters[i] = b[node&15]
+			inputs[i] = Stretch(counters[i] >> 20)
+		}
+		inputs[maxContexts] = biasInput
+
+		var dot1, dot2 int32
+		for i := range inputs {
+			dot1 += inputs[i] * first.weights[i]
+			dot2 += inputs[i] * second.weights[i]
+		}
+		logit1, logit2 := clamp(dot1>>16, maxLogit), clamp(dot2>>16, maxLogit)
+		logit := clamp((logit1*own.final[0]+logit2*own.final[1])>>16, maxLogit)
+		mixed, at := Squash(logit), uint32(logit+2048)
+		p := max((2*mixed+interpolate(&first.curve, at)+interpolate(&second.curve, at))>>2, 1)
+
+		bit := m.coder.Code(p, path>>31)
+		if m.observe != nil {
+			m.decision = Decision{
+				Class: class, Key: key, Node: node, Count: m.count, Contexts: m.contexts, Counters: counters, Inputs: inputs,
+				Weights: [2][lanes]int32{first.weights, second.weights}, Logits: [3]int32{logit1, logit2, logit}, P: p, Bit: bit,
+			}
+			m.observe(&m.decision)
+		}
+
+		target := int32(bit << 12)
+		miss1, miss2 := (target-Squash(logit1))*firstRate, (target-Squash(logit2))*firstRate
+		for i := range inputs {
+			first.weights[i] = train(first.weights[i], inputs[i], miss1)
+			second.weights[i] = train(second.weights[i], inputs[i], miss2)
+		}
+		miss := (target - mixed) * finalRate
+		own.final = [2]int32{train(own.final[0], logit1, miss), train(own.final[1], logit2, miss)}
+		nearest := (at + 64) >> 7
+		adapt(&first.curve[nearest], bit)
+		adapt(&second.curve[nearest], bit)
+		for i, b := range m.blocks[:m.count] {
+			b[node&15] = UpdateCounter(counters[i], bit)
+		}
+		node = 2*node + bit
+	}
+	return node
+}
+
+func clamp[T int32 | int64](v, limit T) T { return max(min(v, limit), -limit) }
+
+func train(weight, input, miss int32) int32 {
+	return clamp(weight+(input*miss+1<<(rateShift-1))>>rateShift, maxWeight)
+}
+
+func adapt(entry *uint16, bit uint32) {
+	*entry += uint16((int32(bit*curveTarget) - int32(*entry)) >> curveShift)
+}
+
+var firstWeightSum int32 = 70000
