@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
@@ -18,12 +19,14 @@ import (
 type Draft struct {
 	b *Builder
 	c vectors.Case
+	// likely are rules to name if the plain reader sees them.
+	likely []string
 }
 
 // Case starts a case. The note says which fault it is after. The plain reader
 // or writer must see each of the rules in it; the main one comes first.
 func (b *Builder) Case(name, note string, rules ...string) Draft {
-	return Draft{b, vectors.Case{Format: b.Format.Name, Name: b.family + "/" + name, Note: note, Rules: rules}}
+	return Draft{b: b, c: vectors.Case{Format: b.Format.Name, Name: b.family + "/" + name, Note: note, Rules: rules}}
 }
 
 // Params sets all parameters. The count is added where the format needs one.
@@ -39,6 +42,13 @@ func (d Draft) With(name string, value int64) Draft { return d.Params(d.c.Params
 // leniency needs no call: the plain reader finds it.
 func (d Draft) Lenient(rule string) Draft {
 	d.c.Lenient = rule
+	return d
+}
+
+// Likely names, ahead of the case's own rules, those of these that the plain
+// reader sees. It serves sweeps, in which the rule depends on the data.
+func (d Draft) Likely(rules ...string) Draft {
+	d.likely = slices.Concat(d.likely, rules)
 	return d
 }
 
@@ -85,6 +95,10 @@ func (d Draft) Accept(stream, values []byte) { d.addValid(vectors.Valid, stream,
 // Reject adds a hand-made stream that breaks the case's first rule, and no other before it.
 func (d Draft) Reject(stream []byte) {
 	reading := d.read(stream)
+	if reading.Err != nil && reading.Err.Kind == codecerr.ErrLimit && !slices.Contains(d.c.Rules, reading.Err.Rule) {
+		// The stream claims too many rows, and should be invalid even without a limit.
+		reading = d.b.Format.Read(stream, d.b.Format.ParamsFor(codec.Decode, d.c.Params), plain.Options{Limit: math.MaxInt})
+	}
 	if reading.Err == nil {
 		d.fail("the plain reader accepts it")
 		return
@@ -179,10 +193,18 @@ func (d Draft) addFaulty(err *codecerr.Error, seen []string) {
 		d.fail("it should break %s, but: %v", d.c.Rules[0], err)
 		return
 	}
+	d.likely = nil
 	d.add(append(seen, err.Rule))
 }
 
 func (d Draft) add(seen []string) {
+	var named []string
+	for _, rule := range d.likely {
+		if slices.Contains(seen, rule) && !slices.Contains(named, rule) && !slices.Contains(d.c.Rules, rule) {
+			named = append(named, rule)
+		}
+	}
+	d.c.Rules = append(named, d.c.Rules...)
 	if len(d.c.Rules) == 0 || d.c.Note == "" {
 		d.fail("a case needs a note and a rule; it exercises %v", seen)
 	}

@@ -3,19 +3,22 @@ package build_test
 import (
 	"github.com/tickproof/tickproof/vectors/build"
 	// Gorilla and the tickpack columns.
+	"github.com/tickproof/tickproof/vectors/build/columncases"
 	// Text.
 	// Archives.
 	// Codecs whose bytes we do not know.
+	"github.com/tickproof/tickproof/vectors/build/anycases"
 )
 
 // familyPackages are all that write the corpus. No two share a format.
 var familyPackages = map[string]func(*build.Corpus){
 	// Gorilla and the tickpack columns.
+	"columncases": columncases.Build,
 
 	// Text.
 
 	// Archives.
 
 	// Codecs whose bytes we do not know.
-
+	"anycases": anycases.Build,
 }

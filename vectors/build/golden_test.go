@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -23,6 +24,9 @@ const (
 func TestCorpus(t *testing.T) {
 	if testing.Short() {
 		t.Skip("building the corpus is slow")
+	}
+	if strconv.IntSize < 64 {
+		t.Skip("the plain readers must follow counts of more than 32 bits")
 	}
 	written, built := map[string]bool{"README.md": true}, 0
 	for _, name := range slices.Sorted(maps.Keys(familyPackages)) {

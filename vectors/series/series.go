@@ -11,26 +11,36 @@ import (
 // Start is where the times of points begin, in seconds: a multiple of two hours.
 const Start = 1_767_002_400
 
+// Step is the distance between the times of the steady series.
+const Step = 10
+
 // A generator returns rows in wire form.
 type generator func(r *Rand, rows int) []byte
 
 var generators = map[string]generator{
-	"noise-bytes":   noiseBytes,
-	"noise-words":   table(noise),
-	"flat-floats":   table(flat),
-	"walk-floats":   table(walk),
-	"walk-ints":     table(cents),
-	"second-ints":   table(seconds),
-	"size-ints":     table(sizes),
-	"flat-points":   table(seconds, flat),
-	"walk-points":   table(seconds, walk),
-	"finite-points": table(seconds, finite),
-	"finite-floats": table(finite),
-	"noise-points":  table(noise, noise),
-	"flat-quotes":   table(milliseconds, flat, flat),
-	"walk-quotes":   walkQuotes,
-	"finite-quotes": table(milliseconds, finite, finite),
-	"noise-quotes":  table(noise, noise, noise),
+	"noise-bytes":     noiseBytes,
+	"futures-text":    futuresText,
+	"repeated-text":   repeatedText,
+	"distinct-text":   distinctText,
+	"long-field-text": oneLongField,
+	"noise-words":     table(noise),
+	"flat-floats":     table(flat),
+	"walk-floats":     table(walk),
+	"walk-ints":       table(cents),
+	"second-ints":     table(seconds),
+	"size-ints":       table(sizes),
+	"steady-ints":     table(steady(Start)),
+	"steady-points":   table(steady(Start), flat),
+	"steady-quotes":   table(steady(Start*1000), flat, flat),
+	"flat-points":     table(seconds, flat),
+	"walk-points":     table(seconds, walk),
+	"finite-points":   table(seconds, finite),
+	"finite-floats":   table(finite),
+	"noise-points":    table(noise, noise),
+	"flat-quotes":     table(milliseconds, flat, flat),
+	"walk-quotes":     walkQuotes,
+	"finite-quotes":   table(milliseconds, finite, finite),
+	"noise-quotes":    table(noise, noise, noise),
 }
 
 // Make returns the named series in wire form.
@@ -107,6 +117,17 @@ func cents(r *Rand) func() uint64 {
 func walk(r *Rand) func() uint64 {
 	next := cents(r)
 	return func() uint64 { return math.Float64bits(float64(next()) / 100) }
+}
+
+// steady times are Step apart, from Step after start.
+func steady(start uint64) column {
+	return func(*Rand) func() uint64 {
+		now := start
+		return func() uint64 {
+			now += Step
+			return now
+		}
+	}
 }
 
 // seconds go up by one, and now and then by a few.

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+func init() { subcommands = append(subcommands, newVectorsCommand) }
+
+func newVectorsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "vectors",
+		Short: "List or export the corpus",
+		Args:  cobra.NoArgs, // so that a mistyped subcommand is an error
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newVectorsListCommand(), newVectorsExportCommand())
+	return cmd
+}
+
+// corpusSelection is the flags that pick cases from the corpus.
+type corpusSelection struct{ formats, patterns []string }
+
+func (s *corpusSelection) addFlags(cmd *cobra.Command) {
+	cmd.Flags().StringSliceVar(&s.formats, "format", nil, "only this `FORMAT` (repeatable)")
+	cmd.Flags().StringArrayVar(&s.patterns, "case", nil, "only ids that match `PATTERN`: an id, a folder of ids, or either with * (repeatable)")
+}
+
+func (s *corpusSelection) cases() ([]*vectors.Case, error) { return vectors.Select(s.formats, s.patterns) }
+
+func newVectorsListCommand() *cobra.Command {
+	var selection corpusSelection
+	var notes bool
+	cmd := &cobra.Command{
+		Use:   "list",
+		Short: "Print each case's id, kind, rows and rules, separated by tabs",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			cases, err := selection.cases()
+			if err != nil {
+				return err
+			}
+			var out strings.Builder
+			for _, c := range cases {
+				f, _ := codec.Lookup(c.Format)
+				cells := []string{c.ID(), string(c.Kind), strconv.Itoa(f.Kind.Rows(c.Values)), strings.Join(c.Rules, ",")}
+				if notes {
+					cells = append(cells, c.Note)
+				}
+				fmt.Fprintln(&out, strings.Join(cells, "\t"))
+			}
+			fmt.Fprint(cmd.OutOrStdout(), out.String())
+			return nil
+		},
+	}
+	selection.addFlags(cmd)
+	cmd.Flags().BoolVar(&notes, "notes", false, "also print which fault each case is after")
+	return cmd
+}
+
+func newVectorsExportCommand() *cobra.Command {
+	var selection corpusSelection
+	cmd := &cobra.Command{
+		Use:   "export DIR",
+		Short: "Write the corpus as plain JSON, a file for each format",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			cases, err := selection.cases()
+			if err != nil {
+				return err
+			}
+			if err := exportVectors(args[0], cases); err != nil {
+				return err
+			}
+			printWritten(cmd, args[0], cases)
+			return nil
+		},
+	}
+	selection.addFlags(cmd)
+	return cmd
+}
+
+func exportVectors(dir string, cases []*vectors.Case) error {
+	if err := vectors.WriteDir(dir, cases); err != nil {
+		return err
+	}
+	for _, format := range formatsAmong(cases) {
+		if err := vectors.WriteSteps(dir, format); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func formatsAmong(cases []*vectors.Case) (formats []string) {
+	for _, c := range cases {
+		if !slices.Contains(formats, c.Format) {
+			formats = append(formats, c.Format)
+		}
+	}
+	return formats
+}
+
+func printWritten(cmd *cobra.Command, dir string, cases []*vectors.Case) {
+	noun := "vectors"
+	if len(cases) == 1 {
+		noun = "vector"
+	}
+	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d %s to %s: %s\n", len(cases), noun, safetext.Line(dir), strings.Join(formatsAmong(cases), ", "))
+}

@@ -1,0 +1,39 @@
+package vectors
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// Select returns the corpus's cases of some formats, or of all if none is
+// named, that match the patterns. A pattern that matches nothing is an error.
+func Select(formats []string, patterns Patterns) ([]*Case, error) {
+	if len(formats) == 0 {
+		formats = codec.Names(codec.All())
+	}
+	var selected []*Case
+	var loaded []*codec.Format
+	for _, name := range formats {
+		f, err := codec.Lookup(name)
+		if err != nil {
+			return nil, err
+		}
+		if slices.Contains(loaded, f) {
+			continue
+		}
+		loaded = append(loaded, f)
+		cases, err := Load(name)
+		if err != nil {
+			return nil, err
+		}
+		selected = append(selected, slices.DeleteFunc(cases, func(c *Case) bool { return !c.Matches(patterns) })...)
+	}
+	for _, pattern := range patterns {
+		if !slices.ContainsFunc(selected, func(c *Case) bool { return c.Matches(Patterns{pattern}) }) {
+			return nil, fmt.Errorf("no case matches %q; ids look like FORMAT/CHECK/FAMILY/NAME, and * stands for anything", pattern)
+		}
+	}
+	return selected, nil
+}
