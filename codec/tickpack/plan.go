@@ -156,12 +156,16 @@ func (s *survey) addMoves(moved uint64, n int) {
 // mantissa returns v at a scale, given as its power of ten, and whether the
 // decoder gets v back from it.
 func mantissa(v, power float64) (int64, bool) {
-	rounded := math.Round(v * power)
-	if !(rounded >= -(1<<63) && rounded < 1<<63) {
-		return 0, false
-	}
-	m := int64(rounded)
-	return m, math.Float64bits(float64(m)/power) == math.Float64bits(v)
+	scaled := float64(v * power)
+	m := round(scaled)
+	return m, scaled >= -(1<<63) && scaled < 1<<63 && math.Float64bits(float64(m)/power) == math.Float64bits(v)
+}
+
+// round is int64(math.Round(x)) without its branches. It adds the float just
+// below a half, because a half would carry that same float up to 1.
+func round(x float64) int64 {
+	const almostHalf, sign = 0x3fdfffffffffffff, 1 << 63
+	return int64(x + math.Float64frombits(almostHalf|math.Float64bits(x)&sign))
 }
 
 func exact(v, power float64) bool {

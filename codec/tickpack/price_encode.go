@@ -1,8 +1,6 @@
 package tickpack
 
 import (
-	"math"
-
 	"github.com/tickproof/tickproof/internal/bitio"
 	"github.com/tickproof/tickproof/internal/simd"
 	"github.com/tickproof/tickproof/internal/xor"
@@ -81,7 +79,7 @@ func (g *grid) writeEachStep(w *bitio.Writer, values []float64) {
 				return
 			}
 		}
-		m := int64(math.Round(values[i+1] * power))
+		m := round(float64(values[i+1] * power))
 		step := inTicks(m-prev, g.tick)
 		prev = m
 		if g.mode == ZeroFlag {

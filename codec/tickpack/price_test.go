@@ -137,3 +137,16 @@ func TestNarrowSurveyEqualsWide(t *testing.T) {
 		t.Errorf("only %d blocks were narrow", accepted)
 	}
 }
+
+func TestRoundIsHalfAwayFromZero(t *testing.T) {
+	for exponent := range 63 {
+		for offset := -3.0; offset <= 3; offset += 0.5 {
+			at := float64(uint64(1)<<exponent) + offset
+			for _, x := range []float64{at, math.Nextafter(at, 0), math.Nextafter(at, math.Inf(1))} {
+				if want := int64(math.Round(x)); round(x) != want || round(-x) != -want {
+					t.Errorf("±%v: got %d and %d, want ±%d", x, round(x), round(-x), want)
+				}
+			}
+		}
+	}
+}

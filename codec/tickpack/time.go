@@ -34,7 +34,9 @@ func writeCommonTimes(w *bitio.Writer, times []int64) (n int) {
 	buf, tail, prev, delta := w.Buf, w.Tail, times[1], times[1]-times[0]
 	for times = times[2:]; n < len(times); n++ {
 		dod := times[n] - prev - delta
-		if uint64(dod+2047) < 1<<12 {
+		if dod == 0 {
+			tail = tail.Put(buf, 0, 1)
+		} else if uint64(dod+2047) < 1<<12 {
 			code, width := shortTimeCode(dod)
 			tail = tail.Put(buf, code, width)
 		} else if dod == int64(int32(dod)) {

@@ -40,20 +40,19 @@ const batchLen = 512
 
 // ReadAll fills values, or stops at the reader's first error.
 func (s *State) ReadAll(r *bitio.Reader, values []float64) {
-	dense := false
 	for len(values) > 0 && r.OK() {
 		values[0] = math.Float64frombits(s.Read(r))
 		values = values[1:]
 		_, length, _ := s.Shape()
 		n, from := 0, r.Pos
-		if !dense {
+		if !s.dense {
 			n = s.readRuns(r, values[:min(len(values), batchLen)])
 		}
-		if dense || len(values) < batchLen {
+		if s.dense || len(values) < batchLen {
 			n += s.readMoves(r, values[n:min(len(values), batchLen)])
 		}
 		if n >= 32 {
-			dense = r.Pos-from > uint64(n-n/8)*(2+length)
+			s.dense = r.Pos-from > uint64(n-n/8)*(2+length)
 		}
 		values = values[n:]
 	}
@@ -66,26 +65,40 @@ func (s *State) readRuns(r *bitio.Reader, values []float64) (n int) {
 	lead, length, _ := s.Shape()
 	buf, pos, end := r.Buf, r.Pos, bitio.SafeEnd(r.Buf)
 	prev, window := s.Prev, s.Window
-	for n+8 <= len(values) && pos < end {
+	if pos >= end {
+		return 0
+	}
+	for word := bitio.Load(buf, pos); n+8 <= len(values) && pos < end; {
 		out, v := (*[8]float64)(values[n:n+8:n+8]), math.Float64frombits(prev)
 		out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = v, v, v, v, v, v, v, v
-		word := bitio.Load(buf, pos)
 		if word>>56 == 0 {
 			n, pos = n+8, pos+8
+			word = bitio.Load(buf, pos)
 			continue
 		}
-		repeats := uint64(bits.LeadingZeros64(word)) & 7
+		// The next round's load need not wait for this round's count.
+		next := bitio.Load(buf, pos+2+length)
+		repeats := uint64(leadingZeros[word>>56]) & 7
 		n, pos = n+int(repeats), pos+repeats
 		if word<<repeats>>62 != 0b10 || window == 0 {
 			break
 		}
 		prev ^= bitio.Load64(buf, pos+2) >> (lead & 63) & window
 		out[repeats] = math.Float64frombits(prev)
-		n, pos = n+1, pos+2+length
+		n, pos, word = n+1, pos+2+length, next<<repeats
 	}
 	r.Pos, s.Prev = pos, prev
 	return n
 }
+
+// leadingZeros beats the instruction that Go may use on every amd64, which AMD
+// processors run slowly.
+var leadingZeros = func() (table [256]uint8) {
+	for b := range table {
+		table[b] = uint8(bits.LeadingZeros8(uint8(b)))
+	}
+	return table
+}()
 
 // readMoves is readRuns for values that nearly all move, where a branch is
 // predicted and lets the processor work ahead.

@@ -22,6 +22,8 @@ type State struct {
 	// Window has a one for each bit of the window; 0 means that none exists.
 	Window  uint64
 	Started bool
+
+	dense bool // the values last read nearly all moved; this only picks a loop
 }
 
 // windowOf returns the window that a nonzero XOR opens.

@@ -1,0 +1,95 @@
+package gorilla
+
+import (
+	"math"
+
+	"github.com/tickproof/tickproof/internal/bitio"
+)
+
+// layout is how a format writes a delta of delta.
+type layout struct {
+	short    [3]bucket // after the prefixes 10, 110 and 1110
+	widest   uint64    // the bits of two's complement after 1111
+	timeMask int64     // the bits that a time has
+	marksEnd bool
+}
+
+// bucket holds the low bits of a delta of delta from 1-half to half.
+type bucket struct {
+	half   int64
+	mask   uint64
+	prefix uint64 // in its place above those bits
+	size   uint64 // with the prefix
+}
+
+func shortBuckets(widths ...uint64) (short [3]bucket) {
+	for i, width := range widths {
+		short[i] = bucket{1 << (width - 1), 1<<width - 1, (4<<i - 2) << width, uint64(i) + 2 + width}
+	}
+	return short
+}
+
+var (
+	paperLayout      = layout{short: shortBuckets(7, 9, 12), widest: 32, timeMask: -1}
+	tszLayout        = layout{short: shortBuckets(7, 9, 12), widest: 32, timeMask: math.MaxUint32, marksEnd: true}
+	prometheusLayout = layout{short: shortBuckets(14, 17, 20), widest: 64, timeMask: -1}
+)
+
+const (
+	widestPrefix     = 0b1111
+	widestPrefixBits = 4
+	endMarker        = 1<<endMarkerBits - 1
+	endMarkerBits    = widestPrefixBits + 32
+)
+
+// misses is 1 if the bucket does not hold dod, and otherwise 0.
+func (b *bucket) misses(dod int64) uint64 { return uint64((dod+b.half-1)|(b.half-dod)) >> 63 }
+
+// value returns the delta of delta in the low bits of code.
+func (b *bucket) value(code uint64) int64 { return int64((code+uint64(b.half)-1)&b.mask) - b.half + 1 }
+
+// shortFor returns the first short bucket that holds dod, if the last one does.
+// Real clocks change bucket at random, so it does not branch.
+func (l *layout) shortFor(dod int64) *bucket {
+	return &l.short[l.short[0].misses(dod)+l.short[1].misses(dod)]
+}
+
+// shortAt returns the bucket whose prefix, which is short, begins word.
+func (l *layout) shortAt(word uint64) *bucket {
+	return &l.short[word>>62&1+word>>62&(word>>61)&1]
+}
+
+// writeDod reports false if dod is too wide for the layout.
+func (l *layout) writeDod(w *bitio.Writer, dod int64) bool {
+	if l.timeMask == math.MaxUint32 {
+		dod = int64(int32(dod))
+	}
+	switch {
+	case dod == 0:
+		w.Write(0, 1)
+	case l.short[2].misses(dod) == 0:
+		b := l.shortFor(dod)
+		w.Write(b.prefix|uint64(dod)&b.mask, uint(b.size))
+	case l.widest == 32 && dod != int64(int32(dod)):
+		return false
+	default:
+		w.Write(widestPrefix, widestPrefixBits)
+		w.Write(uint64(dod)&(1<<l.widest-1), uint(l.widest))
+	}
+	return true
+}
+
+func (l *layout) readDod(r *bitio.Reader) int64 {
+	const name = "delta of delta"
+	switch ones := r.Prefix(widestPrefixBits, "time prefix"); ones {
+	case 0:
+		return 0
+	case widestPrefixBits:
+		return int64(r.Read(uint(l.widest), name)) << (64 - l.widest) >> (64 - l.widest)
+	default:
+		b := &l.short[ones-1]
+		return b.value(r.Read(uint(b.size)-ones-1, name))
+	}
+}
+
+func atEndMarker(r *bitio.Reader) bool { return r.Peek()>>(64-endMarkerBits) == endMarker }
