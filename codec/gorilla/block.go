@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/frame"
 	"github.com/tickproof/tickproof/internal/bitio"
 )
 
@@ -41,7 +42,7 @@ func AppendBlock(dst []byte, start int64, points []Point) ([]byte, error) {
 func DecodeBlock(dst []Point, stream []byte, count, limit int) ([]Point, error) {
 	r := bitio.NewReader(stream)
 	s := series{layout: &paperLayout, time: int64(r.Read(64, "start"))}
-	count = r.Limit(uint64(count), limit, 0)
+	count = frame.Limit(&r, uint64(count), limit, 0)
 	all, points := bitio.Extend(dst, r.Affordable(count, minPointBits))
 	if len(points) > 0 {
 		points[0] = s.readFirst(&r)
@@ -90,7 +91,7 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 		if count == limit {
 			at := r.Pos
 			s.readDod(&r) // what follows may be a cut end marker, not a point
-			r.Limit(uint64(count)+1, limit, at)
+			frame.Limit(&r, uint64(count)+1, limit, at)
 			break
 		}
 		room := cap(all) - len(all)
@@ -102,7 +103,7 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 	}
 	r.Read(endMarkerBits, "end marker")
 	if r.OK() && r.Left() == 0 {
-		r.Fail(codecerr.Truncated("TSZ-END-LAST-BIT", int64(r.Pos), "the end marker's last bit is missing"))
+		r.Fail(bitio.Cut, "TSZ-END-LAST-BIT", r.Pos, "the end marker's last bit is missing")
 	}
 	if r.Read(1, "last end bit") != 0 {
 		r.Invalid("TSZ-END-LAST-BIT", 1, "the end marker's last bit is 1")

@@ -11,6 +11,7 @@ package gorilla
 
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/frame"
 	"github.com/tickproof/tickproof/internal/bitio"
 	"github.com/tickproof/tickproof/internal/xor"
 )
@@ -33,7 +34,7 @@ func AppendXOR(dst []byte, values []float64) []byte {
 // DecodeXOR appends the values of a gorilla-xor stream.
 func DecodeXOR(dst []float64, stream []byte, limit int) ([]float64, error) {
 	r := bitio.NewReader(stream)
-	count := r.Count(limit)
+	count := frame.Count(&r, limit)
 	all, values := bitio.Extend(dst, r.Affordable(count, 1))
 	var state xor.State
 	state.ReadAll(&r, values)
@@ -41,7 +42,7 @@ func DecodeXOR(dst []float64, stream []byte, limit int) ([]float64, error) {
 }
 
 func finish[T any](r *bitio.Reader, dst, all []T) ([]T, error) {
-	if err := r.End("STREAM-TRAILING"); err != nil {
+	if err := frame.End(r, "STREAM-TRAILING"); err != nil {
 		return dst, err
 	}
 	return all, nil

@@ -3,6 +3,7 @@ package gorilla
 import (
 	"math"
 
+	"github.com/tickproof/tickproof/codec/internal/frame"
 	"github.com/tickproof/tickproof/internal/bitio"
 )
 
@@ -34,7 +35,7 @@ func AppendPrometheus(dst []byte, points []Point) ([]byte, error) {
 // DecodePrometheus appends the points of a gorilla-prometheus stream.
 func DecodePrometheus(dst []Point, stream []byte, limit int) ([]Point, error) {
 	r := bitio.NewReader(stream)
-	count := r.Limit(r.Read(16, "count"), limit, 0)
+	count := frame.Limit(&r, r.Read(16, "count"), limit, 0)
 	all, points := bitio.Extend(dst, r.Affordable(count, minPointBits))
 	s := series{layout: &prometheusLayout}
 	s.values.Window = math.MaxUint64 // here alone, a window exists from the start

@@ -3,6 +3,7 @@ package tickpack
 import (
 	"slices"
 
+	"github.com/tickproof/tickproof/codec/internal/frame"
 	"github.com/tickproof/tickproof/internal/bitio"
 	"github.com/tickproof/tickproof/internal/simd"
 	"github.com/tickproof/tickproof/internal/xor"
@@ -49,7 +50,7 @@ func DecodePricesFunc(dst []float64, stream []byte, limit int, onBlock func(Bloc
 			onBlock(block)
 		}
 	}
-	if err := r.End("STREAM-TRAILING"); err != nil {
+	if err := frame.End(&r, "STREAM-TRAILING"); err != nil {
 		return dst, err
 	}
 	return out.all, nil

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/tickproof/tickproof/codec/internal/frame"
 	"github.com/tickproof/tickproof/internal/bitio"
 )
 
@@ -65,7 +66,7 @@ func DecodeSizes(dst []int64, stream []byte, limit int) ([]int64, error) {
 		}
 		sizes = sizes[len(block):]
 	}
-	if err := r.End("SIZE-TRAILING"); err != nil {
+	if err := frame.End(&r, "SIZE-TRAILING"); err != nil {
 		return dst, err
 	}
 	return all, nil

@@ -10,6 +10,7 @@ package tickpack
 
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/frame"
 	"github.com/tickproof/tickproof/internal/bitio"
 )
 
@@ -22,13 +23,11 @@ func refuseBlockSize() error {
 
 // readHeader returns the count and the block size, which it cuts to the count.
 func readHeader(r *bitio.Reader, limit int) (count, blockSize int) {
-	count = r.Count(limit)
+	count = frame.Count(r, limit)
 	at := r.Pos
 	size := r.Varint("block size")
 	if size == 0 && count > 0 {
-		if r.OK() {
-			r.Fail(codecerr.Corrupt("BLOCK-SIZE-ZERO", int64(at), "the block size is 0 and the count is %d", count))
-		}
+		r.Fail(bitio.Invalid, "BLOCK-SIZE-ZERO", at, "the block size is 0 and the count is %d", count)
 		return 0, 0
 	}
 	return count, blockLen(count, size)

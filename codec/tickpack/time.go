@@ -1,6 +1,9 @@
 package tickpack
 
-import "github.com/tickproof/tickproof/internal/bitio"
+import (
+	"github.com/tickproof/tickproof/codec/internal/frame"
+	"github.com/tickproof/tickproof/internal/bitio"
+)
 
 // timeBuckets are the short buckets, by the number of ones in the prefix.
 var timeBuckets = [4]struct {
@@ -74,7 +77,7 @@ func writeDod(w *bitio.Writer, dod int64) {
 // DecodeTimes appends the times of a tickpack-time stream.
 func DecodeTimes(dst []int64, stream []byte, limit int) ([]int64, error) {
 	r := bitio.NewReader(stream)
-	count := r.Count(limit)
+	count := frame.Count(&r, limit)
 	all, times := bitio.Extend(dst, r.Affordable(count, 1))
 	if len(times) > 0 {
 		times[0] = int64(r.Read(64, "first time"))
@@ -84,7 +87,7 @@ func DecodeTimes(dst []int64, stream []byte, limit int) ([]int64, error) {
 		i += readCommonTimes(&r, times[i-1:])
 		delta = times[i] - times[i-1]
 	}
-	if err := r.End("STREAM-TRAILING"); err != nil {
+	if err := frame.End(&r, "STREAM-TRAILING"); err != nil {
 		return dst, err
 	}
 	return all, nil

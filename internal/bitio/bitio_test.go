@@ -2,11 +2,8 @@ package bitio
 
 import (
 	"bytes"
-	"errors"
 	"math"
 	"testing"
-
-	"github.com/tickproof/tickproof/codec/codecerr"
 )
 
 func TestEveryWidthAtEveryAlignment(t *testing.T) {
@@ -30,7 +27,7 @@ func TestEveryWidthAtEveryAlignment(t *testing.T) {
 				}
 			}
 			r := NewReader(want)
-			if r.Read(skip, "") != 0 || r.Read(width, "") != value || r.Read(1, "") != 1 || r.End("") != nil {
+			if r.Read(skip, "") != 0 || r.Read(width, "") != value || r.Read(1, "") != 1 || !r.OK() || r.Left() >= 8 {
 				t.Fatalf("%d bits after %d: misread %x", width, skip, want)
 			}
 		}
@@ -43,17 +40,21 @@ func TestVarint(t *testing.T) {
 		description string
 		stream      []byte
 		want        uint64
-		kind        error
+		rule        string
 	}{
-		{"longer than needed", []byte{0x85, 0x80, 0}, 5, nil},
-		{"the greatest", append(nine[:9:9], 1), math.MaxUint64, nil},
-		{"a tenth byte above 1", append(nine[:9:9], 2), 0, codecerr.ErrCorrupt},
-		{"a tenth byte that goes on", append(nine[:9:9], 0x80), 0, codecerr.ErrCorrupt},
-		{"cut", nine, 0, codecerr.ErrTruncated},
+		{"longer than needed", []byte{0x85, 0x80, 0}, 5, ""},
+		{"the greatest", append(nine[:9:9], 1), math.MaxUint64, ""},
+		{"a tenth byte above 1", append(nine[:9:9], 2), 0, "VARINT-OVERFLOW"},
+		{"a tenth byte that goes on", append(nine[:9:9], 0x80), 0, "VARINT-OVERFLOW"},
+		{"cut", nine, 0, "STREAM-CUT"},
 	} {
 		r := NewReader(c.stream)
-		if got := r.Varint("count"); got != c.want || !errors.Is(r.Err(), c.kind) {
-			t.Errorf("%s: got %d, %v", c.description, got, r.Err())
+		got, rule := r.Varint("count"), ""
+		if !r.OK() {
+			rule = r.Fault.Rule
+		}
+		if got != c.want || rule != c.rule {
+			t.Errorf("%s: got %d, %+v", c.description, got, r.Fault)
 		}
 	}
 }
