@@ -47,7 +47,8 @@ func (w *Writer) Write(p []byte) (int, error) {
 	return taken, w.err
 }
 
-// ReadFrom takes all the text of src, without the copy that Write makes.
+// ReadFrom takes all the text of src, without the copy that Write makes. If src
+// fails, so does Close: a part of the text must not pass for the whole.
 func (w *Writer) ReadFrom(src io.Reader) (int64, error) {
 	var taken int64
 	for w.err == nil {
@@ -57,8 +58,8 @@ func (w *Writer) ReadFrom(src io.Reader) (int64, error) {
 		if err == io.EOF {
 			break
 		}
-		if err != nil {
-			return taken, err
+		if w.err == nil {
+			w.err = err
 		}
 	}
 	return taken, w.err
