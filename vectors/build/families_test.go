@@ -5,6 +5,7 @@ import (
 	// Gorilla and the tickpack columns.
 	"github.com/tickproof/tickproof/vectors/build/columncases"
 	// Text.
+	"github.com/tickproof/tickproof/vectors/build/csvcases"
 	// Archives.
 	// Codecs whose bytes we do not know.
 	"github.com/tickproof/tickproof/vectors/build/anycases"
@@ -16,6 +17,7 @@ var familyPackages = map[string]func(*build.Corpus){
 	"columncases": columncases.Build,
 
 	// Text.
+	"csvcases": csvcases.Add,
 
 	// Archives.
 
