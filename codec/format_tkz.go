@@ -50,6 +50,8 @@ var tkzFormat = &Format{
 	StreamParams: tkzStreamParams,
 	Inspect:      inspectTKZ,
 	Diverge:      func(want, got []byte) *Divergence { return (*Divergence)(plaintkz.Diverge(want, got)) },
+	Streaming:    tkzStreaming,
+	Archive:      tkzArchive,
 	Audit:        plaintkz.Audit,
 	Repair:       plaintkz.Repair,
 }

@@ -2,6 +2,9 @@ package codec
 
 import "io"
 
+// ParamSymbol names an archive's instrument. Its text is percent-encoded.
+const ParamSymbol = "symbol"
+
 // Streaming is a format's way through files larger than memory. Values are
 // written in wire form, whole rows at a time.
 type Streaming struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"strings"
 
@@ -66,9 +67,13 @@ func addOutputFlags(cmd *cobra.Command, files *convert.Files, fallback string) {
 }
 
 var codecParamUsage = map[string]string{
-	codec.ParamStart: "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
-	codec.ParamBlock: "the `size` of a block: values, or bytes of text",
-	codec.ParamCount: "the `rows` in a stream that does not say so itself",
+	codec.ParamStart:  "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
+	codec.ParamBlock:  "the `size` of a block: values, or bytes of text",
+	codec.ParamCount:  "the `rows` in a stream that does not say so itself",
+	codec.ParamSymbol: "the instrument's `name`, at most 32 bytes",
+	"digits":          "the instrument's `decimals`, for the header only",
+	"chunk":           "`rows` to a chunk",
+	"table_bits":      "`log2` of the size of the model's table, 16 to 26",
 }
 
 // addCodecParamFlags gives each parameter of the table a flag. The function that
@@ -83,14 +88,17 @@ func addCodecParamFlags(cmd *cobra.Command, op codec.Op) func() codec.Params {
 		}
 	}
 	for name, formats := range takers {
-		cmd.Flags().String(name, "", fmt.Sprintf("%s (%s)", cmp.Or(codecParamUsage[name], "a parameter of the format"), strings.Join(formats, ", ")))
+		cmd.Flags().String(convert.FlagName(name), "", fmt.Sprintf("%s (%s)", cmp.Or(codecParamUsage[name], "a parameter of the format"), strings.Join(formats, ", ")))
 	}
 	return func() codec.Params {
 		params := codec.Params{}
 		for name := range takers {
-			if flag := cmd.Flags().Lookup(name); flag.Changed {
+			if flag := cmd.Flags().Lookup(convert.FlagName(name)); flag.Changed {
 				params[name] = flag.Value.String()
 			}
+		}
+		if symbol, given := params[codec.ParamSymbol]; given {
+			params[codec.ParamSymbol] = url.PathEscape(symbol)
 		}
 		return params
 	}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
@@ -31,6 +32,9 @@ type Encoding struct {
 	Append, DropTorn bool
 }
 
+// FlagName returns the flag that sets a parameter.
+func FlagName(param string) string { return strings.ReplaceAll(param, "_", "-") }
+
 // checkParams refuses a parameter that would have no effect.
 func checkParams(f *codec.Format, op codec.Op, p codec.Params) error {
 	if !f.KnownBytes() {
@@ -38,7 +42,7 @@ func checkParams(f *codec.Format, op codec.Op, p codec.Params) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(p)) {
 		if !f.Takes(op, name) {
-			return fmt.Errorf("%s takes no --%s", f.Name, name)
+			return fmt.Errorf("%s takes no --%s", f.Name, FlagName(name))
 		}
 	}
 	return nil
