@@ -1,0 +1,116 @@
+"""Serves this port over the protocol of spec/adapter.md: tickproof run -- python3 adapter.py"""
+
+import struct
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeVar
+
+import gorilla
+import tickpack
+import tickpack_csv
+import tickpack_price
+from bits import RejectError
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Converts between a payload and the values that a codec takes and gives."""
+
+    unpack: Callable[[bytes], Any]
+    pack: Callable[[Any], bytes]
+
+
+def _column(code: str) -> Rows:
+    return Rows(
+        lambda payload: list(struct.unpack(f"<{len(payload) // 8}{code}", payload)),
+        lambda values: struct.pack(f"<{len(values)}{code}", *values),
+    )
+
+
+def _tuples(codes: str) -> Rows:
+    row = struct.Struct("<" + codes)
+    return Rows(
+        lambda payload: list(row.iter_unpack(payload)),
+        lambda rows: b"".join(row.pack(*words) for words in rows),
+    )
+
+
+# A float stays an unsigned word, Q, since a trip through Python's float may change a NaN.
+FLOATS = _column("Q")
+INTEGERS = _column("q")
+POINTS = _tuples("qQ")
+TEXT = Rows(bytes, bytes)
+
+
+@dataclass(frozen=True)
+class Format:
+    rows: Rows
+    encode: Callable[..., bytes]
+    decode: Callable[..., Any]
+    encode_keys: tuple[str, ...] = ()
+    decode_keys: tuple[str, ...] = ()
+
+
+FORMATS = {
+    "gorilla": Format(POINTS, gorilla.encode_paper, gorilla.decode_paper, ("start",), ("count",)),
+    "gorilla-tsz": Format(POINTS, gorilla.encode_tsz, gorilla.decode_tsz, ("start",)),
+    "gorilla-prometheus": Format(POINTS, gorilla.encode_prometheus, gorilla.decode_prometheus),
+    "gorilla-xor": Format(FLOATS, gorilla.encode_xor, gorilla.decode_xor),
+    "tickpack-price": Format(FLOATS, tickpack_price.encode, tickpack_price.decode, ("block",)),
+    "tickpack-time": Format(INTEGERS, tickpack.encode_time, tickpack.decode_time),
+    "tickpack-size": Format(INTEGERS, tickpack.encode_size, tickpack.decode_size, ("block",)),
+    "tickpack-csv": Format(TEXT, tickpack_csv.encode, tickpack_csv.decode, ("block",)),
+}
+
+
+def _timed(call: Callable[[], Result], params: dict[str, str]) -> tuple[Result, list[str]]:
+    """Call a codec as often as the request says, and return its result and the reply's keys."""
+    began = time.perf_counter_ns()
+    result = call()
+    if "repeat" not in params:
+        return result, []
+    for _ in range(int(params["repeat"]) - 1):
+        call()
+    return result, [f"ns={time.perf_counter_ns() - began}"]
+
+
+def _numbers(params: dict[str, str], keys: tuple[str, ...]) -> dict[str, int]:
+    return {key: int(params[key]) for key in keys if key in params}
+
+
+def _answer(op: str, name: str, payload: bytes, params: dict[str, str]) -> tuple[str, bytes, list[str]]:
+    """Return the status, the payload and the keys of the reply to one request."""
+    if op == "hello":
+        return "ok", b"", ["protocol=1", "name=python", "formats=" + ",".join(FORMATS)]
+    codec = FORMATS.get(name)
+    if codec and op == "encode":
+        call = partial(codec.encode, codec.rows.unpack(payload), **_numbers(params, codec.encode_keys))
+        stream, keys = _timed(call, params)
+        return "ok", stream, keys
+    if codec and op == "decode":
+        values, keys = _timed(partial(codec.decode, payload, **_numbers(params, codec.decode_keys)), params)
+        return "ok", codec.rows.pack(values), keys
+    return "unsupported", f"cannot {op} {name}".encode(), []
+
+
+def main() -> None:
+    for line in sys.stdin:
+        seq, op, name, hex_payload, *pairs = line.split()
+        params = dict(pair.split("=", 1) for pair in pairs)
+        try:
+            status, payload, keys = _answer(op, name, bytes.fromhex(hex_payload[1:]), params)
+        except RejectError as error:
+            status, payload, keys = "reject", str(error).encode(), []
+        except Exception:  # Anything else is a fault of the port, and must not pass for a rejection.
+            status, payload, keys = "error", traceback.format_exc().encode(), []
+        print("\n@tick", seq, status, "x" + payload.hex(), *keys, ".", flush=True)
+
+
+if __name__ == "__main__":
+    main()
