@@ -1,0 +1,3 @@
+// Package conformance groups the tools that judge a port. Most Go users want
+// [github.com/tickproof/tickproof/conformance/codectest].
+package conformance
