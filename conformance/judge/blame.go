@@ -60,29 +60,56 @@ func Blame(results []Result) {
 	}
 }
 
+// share is the failures that one rule takes.
+type share struct {
+	rule      string
+	failures  []*Result
+	precision float64
+}
+
 func shareOut(failures []*Result, passes map[string]float64) {
+	var shares []*share
 	for len(failures) > 0 {
-		counts, weights := map[string]float64{}, map[string]float64{}
-		for _, r := range failures {
-			for rule, weight := range r.suspects {
-				counts[rule]++
-				weights[rule] += weight
-			}
-		}
-		scores := suspects{}
-		for rule := range maps.Keys(counts) {
-			// The 1 keeps a rule that a single case exercises from looking certain.
-			precision := counts[rule] / (counts[rule] + passes[rule] + 1)
-			scores[rule] = math.Pow(precision, 1.5) * weights[rule]
-		}
-		rule := scores.likeliest()
-		failures = slices.DeleteFunc(failures, func(r *Result) bool {
-			if r.suspects[rule] > 0 {
-				r.Rules = rulesOf(r.Cause, rule)
-			}
-			return r.suspects[rule] > 0
-		})
+		best := likeliestShare(failures, passes)
+		shares = append(shares, best)
+		failures = slices.DeleteFunc(failures, func(r *Result) bool { return r.suspects[best.rule] > 0 })
 	}
+	for i, s := range shares {
+		if j := slices.IndexFunc(shares[i+1:], s.explainedBy); j >= 0 {
+			later := shares[i+1+j]
+			later.failures = append(later.failures, s.failures...)
+			continue
+		}
+		for _, r := range s.failures {
+			r.Rules = rulesOf(r.Cause, s.rule)
+		}
+	}
+}
+
+func likeliestShare(failures []*Result, passes map[string]float64) *share {
+	counts, weights := map[string]float64{}, map[string]float64{}
+	for _, r := range failures {
+		for rule, weight := range r.suspects {
+			counts[rule]++
+			weights[rule] += weight
+		}
+	}
+	// The 1 keeps a rule that a single case exercises from looking certain.
+	precision := func(rule string) float64 { return counts[rule] / (counts[rule] + passes[rule] + 1) }
+	scores := suspects{}
+	for rule := range counts {
+		scores[rule] = math.Pow(precision(rule), 1.5) * weights[rule]
+	}
+	rule := scores.likeliest()
+	taken := slices.DeleteFunc(slices.Clone(failures), func(r *Result) bool { return r.suspects[rule] == 0 })
+	return &share{rule, taken, precision(rule)}
+}
+
+// explainedBy reports whether a rule that mostly holds is a needless second
+// explanation, as another that is broken anyway covers its failures as closely.
+func (s *share) explainedBy(other *share) bool {
+	farther := func(r *Result) bool { return r.suspects[other.rule]*targetBonus < r.suspects[s.rule] }
+	return s.precision < 0.5 && 2*len(other.failures) >= len(s.failures) && !slices.ContainsFunc(s.failures, farther)
 }
 
 type exercisedCase struct {

@@ -77,7 +77,7 @@ func (t *trial) tolerable(outcome port.Outcome, damaged []byte, cut bool) bool {
 		return t.Variant == "" // only of a variant do we know that it has a checksum
 	}
 	stillValid := t.Format.KnownBytes() && t.read(damaged, t.c.Params).Err == nil
-	return (stillValid || t.Limits.PrefixCuts) && t.isPrefix(outcome.Payload)
+	return (stillValid || t.Limits.PrefixCuts) && t.isPrefix(outcome.Payload, t.c.Values)
 }
 
 // places yields offsets into a stream of the given length.

@@ -54,8 +54,18 @@ func (t *trial) checkDecode(r Result) Result {
 	return r.suspect(cause, message, d.suspects(row), evidence)
 }
 
-func (t *trial) isPrefix(got []byte) bool {
-	return len(got)%t.Format.Kind.RowBytes() == 0 && bytes.HasPrefix(t.c.Values, got)
+func (t *trial) isPrefix(got, values []byte) bool {
+	return len(got)%t.Format.Kind.RowBytes() == 0 && bytes.HasPrefix(values, got)
+}
+
+// givesRowsBeforeCut reports whether the case's stream ends early and got are its
+// first rows. A stream that claims more than it holds cannot be told from a cut one.
+func (t *trial) givesRowsBeforeCut(got []byte) bool {
+	if t.c.Cut && t.isPrefix(got, t.c.Values) {
+		return true
+	}
+	reading := t.read(t.c.Stream, t.c.Params)
+	return reading.Err != nil && errors.Is(reading.Err, codecerr.ErrTruncated) && t.isPrefix(got, reading.Values)
 }
 
 func (t *trial) checkReject(r Result) Result {
@@ -65,7 +75,7 @@ func (t *trial) checkReject(r Result) Result {
 		return r.notJudged(outcome)
 	case outcome.Status == port.Reject:
 		return r
-	case outcome.Status == port.OK && t.c.Cut && t.Limits.PrefixCuts && t.isPrefix(outcome.Payload):
+	case outcome.Status == port.OK && t.Limits.PrefixCuts && t.givesRowsBeforeCut(outcome.Payload):
 		return r
 	}
 
@@ -73,8 +83,13 @@ func (t *trial) checkReject(r Result) Result {
 	d := t.dissect(t.c.Stream)
 	evidence, subject, row := t.streamEvidence(t.c.Stream), "an invalid stream", kind.Rows(d.reading.Values)
 	if err := d.reading.Err; err != nil {
-		if errors.Is(err, codecerr.ErrLimit) && outcome.Status == port.OK && t.decodesPastLimit(got) {
-			return r
+		if errors.Is(err, codecerr.ErrLimit) && outcome.Status == port.OK {
+			if t.decodesPastLimit(got) {
+				return r
+			}
+			if t.Limits.PrefixCuts {
+				return r.skip(Claimed, "under the claim cuts=prefix, a stream that is too long for us to read may be a cut one")
+			}
 		}
 		r.Rules, subject = []string{err.Rule}, fmt.Sprintf("a stream that is invalid at bit %d (%s)", err.Bit, err.Detail)
 		evidence = t.faultEvidence(evidence, d, err)

@@ -13,8 +13,10 @@ import (
 
 // Layout describes a port that reads its own streams but does not write the format's.
 type Layout struct {
-	// RoundTrips of so many Samples came back from the port's own streams.
+	// RoundTrips of so many Samples came back from the port's own streams, and
+	// the format's reader agreed on Readable of those.
 	RoundTrips int `json:"round_trips"`
+	Readable   int `json:"readable"`
 	Samples    int `json:"samples"`
 	// Fits is the format to judge the port as.
 	Fits string `json:"fits"`
@@ -24,10 +26,11 @@ type Layout struct {
 
 const layoutSamples = 24
 
-// looksForeign reports whether next to none of the port's streams are ours,
-// and not merely because it makes other valid choices.
+// looksForeign reports whether most of the port's streams are not ours, and not
+// merely because it makes other valid choices. Many cases are so bare that any
+// layout agrees on them, so the probe decides.
 func looksForeign(lossless, canonical Counts) bool {
-	return canonical.Judged() >= layoutSamples && canonical.Passed*5 <= canonical.Judged() && lossless.Failed*3 >= canonical.Judged()
+	return canonical.Judged() >= layoutSamples && canonical.Passed*2 <= canonical.Judged() && lossless.Failed*3 >= canonical.Judged()
 }
 
 // probeLayout returns nil unless the port round-trips ordinary inputs in a layout that we cannot read.
@@ -62,8 +65,9 @@ func (s *Subject) probeLayout(ctx context.Context, p port.Port) (*Layout, error)
 			layout.Example = result
 		}
 	}
+	layout.Readable = readable[s.Format]
 	most := func(count int) bool { return count*3 >= layout.RoundTrips*2 }
-	if layout.RoundTrips == 0 || layout.RoundTrips*3 < layout.Samples*2 || most(readable[s.Format]) || layout.Example.Evidence == nil {
+	if layout.RoundTrips == 0 || layout.RoundTrips*3 < layout.Samples*2 || layout.Readable*3 > layout.RoundTrips || layout.Example.Evidence == nil {
 		return nil, nil
 	}
 	// The any- format of the kind comes last, and fits every port.

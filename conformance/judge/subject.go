@@ -45,17 +45,22 @@ func NewSubject(ctx context.Context, p port.Port, format *codec.Format, claimed 
 	return s, err
 }
 
-// samples returns short corpus cases within the claims, one from each of n families if there are as many.
+// samples returns n short corpus cases within the claims. The longest streams
+// come first, as they show most of the format, but only a few of each family.
 func (s *Subject) samples(n int) ([]*vectors.Case, error) {
 	corpus, err := vectors.Load(s.Format.Name)
 	var candidates []*vectors.Case
-	turn, seen := map[*vectors.Case]int{}, map[string]int{}
 	for _, c := range corpus {
 		short := s.Format.Kind.Rows(c.Values) >= 3 && len(c.Values) <= 4096
 		if c.Kind == vectors.Canonical && c.Lenient == "" && short && s.Limits.Outside(c.Values, c.Params) == "" {
-			candidates, turn[c] = append(candidates, c), seen[c.Family()]
-			seen[c.Family()]++
+			candidates = append(candidates, c)
 		}
+	}
+	slices.SortStableFunc(candidates, func(a, b *vectors.Case) int { return cmp.Compare(len(b.Stream), len(a.Stream)) })
+	turn, seen := map[*vectors.Case]int{}, map[string]int{}
+	for _, c := range candidates {
+		turn[c] = seen[c.Family()] / 4
+		seen[c.Family()]++
 	}
 	slices.SortStableFunc(candidates, func(a, b *vectors.Case) int { return cmp.Compare(turn[a], turn[b]) })
 	return candidates[:min(n, len(candidates))], err

@@ -65,11 +65,11 @@ func headingLines(r *judge.Report) []string {
 
 // layoutLines stand in for the wall of broken rules that a foreign layout causes.
 func layoutLines(r *judge.Report, format judge.FormatVerdict) []string {
-	layout, canonical := format.Layout, levelOf(format, spec.Canonical)
+	layout := format.Layout
 	lines := []string{
 		fmt.Sprintf("%s has a layout of its own, not that of %s.", portTitle(r), format.Format),
-		fmt.Sprintf("It round-trips %d of %d samples through its own streams, and matches our bytes in %d of %d cases.",
-			layout.RoundTrips, layout.Samples, canonical.Passed, canonical.Judged()),
+		fmt.Sprintf("It round-trips %d of %d samples through its own streams, of which %d can be read as %s.",
+			layout.RoundTrips, layout.Samples, layout.Readable, format.Format),
 		fmt.Sprintf("The format that fits is %s: name that in the adapter's hello, or in --format for a command.", layout.Fits),
 		"", "  " + layout.Example.ID,
 	}
