@@ -151,7 +151,7 @@ func newLayout(h *header, wishes []columnWish) (layout, error) {
 	case len(l) == 1:
 		return l, nil
 	case !h.named:
-		return nil, fault("the file has no header to tell its %d columns apart; name them in order, as in --columns time,bid,ask or --columns time,price,size, with - for one to leave out", len(l))
+		return nil, misfit("the file has no header to tell its %d columns apart; name them in order, as in --columns time,bid,ask or --columns time,price,size, with - for one to leave out", len(l))
 	}
 	return l, nil
 }

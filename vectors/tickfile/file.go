@@ -28,7 +28,7 @@ type File struct {
 type Series struct {
 	Columns string   // which ones, such as "time, bid"; "text" for a format of text
 	Values  []byte   // in wire form
-	Notes   []string // as [Reader.Notes]
+	Notes   []string // how the rows were understood, and what was lost
 }
 
 // Load reads the file at path, or stdin if path is "-".
@@ -118,5 +118,5 @@ func (file *File) drain(r *Reader) (Series, error) {
 	if err != nil {
 		return Series{}, file.named(err)
 	}
-	return Series{r.Columns(), values, r.Notes()}, nil
+	return Series{r.Columns(), values, r.notes}, nil
 }
