@@ -1,0 +1,285 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/bench"
+	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/conformance/port/process"
+	"github.com/tickproof/tickproof/internal/outfile"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/vectors/tickfile"
+)
+
+func init() { subcommands = append(subcommands, newBenchCommand) }
+
+const (
+	defaultScenarioRows = 1_000_000
+	mostScenarioRows    = 1 << 24
+	mostRounds          = 10_000
+	// One call takes a whole column, so a port gets longer than in other commands.
+	benchTimeout = 2 * time.Minute
+)
+
+var benchPrinters = map[string]func(*bench.Report, io.Writer) error{
+	"table":    (*bench.Report).WriteTerminal,
+	"markdown": (*bench.Report).WriteMarkdown,
+	"json":     (*bench.Report).WriteJSON,
+	"go":       (*bench.Report).WriteGo,
+}
+
+type benchFlags struct {
+	port              portFlags
+	ticks             *tickfile.Options
+	n, block, repeat  int
+	print, json, plot string
+	baseline, against string
+	threshold         float64
+}
+
+func newBenchCommand() *cobra.Command {
+	var f benchFlags
+	cmd := &cobra.Command{
+		Use:   "bench [flags] [TICKFILE...] [-- ADAPTER ARGS...]",
+		Short: "Measure size, speed and memory, or gate a build on them",
+		Long: "Measure size, speed and memory: of our codecs, or of a port beside them; on synthetic\n" +
+			"data, or on tick files. Every round trip is checked before a figure is printed.",
+		Example: "  tickproof bench\n" +
+			"  tickproof bench quotes.csv.gz --plot quotes.svg\n" +
+			"  tickproof bench --n 100000 --json baseline.json -- ./adapter\n" +
+			"  tickproof bench --n 100000 --baseline baseline.json -- ./adapter",
+		RunE: f.run,
+	}
+	f.port.register(cmd)
+	f.port.timeout, cmd.Flag("timeout").DefValue = benchTimeout, benchTimeout.String()
+	f.ticks = addTickFlags(cmd)
+	flags := cmd.Flags()
+	flags.IntVar(&f.n, "n", defaultScenarioRows, "`rows` of each scenario")
+	flags.IntVar(&f.block, "block", 0, "`values` to a block, in the column formats that have blocks (default 1024)")
+	flags.IntVar(&f.repeat, "repeat", bench.DefaultRounds, "timed `rounds`; a confidence interval needs 6, and 0 gives sizes alone")
+	flags.StringVar(&f.print, "print", "table", "`form` of standard output: table, markdown, json or go")
+	flags.StringVar(&f.json, "json", "", "also write the report to this `file`, which can serve as a baseline")
+	flags.StringVar(&f.plot, "plot", "", "draw size against speed in this .svg or .png `file`")
+	flags.StringVar(&f.baseline, "baseline", "", "fail if larger or slower than the report in this `file`")
+	flags.StringVar(&f.against, "against", "", "time the adapter that this `command` starts as an old build, and fail if larger or slower")
+	flags.Float64Var(&f.threshold, "threshold", 100*bench.DefaultThreshold, "`percent` by which a gate lets calls take longer")
+	return cmd
+}
+
+func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
+	paths, _ := splitArgs(cmd, args)
+	if err := f.check(cmd, paths); err != nil {
+		return err
+	}
+	options, err := f.options()
+	if err != nil {
+		return err
+	}
+	outputs, err := f.createOutputs(cmd, paths)
+	defer func() {
+		for _, output := range outputs {
+			output.Discard()
+		}
+	}()
+	if err != nil {
+		return err
+	}
+	open, err := f.port.opener(cmd, args)
+	if err != nil {
+		return err
+	}
+	if open != nil {
+		if options.Port, err = open(cmd.Context()); err != nil {
+			return err
+		}
+		defer options.Port.Close()
+	}
+	if f.against != "" {
+		if options.Old, err = f.openOld(cmd); err != nil {
+			return fmt.Errorf("--against: %w", err)
+		}
+		defer options.Old.Close()
+	}
+	inputs, notes, err := f.inputs(cmd, paths, options)
+	if err != nil {
+		return err
+	}
+	report, err := bench.Run(cmd.Context(), inputs, options)
+	if err != nil {
+		return errors.Join(err, errors.New(strings.Join(notes, "\n")))
+	}
+	report.Notes = notes
+	return f.deliver(cmd.OutOrStdout(), outputs, report)
+}
+
+// check refuses what it can before the long work begins.
+func (f *benchFlags) check(cmd *cobra.Command, paths []string) error {
+	changed := cmd.Flags().Changed
+	for _, name := range []string{"json", "plot", "baseline", "against"} {
+		// An empty variable in a CI script must not switch a gate off.
+		if changed(name) && strings.TrimSpace(cmd.Flag(name).Value.String()) == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	byFiles := changed("outputs")
+	switch {
+	case f.n < 1 || f.n > mostScenarioRows:
+		return fmt.Errorf("--n takes 1 to %d", mostScenarioRows)
+	case changed("n") && len(paths) > 0:
+		return errors.New("--n is for the scenarios; a tick file is measured whole")
+	case changed("block") && f.block < 1:
+		return errors.New("--block takes 1 or more")
+	case f.repeat < 0 || f.repeat > mostRounds:
+		return fmt.Errorf("--repeat takes 0 to %d", mostRounds)
+	case !(f.threshold >= 0) || math.IsInf(f.threshold, 0):
+		return errors.New("--threshold takes a percentage of 0 or more")
+	case benchPrinters[strings.ToLower(f.print)] == nil:
+		return errors.New("--print takes table, markdown, json or go")
+	case f.plot != "" && !slices.Contains(bench.PlotKinds, f.plotKind()):
+		return errors.New("--plot takes a file whose name ends in .svg or .png")
+	case f.plot != "" && (f.repeat == 0 || byFiles):
+		return errors.New("--plot needs speeds, and this run has sizes alone")
+	case f.plot != "" && filepath.Clean(f.plot) == filepath.Clean(f.json):
+		return errors.New("--json and --plot name the same file")
+	case changed("threshold") && f.baseline == "" && f.against == "":
+		return errors.New("--threshold needs --baseline or --against")
+	case byFiles && (len(paths) > 0 || changed("n") || changed("block")):
+		return errors.New("--outputs has results for the exported cases only, so it takes no tick file, --n or --block")
+	case f.against != "" && (byFiles || changed("encode-cmd") || changed("decode-cmd")):
+		return errors.New("--against compares two adapters; for commands and files, use --json and then --baseline")
+	}
+	return nil
+}
+
+type benchOutput struct {
+	*outfile.File
+	write func(*bench.Report, io.Writer) error
+}
+
+// createOutputs opens the files before the run, so that a bad path does not waste it.
+func (f *benchFlags) createOutputs(cmd *cobra.Command, paths []string) (outputs []benchOutput, err error) {
+	for path, write := range map[string]func(*bench.Report, io.Writer) error{
+		f.json: (*bench.Report).WriteJSON,
+		f.plot: func(r *bench.Report, w io.Writer) error { return r.WritePlot(w, f.plotKind()) },
+	} {
+		if path == "" {
+			continue
+		}
+		existing, _ := os.Stat(path) // SameFile takes nil
+		for _, input := range append([]string{f.baseline}, paths...) {
+			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
+				return outputs, fmt.Errorf("%s is an input of this run, and would be overwritten", path)
+			}
+		}
+		file, err := outfile.Create(path, outfile.Options{Force: true, Stdout: cmd.OutOrStdout()})
+		if err != nil {
+			return outputs, err
+		}
+		outputs = append(outputs, benchOutput{file, write})
+	}
+	return outputs, nil
+}
+
+func (f *benchFlags) plotKind() string {
+	return strings.ToLower(strings.TrimPrefix(filepath.Ext(f.plot), "."))
+}
+
+func (f *benchFlags) options() (options bench.Options, err error) {
+	f.print = strings.ToLower(f.print)
+	options = bench.Options{
+		Block: f.block, Rounds: f.repeat, Claims: f.port.claims,
+		Costs: f.json != "" || f.print == "json", Threshold: f.threshold / 100,
+	}
+	if f.port.outputs != "" {
+		options.Rounds = 0
+	}
+	if f.baseline != "" {
+		data, err := os.ReadFile(f.baseline)
+		if err != nil {
+			return options, err
+		}
+		if options.Baseline, err = bench.ReadBaseline(data); err != nil {
+			return options, fmt.Errorf("baseline %s: %w", f.baseline, err)
+		}
+	}
+	options.Formats, err = f.port.formats()
+	return options, err
+}
+
+func (f *benchFlags) openOld(cmd *cobra.Command) (port.Port, error) {
+	words, err := safetext.Split(f.against)
+	if err != nil {
+		return nil, err
+	}
+	return process.Adapter(words, f.port.processOptions(cmd))(cmd.Context())
+}
+
+func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Options) (inputs []bench.Input, notes []string, err error) {
+	if f.port.outputs != "" {
+		inputs, err = bench.Exported(cmd.Context(), options.Port, options.Claims)
+		return inputs, nil, err
+	}
+	if len(paths) == 0 {
+		return bench.Synthetic(f.n), nil, nil
+	}
+	formats := options.Formats
+	if formats == nil && options.Port != nil {
+		formats = slices.DeleteFunc(codec.All(), func(format *codec.Format) bool {
+			return !slices.Contains(options.Port.Info().Formats, format.Name)
+		})
+	}
+	for i, path := range paths {
+		if slices.Contains(paths[:i], path) {
+			continue
+		}
+		file, err := tickfile.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
+		if err != nil {
+			return nil, nil, err
+		}
+		// Without its folder, a name holds on the machine that reads the baseline too.
+		name := filepath.Base(file.Name)
+		if slices.ContainsFunc(paths, func(other string) bool { return other != path && filepath.Base(other) == name }) {
+			name = filepath.ToSlash(path)
+		}
+		columns, said, err := bench.FromFile(name, file, formats)
+		if err != nil {
+			return nil, nil, err
+		}
+		inputs, notes = append(inputs, columns...), append(notes, said...)
+	}
+	return inputs, notes, nil
+}
+
+// deliver fills the files, and prints the report unless one of them takes its place.
+func (f *benchFlags) deliver(stdout io.Writer, outputs []benchOutput, report *bench.Report) (err error) {
+	if !slices.ContainsFunc(outputs, func(o benchOutput) bool { return o.IsStdout }) {
+		err = benchPrinters[f.print](report, stdout)
+	}
+	for _, output := range outputs {
+		buffer := bufio.NewWriter(output)
+		failed := errors.Join(output.write(report, buffer), buffer.Flush())
+		if failed == nil {
+			failed = output.Commit()
+		}
+		err = errors.Join(err, failed)
+	}
+	switch {
+	case !report.Failed():
+		return err
+	case err != nil:
+		return failure{err}
+	}
+	return errFailed
+}

@@ -1,0 +1,175 @@
+package bench
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// Load only ever adds time. On a shared machine it moves a median by a quarter,
+// but among many short slices a few run undisturbed, and their time hardly moves
+// at all. So a cost is a codec's time near that floor, over the fixed
+// workload's.
+const (
+	// Stored baselines depend on the probe's size.
+	probeRows = 2048
+	probeText = 32 << 10
+
+	sliceTime  = 200 * time.Microsecond
+	batchTime  = 20 * time.Millisecond
+	mostSlices = 7 // in a batch
+	batches    = 21
+
+	// The fourth shortest slice estimates the quantile that 3.7 slices are
+	// expected below. Their number is a Poisson variable, so the shortest and
+	// the ninth shortest enclose it with 96% confidence.
+	floorRank = 3
+	upperRank = 8
+)
+
+// meter measures costs.
+type meter struct {
+	// workload times some units of the fixed workload.
+	workload func(units int) time.Duration
+	slice    time.Duration
+	// span is the least time that a measurement is spread over, so that one
+	// slow spell cannot cover it.
+	span time.Duration
+	// unit is the shortest time yet of one unit, in nanoseconds.
+	unit float64
+}
+
+func realMeter() *meter {
+	// Some systems' clocks tick too slowly for the usual slice.
+	tick := time.Hour
+	for range 3 {
+		start, elapsed := time.Now(), time.Duration(0)
+		for elapsed == 0 {
+			elapsed = time.Since(start)
+		}
+		tick = min(tick, elapsed)
+	}
+	return &meter{workload: timeWorkload, slice: max(sliceTime, ticksPerSample*tick), span: time.Second}
+}
+
+// gauge is one direction of an entry, while its cost is measured.
+type gauge struct {
+	*entry
+	op             codec.Op
+	repeat, slices int
+	// calls and units are the times of one call and of one unit, in slices of
+	// equal length.
+	calls, units []float64
+}
+
+func (g *gauge) speed() *Speed { return g.result.speed(g.op) }
+
+// timeUnits runs the workload for about so many nanoseconds, and returns the
+// time of one unit.
+func (m *meter) timeUnits(ns float64) float64 {
+	for units := int(ns/m.unit) + 1; ; units *= 2 {
+		if elapsed := m.workload(units); elapsed >= m.slice/2 {
+			each := float64(elapsed) / float64(units)
+			m.unit = min(m.unit, each)
+			return each
+		}
+	}
+}
+
+// measure adds interleaved batches of slices to every gauge, and sets its cost.
+func (m *meter) measure(ctx context.Context, gauges []*gauge, onBatch func()) error {
+	if len(gauges) == 0 {
+		return nil
+	}
+	if m.unit == 0 {
+		m.unit = math.Inf(1)
+		m.timeUnits(0)
+	}
+	for _, g := range gauges {
+		if err := g.settle(m.calibrate(ctx, g)); err != nil {
+			return err
+		}
+	}
+	for batch, start := 0, time.Now(); batch < batches || time.Since(start) < m.span && ctx.Err() == nil; batch++ {
+		for _, g := range gauges {
+			if err := g.settle(m.batch(ctx, g)); err != nil {
+				return err
+			}
+		}
+		if batch < batches {
+			onBatch()
+		}
+	}
+	for _, g := range gauges {
+		if g.speed() != nil {
+			g.speed().Cost = m.cost(g)
+		}
+	}
+	return ctx.Err()
+}
+
+// cost allows for slices too long to run undisturbed. The workload's slices
+// beside them suffer alike, so the cost is relative to those; but the upper
+// bound takes no such discount.
+func (m *meter) cost(g *gauge) *Cost {
+	slices.Sort(g.calls)
+	slices.Sort(g.units)
+	unit := g.units[floorRank]
+	cost := &Cost{Probe: g.calls[floorRank] / unit, Low: g.calls[0] / unit, High: g.calls[upperRank] / m.unit}
+	if len(g.probe[0].values) < len(g.pieces[0].values) || len(g.pieces) > 1 {
+		cost.Whole = estimate(g.speed().Nanoseconds).Median / m.unit
+	}
+	return cost
+}
+
+// calibrate takes the best of a few tries, since any one may be interrupted.
+func (m *meter) calibrate(ctx context.Context, g *gauge) error {
+	if g.speed() == nil {
+		return nil
+	}
+	if _, err := g.pass(ctx, codec.Encode, g.probe, 0); err != nil {
+		return err
+	}
+	best := math.Inf(1)
+	for range 3 {
+		repeat, elapsed, err := g.warmUp(ctx, g.op, g.probe, m.slice)
+		if err != nil || repeat == 0 {
+			g.result.setSpeed(g.op, nil)
+			return err
+		}
+		if each := float64(elapsed) / float64(repeat); each < best {
+			best, g.repeat, g.slices = each, repeat, int(min(mostSlices, batchTime/elapsed+1))
+		}
+	}
+	return nil
+}
+
+func (m *meter) batch(ctx context.Context, g *gauge) error {
+	for i := 0; i < g.slices && g.speed() != nil; i++ {
+		elapsed, err := g.pass(ctx, g.op, g.probe, g.repeat)
+		if err != nil || elapsed == 0 {
+			g.result.setSpeed(g.op, nil)
+			return err
+		}
+		g.calls = append(g.calls, float64(elapsed)/float64(g.repeat))
+		g.units = append(g.units, m.timeUnits(slices.Min(g.calls)*float64(g.repeat)))
+	}
+	return nil
+}
+
+// wholeCost returns the lowest cost of the whole input in a few tries, each
+// beside an equally long run of the workload, which any load slows as much.
+func (m *meter) wholeCost(ctx context.Context, g *gauge) (float64, error) {
+	lowest := math.Inf(1)
+	for range 7 {
+		elapsed, err := g.pass(ctx, g.op, g.pieces, 1)
+		if err != nil {
+			return 0, err
+		}
+		lowest = min(lowest, float64(elapsed)/m.timeUnits(float64(elapsed)))
+	}
+	return lowest, nil
+}

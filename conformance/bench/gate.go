@@ -1,0 +1,219 @@
+package bench
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// DefaultThreshold is the share by which a call may take longer before a gate fails.
+const DefaultThreshold = 0.12
+
+const (
+	// attempts is how many measurements together must show a loss. Each gives
+	// the codec more chances to run undisturbed.
+	attempts = 4
+	// wholeLimit bounds the growth of a whole input's cost. That is too noisy
+	// for the threshold, but shows what a probe cannot: work that grows too fast.
+	wholeLimit = 2
+)
+
+// Gate is the subject's comparison with a baseline or with an old build.
+type Gate struct {
+	Against   string  `json:"against"`
+	Threshold float64 `json:"threshold"`
+	Held      bool    `json:"held"`
+	// Sizes and Speeds count the figures that were compared.
+	Sizes    int       `json:"sizes"`
+	Speeds   int       `json:"speeds"`
+	Failures []Finding `json:"failures,omitempty"`
+	Notes    []string  `json:"notes,omitempty"`
+}
+
+// Finding is one reason for which a gate does not hold.
+type Finding struct {
+	Data   string `json:"data"`
+	Column string `json:"column"`
+	Format string `json:"format"`
+	// What is size, encode, decode, missing or other-data.
+	What    string `json:"what"`
+	Message string `json:"message"`
+}
+
+// race is a speed of the subject, and the earlier one that it must keep up with.
+type race struct {
+	now    *gauge
+	before *Speed
+	// rival measures before again, if that is an old build in this run.
+	rival *gauge
+}
+
+// lost reports a loss that is both significant and beyond the threshold.
+func (r race) lost(threshold float64) bool {
+	if r.now.speed() == nil {
+		return false
+	}
+	was, is := r.before.Cost, r.now.speed().Cost
+	return is.Probe > was.Probe*(1+threshold) && is.Low > was.High
+}
+
+// gate compares the subject with the results of one role in an earlier report,
+// or in its own.
+func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, role Role) error {
+	g := &Gate{Against: against, Threshold: b.Threshold}
+	b.report.Gates = append(b.report.Gates, g)
+	var races []race
+	compared := map[*Result]bool{}
+	for _, was := range earlier.Tables {
+		table := b.report.table(was)
+		for _, before := range was.Results {
+			if before.Role != role || !before.measured() {
+				continue
+			}
+			now := g.counterpart(was, before, table, b.report.Subject)
+			if now == nil {
+				continue
+			}
+			compared[now] = true
+			g.compareSize(table, before, now)
+			for _, op := range ops {
+				switch {
+				case before.speed(op) == nil:
+				case now.speed(op) == nil:
+					g.fail(table, now, string(op), "its speed was measured before, and is not now")
+				default:
+					races = append(races, race{b.gauge(now, op), before.speed(op), b.gauge(before, op)})
+				}
+			}
+		}
+	}
+	g.Speeds = len(races)
+	if err := b.compareSpeeds(ctx, g, races); err != nil {
+		return err
+	}
+	if len(g.Failures) == 0 {
+		g.noteNew(b.report, compared)
+	}
+	if earlier.Machine != b.report.Machine && g.Speeds > 0 {
+		g.Notes = append(g.Notes, fmt.Sprintf("the baseline is from %s; speeds compare best on one kind of machine", earlier.Machine))
+	}
+	g.Held = len(g.Failures) == 0 && g.Sizes+g.Speeds > 0
+	return nil
+}
+
+func (r *Report) table(like *Table) *Table {
+	for _, table := range r.Tables {
+		if table.Data == like.Data && table.Column == like.Column {
+			return table
+		}
+	}
+	return nil
+}
+
+func (g *Gate) fail(table *Table, result *Result, what, format string, args ...any) {
+	g.Failures = append(g.Failures, Finding{table.Data, table.Column, result.Format, what, fmt.Sprintf(format, args...)})
+}
+
+// counterpart finds the subject's result on the same input as before, or fails.
+func (g *Gate) counterpart(was *Table, before *Result, table *Table, subject Role) *Result {
+	var now *Result
+	if table != nil {
+		now = table.find(subject, before.Format)
+	}
+	switch {
+	case now == nil:
+		g.fail(was, before, "missing", "this run does not have it")
+	case !now.measured():
+		g.fail(was, before, "missing", "it has no figures now: %s", now.Failure+now.Skipped)
+	case table.Rows != was.Rows:
+		g.fail(was, before, "other-data", "%d rows before, %d now", was.Rows, table.Rows)
+	case table.SHA256 != was.SHA256:
+		g.fail(was, before, "other-data", "the values are not the same as before")
+	case now.Block != before.Block:
+		g.fail(was, before, "other-data", "--block is not the same as before")
+	case now.Streams != before.Streams:
+		g.fail(was, before, "other-data", "cut into %d streams before, %d now", before.Streams, now.Streams)
+	default:
+		return now
+	}
+	return nil
+}
+
+func (g *Gate) compareSize(table *Table, before, now *Result) {
+	if before.Size == 0 {
+		return
+	}
+	g.Sizes++
+	switch {
+	case now.Size == 0:
+		g.fail(table, now, "size", "it was measured before, and is not now")
+	case now.Size > before.Size:
+		g.fail(table, now, "size", "grew from %d to %d bytes", before.Size, now.Size)
+	}
+}
+
+func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) error {
+	kept := func(r race) bool { return !r.lost(g.Threshold) }
+	losers := slices.DeleteFunc(slices.Clone(races), kept)
+	for attempt := 1; attempt < attempts && len(losers) > 0; attempt++ {
+		var again []*gauge
+		for _, r := range losers {
+			again = append(again, r.now)
+			if r.rival != nil {
+				again = append(again, r.rival)
+			}
+		}
+		if err := b.meter.measure(ctx, again, func() {}); err != nil {
+			return err
+		}
+		losers = slices.DeleteFunc(losers, kept)
+	}
+	for _, r := range races {
+		table, result, op := r.now.table, r.now.result, string(r.now.op)
+		if r.now.speed() == nil {
+			g.fail(table, result, "missing", "it has no %s speed now: %s", op, cmp.Or(result.Failure, result.Skipped, "it gave no time"))
+			continue
+		}
+		was, is := r.before.Cost, r.now.speed().Cost
+		if slices.Contains(losers, r) {
+			g.fail(table, result, op, "takes %.2f times as long (%.2f to %.2f)",
+				is.Probe/was.Probe, is.Low/was.High, is.High/was.Low)
+			continue
+		}
+		limit := was.Whole * max(wholeLimit, 1+g.Threshold)
+		if was.Whole == 0 || is.Whole <= limit {
+			continue
+		}
+		lowest, err := b.meter.wholeCost(ctx, r.now)
+		if err := r.now.settle(err); err != nil {
+			return err
+		}
+		if lowest > limit {
+			g.fail(table, result, op, "takes at least %.1f times as long on the whole input", lowest/was.Whole)
+		}
+	}
+	return nil
+}
+
+// noteNew names the subject's results that nothing guards.
+func (g *Gate) noteNew(report *Report, compared map[*Result]bool) {
+	for _, table := range report.Tables {
+		for _, result := range table.Results {
+			if result.Role == report.Subject && result.measured() && !compared[result] {
+				g.Notes = append(g.Notes, fmt.Sprintf("%s, %s: new, so not compared", table.title(), result.Format))
+			}
+		}
+	}
+}
+
+func (b *benchmark) gauge(result *Result, op codec.Op) *gauge {
+	for _, g := range b.gauges {
+		if g.result == result && g.op == op {
+			return g
+		}
+	}
+	return nil
+}

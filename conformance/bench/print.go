@@ -1,0 +1,326 @@
+package bench
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/table"
+)
+
+// section is a title, a table and lines below it; each may be missing.
+type section struct {
+	title string
+	table table.Table
+	lines []string
+}
+
+// WriteTerminal prints the report as plain tables.
+func (r *Report) WriteTerminal(w io.Writer) error {
+	return r.write(w, "%s\n", "%s\n", safetext.Line, table.Table.Terminal)
+}
+
+// WriteMarkdown prints the report as Markdown.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	withGap := func(t table.Table, w io.Writer) error {
+		defer fmt.Fprintln(w)
+		return t.Markdown(w)
+	}
+	return r.write(w, "### %s\n\n", "- %s\n", table.EscapeMarkdown, withGap)
+}
+
+func (r *Report) write(w io.Writer, title, line string, escape func(string) string, draw func(table.Table, io.Writer) error) error {
+	var parts []string
+	for _, s := range r.sections() {
+		var out bytes.Buffer
+		if s.title != "" {
+			fmt.Fprintf(&out, title, escape(s.title))
+		}
+		if len(s.table.Rows) > 0 {
+			if err := draw(s.table, &out); err != nil {
+				return err
+			}
+		}
+		for _, text := range s.lines {
+			fmt.Fprintf(&out, line, escape(text))
+		}
+		parts = append(parts, strings.TrimRight(out.String(), "\n"))
+	}
+	_, err := fmt.Fprintln(w, strings.Join(parts, "\n\n"))
+	return err
+}
+
+func (r *Report) sections() []section {
+	var sections []section
+	for _, format := range codec.Implemented() {
+		for _, role := range []Role{Builtin, Port} {
+			if s := r.summary(format, role); len(s.table.Rows) > 0 {
+				sections = append(sections, s)
+			}
+		}
+	}
+	for _, t := range r.Tables {
+		sections = append(sections, t.section(r.timed()))
+	}
+	if r.timed() {
+		sections = append(sections, r.comparisonSections()...)
+	}
+	sections = append(sections, section{lines: slices.Concat(r.Notes, r.legend())})
+	if failures := r.failures(); len(failures) > 0 {
+		sections = append(sections, section{lines: failures})
+	}
+	for _, gate := range r.Gates {
+		sections = append(sections, gate.section())
+	}
+	return sections
+}
+
+// summary sets a format beside the one that it falls back to, on every input.
+func (r *Report) summary(format *codec.Format, role Role) section {
+	s := section{table: table.Table{Header: []string{
+		"data", "seed", format.Fallback, format.Name, "ratio", "extra bits/block", "grid blocks",
+	}}}
+	if r.timed() {
+		s.table.Header = append(s.table.Header, "encode MB/s", "decode MB/s")
+	}
+	var others []string
+	for _, t := range r.Tables {
+		result, fallback := t.find(role, format.Name), t.find(Builtin, format.Fallback)
+		if own := t.find(role, format.Fallback); own.measured() && own.Size > 0 {
+			fallback = own
+		}
+		if !result.measured() || !fallback.measured() || result.Blocks == 0 {
+			continue
+		}
+		s.title = fmt.Sprintf("%s beside %s, in bits a value", result.label(), fallback.label())
+		if r.timed() {
+			s.title += "; speeds are of " + format.Fallback + ", then of " + format.Name
+		}
+		name, seed := t.title(), "-"
+		if t.Seed != 0 {
+			name, seed = t.Data, strconv.FormatUint(t.Seed, 10)
+			others = append(others, r.otherColumns(t, role)...)
+		}
+		row := []string{
+			name, seed, fmt.Sprintf("%.2f", t.bitsPerRow(fallback)), fmt.Sprintf("%.2f", t.bitsPerRow(result)),
+			fmt.Sprintf("%.2fx", float64(fallback.Size)/float64(result.Size)),
+			fmt.Sprintf("%+.2f", 8*float64(result.Size-fallback.Size)/float64(result.Blocks)),
+			fmt.Sprintf("%d/%d", result.GridBlocks, result.Blocks),
+			fallback.Encode.median() + ", " + result.Encode.median(), fallback.Decode.median() + ", " + result.Decode.median(),
+		}
+		s.table.Rows = append(s.table.Rows, row[:len(s.table.Header)])
+	}
+	s.lines = others
+	return s
+}
+
+// otherColumns gives the sizes of the formats made for one column of the same data.
+func (r *Report) otherColumns(prices *Table, role Role) []string {
+	var sizes []string
+	for _, t := range r.Tables {
+		for _, format := range codec.Implemented() {
+			result := t.find(role, format.Name)
+			if t.Data == prices.Data && format.Column != "" && result.measured() && result.Size > 0 {
+				sizes = append(sizes, fmt.Sprintf("%s %.2f bits/value", t.Column, t.bitsPerRow(result)))
+			}
+		}
+	}
+	if len(sizes) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Other columns of %s: %s", prices.Data, strings.Join(sizes, ", "))}
+}
+
+// timed reports whether the report has more than sizes.
+func (r *Report) timed() bool {
+	return r.has(func(result *Result) bool { return result.Encode != nil || result.Decode != nil })
+}
+
+func (t *Table) section(timed bool) section {
+	s := section{
+		title: fmt.Sprintf("%s: %d rows", t.title(), t.Rows),
+		table: table.Table{Header: []string{"codec", "bytes", "bits/row", "bytes/row", "encode MB/s", "decode MB/s", "peak MiB"}},
+	}
+	if !timed {
+		s.table.Header = s.table.Header[:4]
+	}
+	if t.Cases > 0 {
+		s.title += fmt.Sprintf(" in %d cases", t.Cases)
+	}
+	if t.Entropy != nil {
+		s.title += fmt.Sprintf(", step entropy %.2f bits/row", *t.Entropy)
+	}
+	for _, result := range t.Results {
+		row := []string{result.label(), "-", "-", "-", "-", "-", "-"}
+		switch {
+		case result.Failure != "":
+			row[1] = "FAILED"
+		case result.Skipped != "":
+			row[1] = "skipped"
+			s.lines = append(s.lines, result.label()+": skipped: "+result.Skipped)
+		default:
+			if bits := t.bitsPerRow(result); result.Size > 0 {
+				copy(row[1:], []string{strconv.FormatInt(result.Size, 10), fmt.Sprintf("%.2f", bits), fmt.Sprintf("%.3f", bits/8)})
+			}
+			copy(row[4:], []string{result.Encode.cell(), result.Decode.cell(), result.memoryCell()})
+		}
+		if result.Note != "" {
+			s.lines = append(s.lines, result.label()+": "+result.Note)
+		}
+		s.table.Rows = append(s.table.Rows, row[:len(s.table.Header)])
+	}
+	return s
+}
+
+func (s *Speed) median() string {
+	switch {
+	case s == nil:
+		return "-"
+	case s.MBPerSecond.Median < 100:
+		return fmt.Sprintf("%.3g", s.MBPerSecond.Median)
+	}
+	return fmt.Sprintf("%.0f", s.MBPerSecond.Median)
+}
+
+func (s *Speed) cell() string {
+	switch {
+	case s == nil:
+		return "not measured"
+	case s.MBPerSecond.Confidence < confidence:
+		return s.median() + " ±?"
+	}
+	return fmt.Sprintf("%s ±%.0f%%", s.median(), 100*s.MBPerSecond.spread())
+}
+
+func (r *Result) memoryCell() string {
+	const mebibyte = 1 << 20
+	switch {
+	case r.PeakResident > 0:
+		return fmt.Sprintf("%.1f rss", float64(r.PeakResident)/mebibyte)
+	case r.PeakHeap > 0:
+		return fmt.Sprintf("%.1f", float64(r.PeakHeap)/mebibyte)
+	}
+	return "-"
+}
+
+// comparisonSections gives a table to each pair of codecs.
+func (r *Report) comparisonSections() []section {
+	var sections []section
+	for _, c := range r.Comparisons {
+		title := c.Codec + " over " + c.Versus
+		at := slices.IndexFunc(sections, func(s section) bool { return s.title == title })
+		if at < 0 {
+			at = len(sections)
+			header := []string{"data", "size", "encode speed", "decode speed"}
+			sections = append(sections, section{title: title, table: table.Table{Header: header}})
+		}
+		size := "-"
+		if c.Size > 0 {
+			size = fmt.Sprintf("%.3fx", c.Size)
+		}
+		rows := &sections[at].table.Rows
+		*rows = append(*rows, []string{c.Data + " " + c.Column, size, c.Encode.cell(), c.Decode.cell()})
+	}
+	return sections
+}
+
+func (r *Ratio) cell() string {
+	switch {
+	case r == nil:
+		return "not measured"
+	case r.Verdict == tie:
+		return fmt.Sprintf("tie (%.3g to %.3g)", r.Low, r.High)
+	case r.Verdict == unsure:
+		return fmt.Sprintf("%.3gx (too few rounds)", r.Median)
+	}
+	return fmt.Sprintf("%.3gx (%.3g to %.3g)", r.Median, r.Low, r.High)
+}
+
+func (m Machine) String() string {
+	return strings.TrimPrefix(fmt.Sprintf("%s, %s/%s, %s", m.CPU, m.OS, m.Arch, m.Go), ", ")
+}
+
+func (r *Report) legend() []string {
+	const checked = "Every figure follows a bit-exact round trip."
+	if !r.timed() {
+		return []string{checked}
+	}
+	return []string{
+		checked + " " + r.Machine.String() + ".",
+		"MB/s count the input, at 8 bytes a price: the median, and the far end of its 95% interval.",
+		"Peak MiB is the heap of a first call, result included; rss is a port's whole process.",
+	}
+}
+
+func (r *Report) failures() []string {
+	var lines []string
+	for _, t := range r.Tables {
+		for _, result := range t.Results {
+			if result.Failure != "" {
+				lines = append(lines, fmt.Sprintf("FAILED %s, %s: %s", t.title(), result.label(), result.Failure))
+			}
+		}
+	}
+	if !r.hasFigures() {
+		lines = append(lines, "FAILED: nothing under test was measured")
+	}
+	return lines
+}
+
+func (g *Gate) section() section {
+	var s section
+	for _, f := range g.Failures {
+		s.lines = append(s.lines, fmt.Sprintf("FAIL %s %s, %s: %s: %s", f.Data, f.Column, f.Format, f.What, f.Message))
+	}
+	for _, note := range g.Notes {
+		s.lines = append(s.lines, "note: "+note)
+	}
+	verdict := "FAILED"
+	if g.Held {
+		verdict = "held"
+	}
+	s.lines = append(s.lines, fmt.Sprintf("Gate against the %s: %s; compared %d sizes, and %d speeds at a threshold of %.4g%%",
+		g.Against, verdict, g.Sizes, g.Speeds, 100*g.Threshold))
+	return s
+}
+
+// WriteGo prints the report in Go's benchmark format, a line for each round.
+func (r *Report) WriteGo(w io.Writer) error {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "goos: %s\ngoarch: %s\n", r.Machine.OS, r.Machine.Arch)
+	if r.Machine.CPU != "" {
+		fmt.Fprintf(&out, "cpu: %s\n", safetext.Line(r.Machine.CPU))
+	}
+	word := strings.NewReplacer(" ", "_", "/", "_")
+	for _, t := range r.Tables {
+		for _, result := range t.Results {
+			name := fmt.Sprintf("/data=%s/column=%s/format=%s/by=%s",
+				word.Replace(safetext.Line(t.Data)), word.Replace(safetext.Line(t.Column)), result.Format, result.Role)
+			if result.Size > 0 {
+				fmt.Fprintf(&out, "BenchmarkSize%s 1 %d bytes %.4f bits/row\n", name, result.Size, t.bitsPerRow(result))
+			}
+			for i, title := range []string{"Encode", "Decode"} {
+				if speed := result.speed(ops[i]); speed != nil {
+					for _, ns := range speed.Nanoseconds {
+						fmt.Fprintf(&out, "Benchmark%s%s 1 %.1f ns/op %.3f MB/s\n", title, name, ns, float64(t.Bytes)/ns*1e3)
+					}
+				}
+			}
+		}
+	}
+	// Readers of the format skip lines that are neither results nor settings.
+	lines := r.failures()
+	for _, gate := range r.Gates {
+		lines = append(lines, gate.section().lines...)
+	}
+	for _, line := range lines {
+		fmt.Fprintln(&out, "#", safetext.Line(line))
+	}
+	_, err := out.WriteTo(w)
+	return err
+}

@@ -1,0 +1,226 @@
+package bench
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// reportVersion changes only when a field changes its meaning. Every release
+// reads all earlier versions.
+const reportVersion = 1
+
+// Report is the outcome of a benchmark. Its JSON form is also a baseline.
+type Report struct {
+	Version int     `json:"bench_version"`
+	Machine Machine `json:"machine"`
+	// Workload names the fixed workload that costs are relative to.
+	Workload string `json:"workload"`
+	// Subject is the role under test: the port if there is one, else our codecs.
+	Subject     Role         `json:"subject"`
+	Tables      []*Table     `json:"tables"`
+	Comparisons []Comparison `json:"comparisons,omitempty"`
+	Notes       []string     `json:"notes,omitempty"`
+	Gates       []*Gate      `json:"gates,omitempty"`
+}
+
+// Machine says where a report was made.
+type Machine struct {
+	OS   string `json:"os"`
+	Arch string `json:"arch"`
+	CPU  string `json:"cpu,omitempty"`
+	Go   string `json:"go"`
+}
+
+// Table holds the results on one column of one data set.
+type Table struct {
+	Data   string `json:"data"`
+	Column string `json:"column"`
+	// Seed is that of a scenario.
+	Seed uint64 `json:"seed,omitempty"`
+	Rows int    `json:"rows"`
+	// Cases counts the corpus cases that the rows come from, if they do.
+	Cases int `json:"cases,omitempty"`
+	// Bytes is the input's size, which speeds count.
+	Bytes  int64  `json:"bytes"`
+	SHA256 string `json:"sha256"`
+	// Entropy is the order-0 entropy of the steps, in bits a row.
+	Entropy *float64  `json:"step_entropy,omitempty"`
+	Results []*Result `json:"results"`
+}
+
+// Role says whose codec a result is.
+type Role string
+
+// The roles.
+const (
+	Builtin Role = "builtin" // our codecs
+	Port    Role = "port"
+	Old     Role = "old"     // an earlier build of the subject
+	General Role = "general" // zstd, gzip and the memory copy
+)
+
+// Result is one codec on one input. With Failure or Skipped it has no figures.
+type Result struct {
+	Format string `json:"format"`
+	Role   Role   `json:"role"`
+	// Name and Version are what a port calls itself.
+	Name    string `json:"name,omitempty"`
+	Version string `json:"version,omitempty"`
+	// Block is the block parameter, if one was passed.
+	Block int `json:"block,omitempty"`
+	// Streams is the number of streams that the input was cut into.
+	Streams int `json:"streams,omitempty"`
+	// Size is the bytes of all streams; 0 for a port that only decodes.
+	Size int64 `json:"size,omitempty"`
+	// Blocks counts a format's blocks, and GridBlocks those that did not fall back.
+	Blocks     int    `json:"blocks,omitempty"`
+	GridBlocks int    `json:"grid_blocks,omitempty"`
+	Encode     *Speed `json:"encode,omitempty"`
+	Decode     *Speed `json:"decode,omitempty"`
+	// PeakHeap is the most that the heap grew in a first call in this process,
+	// and PeakResident the most resident memory of a port's own process.
+	PeakHeap     int64 `json:"peak_heap,omitempty"`
+	PeakResident int64 `json:"peak_resident,omitempty"`
+
+	Failure string `json:"failure,omitempty"`
+	Skipped string `json:"skipped,omitempty"`
+	Note    string `json:"note,omitempty"`
+}
+
+// Speed is the timing of one direction.
+type Speed struct {
+	MBPerSecond Estimate `json:"mb_per_second"`
+	// Nanoseconds is the time for the whole input in each round.
+	Nanoseconds []float64 `json:"ns"`
+	// Cost is what gates compare. Only the subject and its old build have one.
+	Cost *Cost `json:"cost,omitempty"`
+}
+
+// Cost is time in units of the fixed workload.
+type Cost struct {
+	// Probe is the cost of the input's first rows. Low and High bound it with
+	// at least 95% confidence.
+	Probe float64 `json:"probe"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+	// Whole is the cost of the whole input, if that is longer than the probe.
+	Whole float64 `json:"whole,omitempty"`
+}
+
+// Comparison sets one result beside another on the same input.
+type Comparison struct {
+	Data   string `json:"data"`
+	Column string `json:"column"`
+	Codec  string `json:"codec"`
+	Versus string `json:"versus"`
+	// Size is Codec's size over Versus's, and Encode and Decode its speed over Versus's.
+	Size   float64 `json:"size,omitempty"`
+	Encode *Ratio  `json:"encode,omitempty"`
+	Decode *Ratio  `json:"decode,omitempty"`
+}
+
+var ops = []codec.Op{codec.Encode, codec.Decode}
+
+func (r *Result) speed(op codec.Op) *Speed {
+	if op == codec.Encode {
+		return r.Encode
+	}
+	return r.Decode
+}
+
+func (r *Result) setSpeed(op codec.Op, speed *Speed) {
+	if op == codec.Encode {
+		r.Encode = speed
+	} else {
+		r.Decode = speed
+	}
+}
+
+func (r *Result) measured() bool { return r != nil && r.Failure == "" && r.Skipped == "" }
+
+// label names a result within its table.
+func (r *Result) label() string {
+	switch r.Role {
+	case Port:
+		return r.Format + " (" + r.Name + ")"
+	case Old:
+		return r.Format + " (old " + r.Name + ")"
+	}
+	return r.Format
+}
+
+func (t *Table) title() string { return t.Data + " " + t.Column }
+
+func (t *Table) find(role Role, format string) *Result {
+	for _, result := range t.Results {
+		if result.Role == role && result.Format == format {
+			return result
+		}
+	}
+	return nil
+}
+
+func (t *Table) bitsPerRow(r *Result) float64 { return 8 * float64(r.Size) / float64(t.Rows) }
+
+// Failed reports whether a codec failed on an input, a gate did not hold, or the
+// subject has no figure at all. An old build may fail: the new one may be its fix.
+func (r *Report) Failed() bool {
+	failed := func(result *Result) bool { return result.Failure != "" && result.Role != Old }
+	return r.has(failed) || !r.hasFigures() || slices.ContainsFunc(r.Gates, func(g *Gate) bool { return !g.Held })
+}
+
+func (r *Report) has(match func(*Result) bool) bool {
+	return slices.ContainsFunc(r.Tables, func(t *Table) bool { return slices.ContainsFunc(t.Results, match) })
+}
+
+func (r *Report) hasFigures() bool {
+	return r.has(func(result *Result) bool { return result.Role == r.Subject && result.measured() })
+}
+
+// WriteJSON writes the report in the form that [ReadBaseline] reads.
+func (r *Report) WriteJSON(w io.Writer) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(r)
+}
+
+// ReadBaseline reads a report that this or an earlier release wrote.
+func ReadBaseline(data []byte) (*Report, error) {
+	var report Report
+	if err := json.Unmarshal(data, &report); err != nil {
+		return nil, fmt.Errorf("not a report of tickproof bench: %w", err)
+	}
+	switch {
+	case report.Version < 1:
+		return nil, errors.New("not a report of tickproof bench: it has no bench_version")
+	case report.Version > reportVersion:
+		return nil, fmt.Errorf("a later release wrote it: it has bench_version %d, and this release reads up to %d",
+			report.Version, reportVersion)
+	case report.Workload != workloadName:
+		return nil, fmt.Errorf("its speeds are relative to the unknown workload %q", report.Workload)
+	}
+	for _, table := range report.Tables {
+		if table == nil || slices.Contains(table.Results, nil) {
+			return nil, errors.New("it has a null in place of a table or a result")
+		}
+		for _, result := range table.Results {
+			if result.Role != report.Subject || !result.measured() {
+				continue
+			}
+			for _, op := range ops {
+				if s := result.speed(op); s != nil && (s.Cost == nil || min(s.Cost.Probe, s.Cost.Low, s.Cost.High) <= 0) {
+					return nil, fmt.Errorf("%s, %s: its %s speed has no cost to compare", table.title(), result.Format, op)
+				}
+			}
+		}
+	}
+	if !report.hasFigures() {
+		return nil, errors.New("it has no figures to compare")
+	}
+	return &report, nil
+}
