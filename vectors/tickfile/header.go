@@ -179,7 +179,7 @@ func findFirstRow(lines []topLine, separators []byte) (at int, separator byte, n
 		// A line above with as many cells and some data is a first row with a bad cell.
 		for i > 0 {
 			above := splitLine(lines[i-1].text, separator)
-			if len(above) != len(cells) {
+			if len(above) != len(cells) || isPaddedTitle(above) {
 				break
 			}
 			if i--; !slices.ContainsFunc(above, looksLikeData) {
@@ -190,6 +190,12 @@ func findFirstRow(lines []topLine, separators []byte) (at int, separator byte, n
 	}
 	separator = separatorOf(lines[0].text, separators)
 	return 0, separator, !slices.ContainsFunc(splitLine(lines[0].text, separator), looksLikeData)
+}
+
+// isPaddedTitle recognises a title that a spreadsheet has filled up with empty
+// cells to the table's width.
+func isPaddedTitle(cells []string) bool {
+	return len(cells) > 2 && !looksLikeData(cells[0]) && strings.Join(cells[1:], "") == ""
 }
 
 // separatorOf returns the first of separators that splits the line. Spaces

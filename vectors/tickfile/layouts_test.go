@@ -2,20 +2,12 @@ package tickfile
 
 import (
 	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
-	"math"
-	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
-
-	"github.com/tickproof/tickproof/codec"
 )
 
 // The files in testdata have vendors' layouts and made-up numbers.
@@ -40,126 +32,6 @@ func TestVendorsLayouts(t *testing.T) {
 			t.Errorf("%s: got %s, %v; want %s", c.file, got, err, want)
 		}
 	}
-}
-
-func rowFormats() (formats []*codec.Format) {
-	for _, f := range codec.All() {
-		if f.Kind != codec.Text {
-			formats = append(formats, f)
-		}
-	}
-	return formats
-}
-
-func write(t testing.TB, f *codec.Format, values []byte) []byte {
-	t.Helper()
-	var text bytes.Buffer
-	w, err := NewWriter(&text, f, "")
-	if err == nil {
-		_, err = w.Write(values)
-	}
-	if err != nil || w.Flush() != nil {
-		t.Fatal(err)
-	}
-	return text.Bytes()
-}
-
-func checkReadsBack(t *testing.T, f *codec.Format, values []byte) {
-	t.Helper()
-	text := write(t, f, values)
-	if back, err := read(bytes.NewReader(text), f, Options{}); err != nil || !bytes.Equal(back, values) {
-		t.Fatalf("%s: %v, or other bits, from\n%.400s", f.Name, err, text)
-	}
-}
-
-func TestWrittenValuesReadBack(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	edges := []uint64{0, 1, 1 << 63, 1<<63 - 1, math.MaxUint64, infinity, infinity | 1<<63, infinity + 1, infinity - 1, quietNaN, quietNaN + 1,
-		quietNaN | 1<<63, 1 << 52, 20230914, 20230914170509, math.Float64bits(1.234), math.Float64bits(1 << 62), math.Float64bits(1e22), math.Float64bits(0x1p-44)}
-	for _, f := range rowFormats() {
-		checkReadsBack(t, f, nil)
-		for _, edge := range edges {
-			checkReadsBack(t, f, bytes.Repeat(binary.LittleEndian.AppendUint64(nil, edge), len(f.Kind.Columns())))
-		}
-		var values []byte
-		for range 1000 {
-			price := float64(random.Int64N(1<<random.IntN(60))) / powersOfTen[random.IntN(len(powersOfTen))]
-			for _, word := range []uint64{random.Uint64(), math.Float64bits(price), random.Uint64() << 52, edges[random.IntN(len(edges))], random.Uint64() >> random.IntN(64), math.Float64bits(-price)} {
-				values = binary.LittleEndian.AppendUint64(values, word)
-			}
-		}
-		checkReadsBack(t, f, values)
-	}
-}
-
-func TestParseTime(t *testing.T) {
-	for _, c := range []struct{ text, unit, want string }{
-		{"1500", "", "1500 1500"},
-		{"-7", "", "-7 -7"},
-		{"1700000000", "s", "1700000000000 1700000000000"},
-		{"1500", "us", "2 1"},
-		{"1970-01-02", "", "86400000 172799999"},
-		{"1970-01-02T01:00+01:00", "", "86400000 86400000"},
-		{"1700000000", "", "looks like seconds"},
-		{"20240131", "", "date or a number"},
-		{"01/02/2024", "", "ambiguous"},
-		{"yesterday", "", "not a time"},
-		{"99999999999999999999", "", "64 bits"},
-	} {
-		first, last, err := ParseTime(c.text, format(t, "any-quotes"), c.unit)
-		if got := fmt.Sprint(first, last); got != c.want && (err == nil || !strings.Contains(err.Error(), c.want)) {
-			t.Errorf("%s: got %s, %v; want %s", c.text, got, err, c.want)
-		}
-	}
-}
-
-// FuzzReader checks that no file upsets the reader, and that whatever it reads
-// survives being written and read again.
-func FuzzReader(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.csv")
-	for i, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			f.Fatal(err)
-		}
-		for choice := range len(rowFormats()) {
-			f.Add(text, "", uint8(choice), uint8(i))
-		}
-	}
-	f.Add([]byte("when;p\n4/9/23 5:05 PM;1,234\n\"Sep 14, 2023\";NaN(0xfff0000000000001)\n"), "time=1,price=p", uint8(2), uint8(0))
-	f.Add([]byte("1.7E+12,1e-3,-,\n"), "time,price,-", uint8(2), uint8(0))
-	formats := rowFormats()
-	variants := []Options{{}, {Empty: "previous"}, {TimeUnit: "s", Decimal: "comma"}, {TimeFormat: "mdy", Empty: "nan"}, {TimeFormat: "excel"}}
-	f.Fuzz(func(t *testing.T, text []byte, columns string, choice, variant uint8) {
-		if Packing(text) != "" {
-			t.Skip()
-		}
-		format, o := formats[int(choice)%len(formats)], variants[int(variant)%len(variants)]
-		o.Columns, o.Allow = columns, LoseColumns|LoseTime|LoseDigits
-		values, err := read(bytes.NewReader(text), format, o)
-		if err == nil {
-			checkReadsBack(t, format, values)
-		} else if !errors.As(err, new(*Error)) {
-			t.Errorf("%T: %v", err, err)
-		}
-	})
-}
-
-// FuzzNumber holds the reader's own arithmetic against the standard library's.
-func FuzzNumber(f *testing.F) {
-	for _, seed := range []string{"1.17403", "999999999999999", "0.1e-320", "-12.5", "9007199254740993"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, cell string) {
-		want, err := strconv.ParseFloat(cell, 64)
-		if _, plain := plainNumber(nil, []byte(cell), '.'); err != nil || !plain || len(cell) > 1000 {
-			t.Skip()
-		}
-		got, err := read(strings.NewReader("value\n"+cell), format(t, "any-floats"), Options{Allow: LoseDigits})
-		if err != nil || binary.LittleEndian.Uint64(got) != math.Float64bits(want) {
-			t.Errorf("%q: got %x, %v; want %v", cell, got, err, want)
-		}
-	})
 }
 
 func BenchmarkRead(b *testing.B) {

@@ -3,81 +3,8 @@ package tickfile
 import (
 	"bytes"
 	"math"
-	"math/big"
 	"strings"
-	"time"
 )
-
-// unit is a unit of time, in nanoseconds.
-type unit int64
-
-const (
-	second      = unit(time.Second)
-	millisecond = unit(time.Millisecond)
-	microsecond = unit(time.Microsecond)
-	nanosecond  = unit(time.Nanosecond)
-)
-
-var units = [...]unit{second, millisecond, microsecond, nanosecond}
-
-var unitWords = map[string]unit{
-	"s": second, "sec": second, "secs": second, "seconds": second,
-	"ms": millisecond, "msc": millisecond, "msec": millisecond, "millis": millisecond, "milliseconds": millisecond,
-	"us": microsecond, "µs": microsecond, "μs": microsecond, "usec": microsecond, "micros": microsecond, "microseconds": microsecond,
-	"ns": nanosecond, "nsec": nanosecond, "nanos": nanosecond, "nanoseconds": nanosecond,
-}
-
-func parseUnit(flag string) (unit, error) {
-	u := unitWords[strings.ToLower(flag)]
-	if u == 0 && flag != "" {
-		return 0, fault("--time-unit %s is not s, ms, us or ns", show(flag))
-	}
-	return u, nil
-}
-
-func (u unit) symbol() string {
-	return map[unit]string{second: "s", millisecond: "ms", microsecond: "us", nanosecond: "ns"}[u]
-}
-
-func (u unit) String() string {
-	return map[unit]string{second: "", millisecond: "milli", microsecond: "micro", nanosecond: "nano"}[u] + "seconds"
-}
-
-// unitOfSize returns the unit in which a count since 1970 falls in the years
-// 1980 to 2099, or 0. That span is less than a factor of 1000, so at most one does.
-func unitOfSize(count int64) unit {
-	const from, to = 315532800, 4102444800
-	for i, scale := 0, int64(1); i < len(units); i, scale = i+1, scale*1000 {
-		if count >= from*scale && count < to*scale {
-			return units[i]
-		}
-	}
-	return 0
-}
-
-// convert changes a time's unit, rounding down.
-func convert(t fixed, from, to unit) (count int64, exact, fits bool) {
-	exact = !t.inexact
-	if from <= to {
-		ratio := int64(to / from)
-		count = t.whole / ratio
-		rest := t.whole % ratio
-		if rest < 0 {
-			count--
-		}
-		return count, exact && rest == 0 && t.billionths == 0, true
-	}
-	ratio := int64(from / to)
-	step := 1e9 / ratio
-	part := t.billionths / step
-	exact = exact && t.billionths%step == 0
-	if limit := math.MaxInt64 / ratio; t.whole < limit && t.whole > -limit {
-		return t.whole*ratio + part, exact, true
-	}
-	wide := big.NewInt(t.whole)
-	wide.Add(wide.Mul(wide, big.NewInt(ratio)), big.NewInt(part))
-	return wide.Int64(), exact, wide.IsInt64()
-}
 
 // timeStyle is how a file spells its times.
 type timeStyle int
@@ -145,8 +72,8 @@ func (r *Reader) startTimes() error {
 		t.style, t.from = dateStyle, second
 	case stated != 0:
 		t.from = stated
-		if seems := unitOfSize(count); digitsOnly && seems != 0 && seems != stated && r.unit == 0 {
-			r.note("times are read as %v, as the header says, though they look like %v; --time-unit overrides that", stated, seems)
+		if err := r.checkHeadersUnit(first); err != nil {
+			return err
 		}
 	default:
 		size, err := r.count(first)
@@ -167,6 +94,21 @@ func (r *Reader) startTimes() error {
 	if t.to = t.from; t.style == dateStyle || t.style == countStyle && !digitsOnly {
 		return r.findFinestUnit()
 	}
+	return nil
+}
+
+// checkHeadersUnit holds the header's unit against the size of the first time.
+// A whole number gets only a note, since [Writer] may have written it.
+func (r *Reader) checkHeadersUnit(first []byte) error {
+	size, err := r.count(first)
+	stated, seems := r.times.from, unitOfSize(size.whole)
+	if err != nil || r.unit != 0 || seems == 0 || seems == stated {
+		return err
+	}
+	if _, whole := quickInt(first); !whole {
+		return r.cellFault(r.plan.time, "the header says %v, and %s looks like %v; give --time-unit %s or --time-unit %s", stated, show(first), seems, seems.symbol(), stated.symbol())
+	}
+	r.note("times are read as %v, as the header says, though they look like %v; --time-unit overrides that", stated, seems)
 	return nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -72,43 +71,4 @@ func (u unpacker) explain(err error) error {
 		return fault("the %s data is cut short", u.packing)
 	}
 	return fmt.Errorf("unpacking %s: %w", u.packing, err)
-}
-
-// spoolMemory is how much text a spool holds before it needs a file.
-const spoolMemory = 4 << 20
-
-// spool keeps text that was read ahead, so that a pipe can be read twice.
-type spool struct {
-	memory bytes.Buffer
-	file   *os.File
-	size   int64 // of the file
-}
-
-func (s *spool) Write(p []byte) (n int, err error) {
-	if s.file == nil {
-		if s.memory.Len()+len(p) <= spoolMemory {
-			return s.memory.Write(p)
-		}
-		if s.file, err = os.CreateTemp("", "tickproof-*"); err != nil {
-			return 0, fmt.Errorf("reading ahead: %w", err)
-		}
-		_ = os.Remove(s.file.Name()) // where an open file cannot go, close removes it
-	}
-	n, err = s.file.Write(p)
-	s.size += int64(n)
-	return n, err
-}
-
-func (s *spool) replay() io.Reader {
-	if s.file == nil {
-		return &s.memory
-	}
-	return io.MultiReader(&s.memory, io.NewSectionReader(s.file, 0, s.size))
-}
-
-func (s *spool) close() {
-	if s.file != nil {
-		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
-	}
 }
