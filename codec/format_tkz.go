@@ -23,7 +23,7 @@ var tkzFormat = &Format{
 	Params: []Param{
 		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"}},
 		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"}},
-		{Name: "symbol", Op: Encode, Samples: []string{"EURUSD", "US500.cash"}},
+		{Name: ParamSymbol, Op: Encode, Samples: []string{"EURUSD", "US500.cash"}},
 		{Name: "digits", Op: Encode, Samples: []string{"-1", "2", "5"}},
 	},
 	Encode: func(dst, values []byte, p Params) ([]byte, error) {
@@ -67,7 +67,7 @@ func tkzOptions(p Params) (o tkz.Options, err error) {
 		}
 		return int(value)
 	}
-	if o.Symbol, err = url.PathUnescape(p["symbol"]); err != nil {
+	if o.Symbol, err = url.PathUnescape(p[ParamSymbol]); err != nil {
 		return o, fmt.Errorf("parameter symbol: %w; write a percent sign as %%25", err)
 	}
 	o.Chunk = within("chunk", 0, 1, tkz.MaxChunk)
@@ -83,7 +83,7 @@ func tkzStreamParams(stream []byte) Params {
 	}
 	p := Params{}.With("digits", int64(index.Header.Digits))
 	if index.Header.Symbol != "" {
-		p["symbol"] = url.PathEscape(index.Header.Symbol)
+		p[ParamSymbol] = url.PathEscape(index.Header.Symbol)
 	}
 	if len(index.Chunks) == 0 {
 		return p

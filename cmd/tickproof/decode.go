@@ -20,7 +20,7 @@ func newDecodeCommand() *cobra.Command {
 		Example: "  tickproof decode eurusd.tkz -o eurusd.csv\n" +
 			"  tickproof decode eurusd.tkz --from 2025-09-22 --to 2025-09-23T12:00\n" +
 			"  tickproof decode --format tickpack-price bid.bin -o bid.csv",
-		Args: cobra.ExactArgs(1),
+		Args: oneInput,
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&format, "format", "", "the stream's `format`, if its first bytes do not say")

@@ -31,6 +31,14 @@ func TestDecodeARange(t *testing.T) {
 	d.run("decode a.tkz --from 2 --format gorilla-xor", 2, "no archive")
 }
 
+func TestDecodePointsOutSlips(t *testing.T) {
+	d := newTickDir(t)
+	d.run("encode in.csv -o a.tkz", 0)
+	d.run("decode a.tkz --format tickpack-csv", 1, "begins like tkz")
+	d.run("decode a.tkz -o a.csv.gz", 0, "plain CSV")
+	d.run("decode a.tkz out.csv", 2, "one input", "-o OUT")
+}
+
 func TestAppend(t *testing.T) {
 	d := newTickDir(t)
 	d.run("encode in.csv -o a.tkz --append --symbol EURUSD", 0)

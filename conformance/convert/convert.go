@@ -3,16 +3,17 @@
 package convert
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"math/bits"
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/outfile"
-	"github.com/tickproof/tickproof/internal/progress"
 )
 
 // Files names an input and an output; "-" stands for Stdin or Stdout.
@@ -62,63 +63,18 @@ func blame(name string, err error) error {
 	return Rejection{fmt.Errorf("%s: %w", name, err)}
 }
 
-// maxRows bounds the formats that are coded in memory: 2^28, or 2^25 with 32-bit addresses.
-const maxRows = 1 << (22 + 3*bits.UintSize/32)
+// FlagName returns the flag that sets a parameter.
+func FlagName(param string) string { return strings.ReplaceAll(param, "_", "-") }
 
-// rowLimit is the most rows that a stream of some size is believed to hold. It
-// is above what the default block size can reach, and encode writes nothing
-// beyond it, yet a few hostile bytes cannot ask for gigabytes.
-func rowLimit(streamBytes int) int {
-	return max(codecerr.DefaultLimit, 256*min(streamBytes, maxRows/256))
-}
-
-// meter counts the bytes that are read, shows them as progress, and stops with its context.
-type meter struct {
-	ctx   context.Context
-	in    *infile.File
-	bar   *progress.Bar
-	count int64
-}
-
-func (m *meter) show(title string) {
-	m.bar = progress.Bytes(title, m.in.Size())
-	m.bar.Add(int(m.count))
-}
-
-func (m *meter) Read(p []byte) (int, error) {
-	n, err := m.in.Read(p)
-	m.count += int64(n)
-	m.bar.Add(n)
-	return n, err
-}
-
-func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
-	if err := m.ctx.Err(); err != nil {
-		return 0, err
+// checkParams refuses a parameter that would have no effect.
+func checkParams(f *codec.Format, op codec.Op, p codec.Params) error {
+	if !f.KnownBytes() {
+		return fmt.Errorf("%s stands for someone else's codec, so there is nothing to %s with", f.Name, op)
 	}
-	n, err := m.in.Section.ReadAt(p, offset)
-	m.bar.Add(n)
-	return n, err
-}
-
-func (m *meter) section() *io.SectionReader { return io.NewSectionReader(m, 0, m.in.Size()) }
-
-// counter counts the bytes that are written, and stops with its context.
-type counter struct {
-	ctx   context.Context
-	dst   io.Writer
-	count int64
-}
-
-func (c *counter) Write(p []byte) (written int, err error) {
-	const piece = 3 << 20 // whole rows of every kind
-	for written < len(p) && err == nil {
-		if err = c.ctx.Err(); err == nil {
-			var n int
-			n, err = c.dst.Write(p[written:min(written+piece, len(p))])
-			written += n
+	for _, name := range slices.Sorted(maps.Keys(p)) {
+		if !f.Takes(op, name) {
+			return fmt.Errorf("%s takes no --%s", f.Name, FlagName(name))
 		}
 	}
-	c.count += int64(written)
-	return written, err
+	return nil
 }

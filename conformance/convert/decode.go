@@ -2,12 +2,14 @@ package convert
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,6 +42,7 @@ type decodingRun struct {
 	ctx      context.Context
 	src      *meter
 	stream   *bufio.Reader // src, whose first bytes have been looked at
+	detected *codec.Format // what those bytes name, if anything
 	from, to int64
 	notes    []string
 }
@@ -97,6 +100,10 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 		report.Lines = nil
 	}
 	report.addNotes(r.notes...)
+	report.addNotes(r.otherFormat()...)
+	if ext := strings.ToLower(filepath.Ext(out.Name)); r.Format.Kind != codec.Text && (ext == ".gz" || ext == ".zst") {
+		report.addNotes("the file is plain CSV despite its name; to compress it, leave out -o and use a pipe")
+	}
 	return report, nil
 }
 
@@ -104,10 +111,8 @@ func (r *decodingRun) ranged() bool { return r.From != "" || r.To != "" }
 
 // prepare finds the format and checks the options against it.
 func (r *decodingRun) prepare() (err error) {
-	if r.Format == nil {
-		if r.Format, err = r.detect(); err != nil {
-			return err
-		}
+	if err := r.settleFormat(); err != nil {
+		return err
 	}
 	f := r.Format
 	if err := checkParams(f, codec.Decode, r.Params); err != nil {
@@ -140,18 +145,28 @@ func (r *decodingRun) prepare() (err error) {
 	return nil
 }
 
-func (r *decodingRun) detect() (*codec.Format, error) {
+// settleFormat goes by the stream's magic, unless the user has named a format.
+func (r *decodingRun) settleFormat() error {
 	head, err := r.stream.Peek(magicBytes)
 	if err != nil && err != io.EOF {
-		return nil, err
+		return err
 	}
-	if f := codec.Detect(head); f != nil {
-		return f, nil
+	r.detected = codec.Detect(head)
+	if r.Format = cmp.Or(r.Format, r.detected); r.Format != nil {
+		return nil
 	}
 	if packing := tickfile.Packing(head); packing != "" {
-		return nil, fmt.Errorf("%s is %s data; unpack it first", r.src.in.Name, packing)
+		return fmt.Errorf("%s is %s data; unpack it first", r.src.in.Name, packing)
 	}
-	return nil, fmt.Errorf("the first bytes of %s name no format; give --format, one of %s", r.src.in.Name, strings.Join(codec.Names(codec.Implemented()), ", "))
+	return fmt.Errorf("the first bytes of %s name no format; give --format, one of %s", r.src.in.Name, strings.Join(codec.Names(codec.Implemented()), ", "))
+}
+
+// otherFormat says so if the stream's magic is at odds with --format.
+func (r *decodingRun) otherFormat() []string {
+	if r.detected == nil || r.detected == r.Format {
+		return nil
+	}
+	return []string{fmt.Sprintf("the stream begins like %s; to decode it as that, leave out --format", r.detected.Name)}
 }
 
 func (r *decodingRun) decode(values io.Writer) error {
@@ -192,42 +207,17 @@ func (r *decodingRun) noteParams(stream, values []byte) {
 	own := f.StreamParams(stream)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		if own[name] != defaults[name] {
-			r.notes = append(r.notes, fmt.Sprintf("the stream has %s=%s, which CSV does not hold; encode takes it as --%s", name, own[name], name))
+			r.notes = append(r.notes, fmt.Sprintf("the stream has %s=%s, which CSV does not hold; encode takes it as --%s", name, own[name], FlagName(name)))
 		}
 	}
-}
-
-func (r *decodingRun) decodeArchive(values io.Writer) error {
-	archive := r.src
-	if archive.in.Section == nil { // a pipe cannot be read out of order
-		kept, err := infile.Temp(r.ctx, archive.in.Name, func(w io.Writer) error {
-			_, err := io.Copy(w, r.stream)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		defer kept.Close()
-		archive = &meter{ctx: r.ctx, in: kept}
-	}
-	if r.Salvage {
-		intact, err := infile.Temp(r.ctx, archive.in.Name, func(w io.Writer) (err error) {
-			r.notes, err = r.Format.Archive.Salvage(w, archive.section(), r.Limit)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		defer intact.Close()
-		archive = &meter{ctx: r.ctx, in: intact}
-	}
-	return r.Format.Archive.Range(values, archive.section(), r.from, r.to, r.Limit)
 }
 
 // explain adds to a decoder's error the flag that gets past it.
 func (r *decodingRun) explain(err error) error {
 	err = blame(r.src.in.Name, err)
-	switch {
+	switch hint := r.otherFormat(); {
+	case hint != nil:
+		return fmt.Errorf("%w\n%s", err, hint[0])
 	case errors.Is(err, codecerr.ErrLimit):
 		return fmt.Errorf("%w\nif the stream is trusted and there is memory for it, raise --limit", err)
 	case errors.As(err, new(Rejection)) && r.Format.Archive != nil && !r.Salvage:

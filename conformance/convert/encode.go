@@ -6,12 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
-	"strings"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/vectors/tickfile"
@@ -30,22 +26,6 @@ type Encoding struct {
 	Unpack bool
 	// Append adds to an archive, and DropTorn lets it remove a torn last chunk.
 	Append, DropTorn bool
-}
-
-// FlagName returns the flag that sets a parameter.
-func FlagName(param string) string { return strings.ReplaceAll(param, "_", "-") }
-
-// checkParams refuses a parameter that would have no effect.
-func checkParams(f *codec.Format, op codec.Op, p codec.Params) error {
-	if !f.KnownBytes() {
-		return fmt.Errorf("%s stands for someone else's codec, so there is nothing to %s with", f.Name, op)
-	}
-	for _, name := range slices.Sorted(maps.Keys(p)) {
-		if !f.Takes(op, name) {
-			return fmt.Errorf("%s takes no --%s", f.Name, FlagName(name))
-		}
-	}
-	return nil
 }
 
 func (e *Encoding) check() error {
@@ -190,19 +170,6 @@ func (r *encodingRun) finish(encoder codec.Encoder) error {
 	return nil
 }
 
-func (r *encodingRun) joint(archive *io.SectionReader) (keep, skip int64, err error) {
-	if keep, skip, err = r.Format.Archive.Joint(archive, r.Params); err != nil {
-		return 0, 0, blame(r.out.Name, fmt.Errorf("nothing was appended: %w", err))
-	}
-	if torn := archive.Size() - keep; torn > 0 {
-		if !r.DropTorn {
-			return 0, 0, Rejection{fmt.Errorf("%s: nothing was appended: the archive is torn, and its last %d bytes, from byte %d, are no whole chunk; --drop-torn removes them and then appends", r.out.Name, torn, keep)}
-		}
-		r.notes = append(r.notes, fmt.Sprintf("removed a torn chunk of %d bytes at byte %d", torn, keep))
-	}
-	return keep, skip, nil
-}
-
 func (r *encodingRun) report() *Report {
 	report, size := &Report{UsedStdout: r.out.IsStdout}, r.out.Size()
 	verb := "wrote"
@@ -226,44 +193,3 @@ func (r *encodingRun) report() *Report {
 	report.addNotes(r.notes...)
 	return report
 }
-
-// wholeEncoder gathers the values of a format that is coded in one call.
-type wholeEncoder struct {
-	format *codec.Format
-	params codec.Params
-	dst    io.Writer
-	values []byte
-}
-
-func (w *wholeEncoder) Write(values []byte) (int, error) {
-	limit := maxRows
-	if w.format.MaxRows > 0 {
-		limit = w.format.MaxRows
-	}
-	if w.format.Kind.Rows(w.values)+w.format.Kind.Rows(values) > limit {
-		return 0, fmt.Errorf("a %s stream takes at most %d rows, and the input has more; split it", w.format.Name, limit)
-	}
-	if len(w.values)+len(values) > cap(w.values) {
-		w.values = slices.Grow(w.values, max(len(values), len(w.values)/2))
-	}
-	w.values = append(w.values, values...)
-	return len(values), nil
-}
-
-func (w *wholeEncoder) Close() error {
-	stream, err := w.format.Encode(nil, w.values, w.params)
-	if refusal := new(codecerr.Error); errors.As(err, &refusal) && refusal.Row >= 0 && refusal.Row < w.format.Kind.Rows(w.values) {
-		return fmt.Errorf("%s cannot hold tick %d of the input (%s): %s (%s)", w.format.Name, refusal.Row+1,
-			w.format.Kind.FormatRow(w.values, refusal.Row), refusal.Detail, refusal.Rule)
-	}
-	if err != nil {
-		return err
-	}
-	if rows := w.format.Kind.Rows(w.values); rows > rowLimit(len(stream)) {
-		return fmt.Errorf("decode would not believe %d rows in %d bytes; use a smaller --block", rows, len(stream))
-	}
-	_, err = w.dst.Write(stream)
-	return err
-}
-
-func (*wholeEncoder) Summary() []string { return nil }
