@@ -10,6 +10,25 @@ import (
 // Select returns the corpus's cases of some formats, or of all if none is
 // named, that match the patterns. A pattern that matches nothing is an error.
 func Select(formats []string, patterns Patterns) ([]*Case, error) {
+	return selectWith(Load, formats, patterns)
+}
+
+// SelectIn is [Select] for the vectors that [ReadDir] finds at path.
+func SelectIn(path string, formats []string, patterns Patterns) ([]*Case, error) {
+	all, err := ReadDir(path)
+	if err != nil {
+		return nil, err
+	}
+	return selectWith(func(format string) ([]*Case, error) {
+		cases := slices.DeleteFunc(slices.Clone(all), func(c *Case) bool { return c.Format != format })
+		if len(cases) == 0 && len(formats) > 0 {
+			return nil, fmt.Errorf("%s has no vectors for %s", path, format)
+		}
+		return cases, nil
+	}, formats, patterns)
+}
+
+func selectWith(load func(format string) ([]*Case, error), formats []string, patterns Patterns) ([]*Case, error) {
 	if len(formats) == 0 {
 		formats = codec.Names(codec.All())
 	}
@@ -24,7 +43,7 @@ func Select(formats []string, patterns Patterns) ([]*Case, error) {
 			continue
 		}
 		loaded = append(loaded, f)
-		cases, err := Load(name)
+		cases, err := load(f.Name)
 		if err != nil {
 			return nil, err
 		}

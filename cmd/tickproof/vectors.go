@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -27,14 +29,23 @@ func newVectorsCommand() *cobra.Command {
 }
 
 // corpusSelection is the flags that pick cases from the corpus.
-type corpusSelection struct{ formats, patterns []string }
+type corpusSelection struct {
+	formats, patterns []string
+	vectors           string
+}
 
 func (s *corpusSelection) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&s.formats, "format", nil, "only this `FORMAT` (repeatable)")
 	cmd.Flags().StringArrayVar(&s.patterns, "case", nil, "only ids that match `PATTERN`: an id, a folder of ids, or either with * (repeatable)")
+	cmd.Flags().StringVar(&s.vectors, "vectors", "", "take the vectors in this `folder` or file instead of the corpus")
 }
 
-func (s *corpusSelection) cases() ([]*vectors.Case, error) { return vectors.Select(s.formats, s.patterns) }
+func (s *corpusSelection) cases(cmd *cobra.Command) ([]*vectors.Case, error) {
+	if cmd.Flags().Changed("vectors") {
+		return vectors.SelectIn(s.vectors, s.formats, s.patterns)
+	}
+	return vectors.Select(s.formats, s.patterns)
+}
 
 func newVectorsListCommand() *cobra.Command {
 	var selection corpusSelection
@@ -44,7 +55,7 @@ func newVectorsListCommand() *cobra.Command {
 		Short: "Print each case's id, kind, rows and rules, separated by tabs",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			cases, err := selection.cases()
+			cases, err := selection.cases(cmd)
 			if err != nil {
 				return err
 			}
@@ -70,25 +81,26 @@ func newVectorsExportCommand() *cobra.Command {
 	var selection corpusSelection
 	cmd := &cobra.Command{
 		Use:   "export DIR",
-		Short: "Write the corpus as plain JSON, a file for each format",
-		Args:  cobra.ExactArgs(1),
+		Short: "Write the corpus as plain JSON, and each input as a raw file",
+		Long: "Write the corpus as plain JSON, a file for each format, and each input as a raw file.\n" +
+			"manifest.csv lists the calls for a port that works through files; `tickproof run --outputs DIR` judges its results.",
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			cases, err := selection.cases()
+			cases, err := selection.cases(cmd)
 			if err != nil {
 				return err
 			}
-			if err := exportVectors(args[0], cases); err != nil {
-				return err
-			}
-			printWritten(cmd, args[0], cases)
-			return nil
+			return exportVectors(cmd, args[0], cases)
 		},
 	}
 	selection.addFlags(cmd)
 	return cmd
 }
 
-func exportVectors(dir string, cases []*vectors.Case) error {
+func exportVectors(cmd *cobra.Command, dir string, cases []*vectors.Case) error {
+	if dir == "" {
+		return errors.New("the folder's name is empty")
+	}
 	if err := vectors.WriteDir(dir, cases); err != nil {
 		return err
 	}
@@ -97,6 +109,10 @@ func exportVectors(dir string, cases []*vectors.Case) error {
 			return err
 		}
 	}
+	if err := files.Export(dir, cases); err != nil {
+		return err
+	}
+	printWritten(cmd, dir, cases)
 	return nil
 }
 

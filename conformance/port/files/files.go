@@ -5,7 +5,6 @@ package files
 import (
 	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,7 +15,6 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/port"
-	"github.com/tickproof/tickproof/vectors"
 )
 
 const (
@@ -32,51 +30,7 @@ var results = []struct {
 	status port.Status
 }{{".error", port.Error}, {".reject", port.Reject}, {".out", port.OK}}
 
-// Export writes the cases' inputs, and a manifest that lists each call in order.
-func Export(dir string, cases []*vectors.Case) error {
-	rows := [][]string{{"op", "format", "input", "output", "params"}}
-	for _, c := range cases {
-		format, err := codec.Lookup(c.Format)
-		if err != nil {
-			return err
-		}
-		list := func(op codec.Op, input, id string) {
-			rows = append(rows, []string{string(op), c.Format, input, rawPath(id, ".out"), format.ParamsFor(op, c.Params).String()})
-		}
-		for _, check := range c.Checks() {
-			id, op, input := c.CheckID(check), codec.Encode, c.Values
-			switch check {
-			case vectors.CheckCanonical, vectors.CheckCut, vectors.CheckDamage:
-				continue
-			case vectors.CheckDecode, vectors.CheckReject:
-				op, input = codec.Decode, c.Stream
-			}
-			if err := writeFile(dir, rawPath(id, inputSuffix), input); err != nil {
-				return err
-			}
-			list(op, rawPath(id, inputSuffix), id)
-			// Only the port can read a stream of unknown bytes, or of a variant that we can only audit.
-			if op == codec.Encode && check != vectors.CheckRefuse && (!format.KnownBytes() || format.Audit != nil) {
-				list(codec.Decode, rawPath(id, ".out"), id+port.OwnStream)
-			}
-		}
-	}
-	var manifest bytes.Buffer
-	if err := csv.NewWriter(&manifest).WriteAll(rows); err != nil {
-		return err
-	}
-	return writeFile(dir, manifestName, manifest.Bytes())
-}
-
 func rawPath(id, suffix string) string { return path.Join(rawFolder, id+suffix) }
-
-func writeFile(dir, name string, data []byte) error {
-	name = filepath.Join(dir, filepath.FromSlash(name))
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(name, data, 0o666)
-}
 
 // Results opens the results in an exported folder. The port's formats are those
 // that have any result.
@@ -146,5 +100,9 @@ func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, e
 		}
 		return port.Outcome{Status: result.status, Message: string(data[:min(len(data), 1000)])}, ctx.Err()
 	}
-	return port.Outcome{Status: port.Missing, Message: "there is no .out, .reject or .error file"}, ctx.Err()
+	message := "there is no .out, .reject or .error file"
+	if _, err := fs.Stat(f.files, rawPath(strings.TrimSuffix(request.Case, port.OwnStream), inputSuffix)); err != nil {
+		message += ", nor an input; to judge only the cases that were exported, pass the folder to --vectors too"
+	}
+	return port.Outcome{Status: port.Missing, Message: message}, ctx.Err()
 }
