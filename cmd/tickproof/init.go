@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickproof/tickproof/conformance/scaffold"
+	"github.com/tickproof/tickproof/internal/safetext"
+)
+
+func init() { subcommands = append(subcommands, newInitCommand) }
+
+func newInitCommand() *cobra.Command {
+	var project scaffold.Project
+	var chosen portFlags
+	cmd := &cobra.Command{
+		Use:     "init " + strings.Join(scaffold.LanguageNames(), "|") + " DIR",
+		Short:   "Write an adapter with two functions to fill in, and a CI job",
+		Long:    "Write an adapter with no dependencies and two functions to fill in, and a GitHub Actions job that runs it.\nNo file is ever replaced.",
+		Example: "  tickproof init python my-port --format gorilla-xor",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 2 {
+				return fmt.Errorf("name a language and a folder: tickproof %s", cmd.Use)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if project.Language, err = scaffold.LookupLanguage(args[0]); err != nil {
+				return err
+			}
+			if project.Formats, err = chosen.formats(); err != nil {
+				return err
+			}
+			paths, err := project.Write(args[1])
+			if err == nil {
+				printNextSteps(cmd.OutOrStdout(), project, args[1], paths)
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&chosen.formatNames, "format", []string{"any-floats"}, "the codec's `format`; may be repeated")
+	flags.StringVar(&project.Repository, "repository", "", "the copy of tickproof on GitHub that the CI job builds, as `OWNER/NAME`")
+	flags.StringVar(&project.Commit, "commit", builtFrom(), "the `hash` of the commit that the CI job builds")
+	return cmd
+}
+
+// builtFrom returns the commit of this binary, if the build recorded it.
+func builtFrom() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return setting.Value
+			}
+		}
+	}
+	return ""
+}
+
+func printNextSteps(w io.Writer, project scaffold.Project, dir string, paths []string) {
+	for _, path := range paths {
+		fmt.Fprintln(w, "wrote", safetext.Line(path))
+	}
+	fmt.Fprintf(w, "\nFill in the two functions in %s, then:\n\n", safetext.Line(filepath.Join(dir, project.CodecFile)))
+	fmt.Fprintln(w, " ", safetext.Command("cd", dir))
+	if project.Build != nil {
+		fmt.Fprintln(w, " ", safetext.Command(project.Build...))
+	}
+	fmt.Fprintln(w, "  tickproof run --", safetext.Command(project.Run()...))
+	var unset []string
+	if project.Repository == "" {
+		unset = append(unset, "TICKPROOF_REPOSITORY")
+	}
+	if project.Commit == "" {
+		unset = append(unset, "TICKPROOF_COMMIT")
+	}
+	if unset != nil {
+		fmt.Fprintf(w, "\nThe CI job needs %s, at the top of tickproof.yml.\n", strings.Join(unset, " and "))
+	}
+}
