@@ -114,6 +114,22 @@ func (g *Generator) walk(w *walk, series []uint64, rows int) []uint64 {
 	})
 }
 
+// quietWalk is one block with so few moves that counting the runs between them
+// costs about as much as a flag for each row.
+func (g *Generator) quietWalk() []uint64 {
+	w, moves := g.newWalk(), g.between(1, 3)
+	steps := make([]int64, 7+g.between(3*moves, 4*moves+4))
+	for range moves {
+		steps[g.Below(len(steps))] = g.signed(int64(g.between(1, 5)))
+	}
+	series := make([]uint64, len(steps))
+	for i, step := range steps {
+		w.mantissa += step * w.tick
+		series[i] = w.value(0)
+	}
+	return series
+}
+
 // blemish takes one of the last rows off the grid, most often at either end.
 func (g *Generator) blemish(series []uint64, rows int) []uint64 {
 	at := &series[len(series)-1-pick(g.random, 0, rows-1, g.Below(rows))]

@@ -57,7 +57,7 @@ func TestInputsAreTheSameEverywhere(t *testing.T) {
 			hash.Write(values)
 		}
 	}
-	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "1957afb0f1108046"; got != want {
+	if got, want := fmt.Sprintf("%.8x", hash.Sum(nil)), "002c187019b52398"; got != want {
 		t.Errorf("the inputs hash to %s, want %s", got, want)
 	}
 }

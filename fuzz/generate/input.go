@@ -17,6 +17,9 @@ func (g *Generator) Input() ([]byte, codec.Params) {
 	case codec.Text:
 		return g.text(s.rows), p
 	case codec.Floats:
+		if g.oneIn(10) {
+			return interleave(g.quietWalk()), nil
+		}
 		return interleave(g.floats(s)), p
 	case codec.Ints:
 		// Each sort of integers also gets some of the other's inputs.
