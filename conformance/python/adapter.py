@@ -107,8 +107,9 @@ def main() -> None:
             status, payload, keys = _answer(op, name, bytes.fromhex(hex_payload[1:]), params)
         except RejectError as error:
             status, payload, keys = "reject", str(error).encode(), []
-        except Exception:  # Anything else is a fault of the port, and must not pass for a rejection.
-            status, payload, keys = "error", traceback.format_exc().encode(), []
+        except Exception as error:  # A fault of the port, which must not pass for a rejection.
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            status, payload, keys = "error", f"{place.filename}:{place.lineno}: {error!r}".encode(), []
         print("\n@tick", seq, status, "x" + payload.hex(), *keys, ".", flush=True)
 
 
