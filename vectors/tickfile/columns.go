@@ -44,20 +44,30 @@ type column struct {
 
 type layout []column
 
-func newLayout(h *header, wishes []columnWish) (layout, error) {
-	l := make(layout, len(h.names))
-	for i, name := range h.names {
+func namedLayout(width int, names ...string) layout {
+	l := make(layout, width)
+	for i, name := range names {
 		l[i] = column{meaning: recognise(name), name: name}
 	}
+	return l
+}
+
+func newLayout(h *header, wishes []columnWish) (layout, error) {
+	pairs := len(wishes) > 0 && wishes[0].role != noRole
+	// A list too short to describe HistData's columns chooses among them.
+	if h.isHistData() && !pairs && len(wishes) < 3 {
+		if l := namedLayout(len(h.names), "time", "bid", "ask", "volume"); wishes == nil || l.selectByName(wishes) {
+			return l, nil
+		}
+	}
+	l := namedLayout(len(h.names), h.names...)
 	switch {
-	case len(wishes) > 0 && wishes[0].role != noRole:
+	case pairs:
 		return l, l.applyPairs(wishes)
 	case len(wishes) > 0 && h.named && l.selectByName(wishes):
 		return l, nil
 	case len(wishes) > 0:
 		return l, l.applyList(wishes)
-	case h.isHistData():
-		return l, l.applyList([]columnWish{{name: "time"}, {name: "bid"}, {name: "ask"}})
 	case len(l) == 1:
 		return l, nil
 	case !h.named:

@@ -132,17 +132,27 @@ func (l layout) lacks(f *codec.Format, r role) error {
 func (r *Reader) choiceNeeded(f *codec.Format, plans []plan) error {
 	var names, flags []string
 	for _, p := range plans {
-		name := r.layout.title(p.numbers[0])
-		flag := name
-		if !r.header.named {
-			flag = fmt.Sprintf("value=%d", p.numbers[0]+1)
-		}
-		if p.time >= 0 && r.header.named {
-			flag = "time," + flag
-		} else if p.time >= 0 {
-			flag = fmt.Sprintf("time=%d,%s", p.time+1, flag)
-		}
-		names, flags = append(names, name), append(flags, safetext.Command("--columns", flag))
+		names = append(names, r.layout.title(p.numbers[0]))
+		flags = append(flags, safetext.Command("--columns", r.layout.flagFor(p)))
 	}
 	return misfit("%s holds one column of prices, and the file has %s; choose with %s", f.Name, strings.Join(names, " and "), strings.Join(flags, " or "))
+}
+
+// flagFor returns the --columns that chooses a plan of one number. It replaces
+// the user's own, so it cannot rely on the roles which that gave.
+func (l layout) flagFor(p plan) string {
+	if !slices.ContainsFunc(l, func(c column) bool { return c.rank == namedByUser }) {
+		if p.time >= 0 {
+			return l.title(p.time) + "," + l.title(p.numbers[0])
+		}
+		return l.title(p.numbers[0])
+	}
+	var pairs string
+	if p.date >= 0 {
+		pairs = fmt.Sprintf("date=%d,", p.date+1)
+	}
+	if p.time >= 0 {
+		pairs += fmt.Sprintf("time=%d,", p.time+1)
+	}
+	return fmt.Sprintf("%svalue=%d", pairs, p.numbers[0]+1)
 }

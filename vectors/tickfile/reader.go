@@ -81,7 +81,7 @@ func open(src io.Reader, o Options) (*Reader, error) {
 	if n := r.header.titleLines; n > 0 {
 		r.note("%d line(s) of text above the table are no part of it", n)
 	}
-	if r.header.isHistData() && s.columns == nil {
+	if r.header.isHistData() && r.layout[0].name != "" {
 		r.note("the file has no header and is read in HistData's layout: time, bid, ask, volume")
 	}
 	if r.header.isMetaTrader() && r.empty == emptyIsFault {

@@ -153,6 +153,7 @@ func TestSavedInOtherWays(t *testing.T) {
 func TestColumns(t *testing.T) {
 	const row = "1700000000,1,2\n"
 	const want, swapped = "1700000000000 1 2", "1700000000000 2 1"
+	const histData = "19700101 000001000,1,2,0\n"
 	columns := func(flag string) Options { return Options{Columns: flag} }
 	check(t, "any-quotes", []example{
 		{"ask first", "time,ask,bid\n" + row, Options{}, swapped},
@@ -191,6 +192,10 @@ func TestColumns(t *testing.T) {
 		{"which", clean, Options{}, "!--columns time,bid or --columns time,ask"},
 		{"seconds", clean, columns("time,ask"), "!line 2...whole seconds...--truncate-time"},
 		{"rounded down", "time_ms,value\n-1,1\n1999,2\n", Options{Allow: LoseTime}, "-1 1|1 2"},
+		{"HistData, which", histData, Options{}, "!--columns time,bid or --columns time,ask"},
+		{"HistData, by name", histData, columns("time,ask"), "1 2"},
+		{"HistData, in order", histData, columns("time,-,bid,-"), "1 2"},
+		{"unknown names, which", "Tag,Zeit,Geld,Brief\n1970-01-01,00:00:01,1,2\n", columns("date,time,bid,ask"), "!--columns date=1,time=2,value=4"},
 		{"date comes along", "date,time,bid,ask\n1970-01-02,00:00:01,1,2\n", columns("time,bid"), "86401 1"},
 	})
 	check(t, "tickpack-size", []example{
