@@ -1,0 +1,59 @@
+# `make test` and `make run` need only Go. .ci/run installs what the others need.
+
+FUZZTIME ?= 1m
+# What `make cross` tests on each processor, and with which flags of go test.
+CROSS_PACKAGES ?= ./codec/... ./vectors ./internal/bitio ./internal/simd ./internal/tkzmodel ./internal/words
+CROSS_FLAGS ?=
+
+.PHONY: test run build prometheus python bench fuzz mutants cross lint corpus
+
+test:
+	go test ./...
+
+build:
+	go build -o bin/ ./cmd/tickproof
+
+# Judges our own codecs through the adapter protocol, as any port is judged.
+run: build
+	bin/tickproof run -- bin/tickproof adapter
+
+# The library accepts cut streams, so `hardened` is shown but not required.
+prometheus: build
+	go -C conformance/prometheus build -o ../../bin/prometheus-adapter ./adapter
+	bin/tickproof run --require lossless,canonical -- bin/prometheus-adapter
+
+python: build
+	bin/tickproof run --jobs 2 -- python3 conformance/python/adapter.py
+
+bench:
+	go -C conformance/prometheus run ./yardstick
+
+fuzz:
+	go run ./fuzz/runall -time $(FUZZTIME)
+
+mutants:
+	go run ./conformance/mutants
+
+cross_test = go test $(CROSS_FLAGS)
+cross:
+	$(cross_test) -tags purego $(CROSS_PACKAGES)
+	GOAMD64=v3 $(cross_test) $(CROSS_PACKAGES)
+	GOARCH=386 $(cross_test) $(CROSS_PACKAGES)
+	$(cross_test) -race $(CROSS_PACKAGES)
+	$(cross_test) -exec 'qemu-x86_64 -cpu Haswell' $(CROSS_PACKAGES)
+	GOARCH=arm64 $(cross_test) -exec qemu-aarch64 $(CROSS_PACKAGES)
+	GOARCH=s390x $(cross_test) -exec qemu-s390x $(CROSS_PACKAGES)
+	GOOS=darwin GOARCH=arm64 go build ./...
+
+lint:
+	go vet ./...
+	go -C conformance/prometheus vet ./...
+	golangci-lint run ./...
+	cd conformance/prometheus && golangci-lint run ./...
+	ruff check .
+	ruff format --check .
+	cd conformance/python && mypy .
+
+# Rewrites the corpus after a change to vectors/build. Read the diff: ids are permanent.
+corpus:
+	go test ./vectors/build -update
