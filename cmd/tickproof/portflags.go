@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -142,9 +143,20 @@ func (p *portFlags) commandOpener(cmd *cobra.Command) (port.Opener, error) {
 	return process.Command(commands, p.processOptions(cmd)), nil
 }
 
-// rerunArgs returns the flags that reach the same port again, and what follows them.
-func (p *portFlags) rerunArgs(cmd *cobra.Command, args []string) []string {
-	var words []string
+// programName is how the user called us, unless that was a passing build of go run or go test.
+func programName() string {
+	if strings.Contains(os.Args[0], "go-build") {
+		return "tickproof"
+	}
+	return os.Args[0]
+}
+
+// rerunWords returns the command that judges the same port on a selection of one format's cases.
+func (p *portFlags) rerunWords(cmd *cobra.Command, args []string, format string, selection ...string) []string {
+	words := append([]string{programName(), "run"}, selection...)
+	if p.encodeCmd+p.decodeCmd != "" {
+		words = append(words, "--format", format)
+	}
 	for _, claim := range p.claims {
 		words = append(words, "--claim", claim)
 	}

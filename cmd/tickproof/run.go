@@ -1,11 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
@@ -15,20 +12,20 @@ import (
 	"github.com/tickproof/tickproof/conformance/report"
 	"github.com/tickproof/tickproof/internal/progress"
 	"github.com/tickproof/tickproof/internal/safetext"
-	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
 func init() { subcommands = append(subcommands, newRunCommand) }
 
 type runFlags struct {
-	port                  portFlags
-	require, cases        []string
-	vectors               string
-	known                 string
-	allowSkips, keepGoing bool
-	jobs, examples        int
-	reports               reportFlags
+	port           portFlags
+	verdict        verdictFlags
+	cases          []string
+	vectors        string
+	known          string
+	keepGoing      bool
+	jobs, examples int
+	reports        reportFlags
 }
 
 func newRunCommand() *cobra.Command {
@@ -45,13 +42,12 @@ func newRunCommand() *cobra.Command {
 		RunE: f.run,
 	}
 	f.port.register(cmd)
+	f.verdict.register(cmd)
 	f.reports.register(cmd)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&f.require, "require", strings.Split(judge.JoinLevels(spec.Levels()), ","), "`levels` that must hold")
 	flags.StringArrayVar(&f.cases, "case", nil, "only cases that match this `pattern`: an id, a folder of ids, or either with *")
 	flags.StringVar(&f.vectors, "vectors", "", "judge the vectors in this `folder` or file instead of the corpus")
 	flags.StringVar(&f.known, "known-failures", "", "let the cases listed in this `file` fail, and no others")
-	flags.BoolVar(&f.allowSkips, "allow-skips", false, "pass although the port answers unsupported, or leaves results out")
 	flags.BoolVar(&f.keepGoing, "keep-going", false, "judge every case, however long the failures take")
 	flags.IntVarP(&f.jobs, "jobs", "j", 1, "instances of the port to run side by side")
 	flags.IntVar(&f.examples, "examples", 1, "failures to show in full for each rule")
@@ -88,16 +84,13 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err := outputs.write(cmd, result, report.Style{Examples: f.examples, Rerun: f.rerunCommand(cmd, args)}); err != nil {
 		return err
 	}
-	if !result.Passed {
-		return errFailed
-	}
-	return nil
+	return verdictError(result)
 }
 
 const maxJobs = 256
 
 func (f *runFlags) options(cmd *cobra.Command) (options judge.Options, err error) {
-	options = judge.Options{Patterns: f.cases, Claims: f.port.claims, AllowSkips: f.allowSkips, Jobs: f.jobs}
+	options = judge.Options{Patterns: f.cases, Claims: f.port.claims, AllowSkips: f.verdict.allowSkips, Jobs: f.jobs}
 	if f.jobs < 1 || f.jobs > maxJobs {
 		return options, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	}
@@ -107,7 +100,7 @@ func (f *runFlags) options(cmd *cobra.Command) (options judge.Options, err error
 	if options.Formats, err = f.port.formats(); err != nil {
 		return options, err
 	}
-	if options.Require, err = parseLevels(f.require); err != nil {
+	if options.Require, err = f.verdict.levels(); err != nil {
 		return options, err
 	}
 	if cmd.Flags().Changed("vectors") {
@@ -127,22 +120,6 @@ func (f *runFlags) options(cmd *cobra.Command) (options judge.Options, err error
 	return options, nil
 }
 
-func parseLevels(names []string) (levels []spec.Level, err error) {
-	for _, name := range names {
-		level := spec.Level(strings.ToLower(strings.TrimSpace(name)))
-		if !slices.Contains(spec.Levels(), level) {
-			return nil, fmt.Errorf("unknown level %q; the levels are %s", name, judge.JoinLevels(spec.Levels()))
-		}
-		if !slices.Contains(levels, level) {
-			levels = append(levels, level)
-		}
-	}
-	if len(levels) == 0 {
-		return nil, errors.New("--require needs a level")
-	}
-	return levels, nil
-}
-
 // readText returns a file as UTF-8.
 func readText(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
@@ -154,23 +131,11 @@ func readText(path string) ([]byte, error) {
 }
 
 func (f *runFlags) rerunCommand(cmd *cobra.Command, args []string) func(*judge.Result) string {
-	portArgs := f.port.rerunArgs(cmd, args)
-	if f.vectors != "" {
-		portArgs = append([]string{"--vectors", f.vectors}, portArgs...)
-	}
 	return func(failure *judge.Result) string {
-		words := []string{programName(), "run", "--case", failure.ID}
-		if f.port.encodeCmd+f.port.decodeCmd != "" {
-			words = append(words, "--format", failure.Format)
+		selection := []string{"--case", failure.ID}
+		if f.vectors != "" {
+			selection = append(selection, "--vectors", f.vectors)
 		}
-		return safetext.Command(append(words, portArgs...)...)
+		return safetext.Command(f.port.rerunWords(cmd, args, failure.Format, selection...)...)
 	}
-}
-
-// programName is how the user called us, unless that was a passing build of go run or go test.
-func programName() string {
-	if strings.Contains(os.Args[0], "go-build") {
-		return "tickproof"
-	}
-	return os.Args[0]
 }

@@ -1,14 +1,11 @@
 package judge
 
 import (
-	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/codec/plain"
-	"github.com/tickproof/tickproof/vectors"
+	"github.com/tickproof/tickproof/spec"
 )
 
 // Blame settles the broken rule of each failure that could break several.
@@ -18,7 +15,11 @@ import (
 // fewest passes takes its failures, then the next takes those left, and so on.
 // Corpus cases that were not run count as passes, which makes a lone failure
 // blame its rarest rule. Blame never changes a status.
-func Blame(results []Result) {
+func Blame(results []Result) { BlameAmong(results, corpusBackground) }
+
+// BlameAmong is [Blame] for failures that were not drawn from the corpus. How rare
+// a rule is must be measured on cases like those that failed.
+func BlameAmong(results []Result, background func(format string) Background) {
 	type direction struct {
 		format string
 		op     codec.Op
@@ -41,7 +42,7 @@ func Blame(results []Result) {
 	blamed := map[string][]string{}
 	for d, failures := range open {
 		passes := map[string]float64{}
-		for _, c := range exercisedInCorpus(d.format) {
+		for _, c := range background(d.format) {
 			if !unpassed[d][c.name] && (d.op == codec.Decode || c.encoded) {
 				for _, rule := range c.rules {
 					passes[rule]++
@@ -58,6 +59,36 @@ func Blame(results []Result) {
 			results[i].Rules = rules
 		}
 	}
+}
+
+// ShrunkFrom tells [Blame] that a failure is the minimal form of another. Its rule
+// is then one that both exercise, and hardly one of the rows that only lead up to the fault.
+func (r *Result) ShrunkFrom(found *Result) {
+	const unlikely = 0.02
+	narrowed := suspects{}
+	for rule, weight := range r.suspects {
+		if weight <= earlier || found.suspects[rule] == 0 {
+			weight *= unlikely
+		}
+		narrowed[rule] = weight
+	}
+	r.suspects = narrowed
+}
+
+// Explains reports whether another failure may well break the rule that [Blame]
+// gave this one.
+func (r *Result) Explains(other *Result) bool {
+	if r.Format != other.Format || r.op != other.op || r.Level != other.Level && other.Level != spec.Hardened {
+		return false
+	}
+	if len(r.suspects) == 0 || len(other.suspects) == 0 {
+		return slices.Equal(r.Rules, other.Rules)
+	}
+	rule := r.Rules[len(r.Rules)-1]
+	if other.Cause != WrongData {
+		return r.Cause == other.Cause && other.suspects[rule] > 0 // it shows no place
+	}
+	return other.suspects[rule] > earlier*targetBonus || other.suspects[rule] >= r.suspects[rule]
 }
 
 // share is the failures that one rule takes.
@@ -110,37 +141,4 @@ func likeliestShare(failures []*Result, passes map[string]float64) *share {
 func (s *share) explainedBy(other *share) bool {
 	farther := func(r *Result) bool { return r.suspects[other.rule]*targetBonus < r.suspects[s.rule] }
 	return s.precision < 0.5 && 2*len(other.failures) >= len(s.failures) && !slices.ContainsFunc(s.failures, farther)
-}
-
-type exercisedCase struct {
-	name    string
-	encoded bool
-	rules   []string
-}
-
-var exercisedCache sync.Map // of []exercisedCase, by format
-
-// exercisedInCorpus lists the rules of each case that has a right result.
-func exercisedInCorpus(name string) []exercisedCase {
-	if cached, ok := exercisedCache.Load(name); ok {
-		return cached.([]exercisedCase)
-	}
-	format, err := codec.Lookup(name)
-	corpus, loadErr := vectors.Load(name)
-	if err != nil || loadErr != nil {
-		return nil // then the weights alone decide
-	}
-	var cases []exercisedCase
-	for _, c := range corpus {
-		switch c.Kind {
-		case vectors.Canonical, vectors.Valid:
-			reading := format.Read(c.Stream, c.Params, plain.Options{Limit: vectors.MaxRows})
-			cases = append(cases, exercisedCase{c.Name, c.Kind == vectors.Canonical, reading.Rules})
-		case vectors.RoundTrip:
-			rules := exercisedByValues(format.Kind, c.Values, noRow, c.Rules)
-			cases = append(cases, exercisedCase{c.Name, true, slices.Collect(maps.Keys(rules))})
-		}
-	}
-	exercisedCache.Store(name, cases)
-	return cases
 }

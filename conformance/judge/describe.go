@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/spec"
 )
 
@@ -48,6 +49,19 @@ func (r *Result) Describe() []string {
 			where += fmt.Sprintf(", row %d", d.Row)
 		}
 		lines = append(lines, where, "    expected  "+d.Want, "    got       "+d.Got)
+	}
+	return append(lines, requestLines(r.Requests)...)
+}
+
+const requestsShown = 8
+
+func requestLines(requests []string) []string {
+	if len(requests) == 0 {
+		return nil
+	}
+	lines := []string{fmt.Sprintf("requests to a fresh port (%d in all):", len(requests))}
+	for _, request := range requests[max(0, len(requests)-requestsShown):] {
+		lines = append(lines, "    "+safetext.Clip(request, 160))
 	}
 	return lines
 }

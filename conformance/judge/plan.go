@@ -10,7 +10,6 @@ import (
 	"github.com/tickproof/tickproof/conformance/claims"
 	"github.com/tickproof/tickproof/conformance/port"
 	"github.com/tickproof/tickproof/internal/safetext"
-	"github.com/tickproof/tickproof/internal/version"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -22,15 +21,7 @@ func plan(ctx context.Context, p port.Port, options Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: options, report: &Report{
-		Schema:   ReportSchema,
-		Version:  version.Number,
-		Port:     PortInfo{Name: safetext.Clip(info.Name, 100), Version: safetext.Clip(info.Version, 100), Claims: claimed},
-		Required: options.Require,
-	}}
-	if len(options.Require) == 0 {
-		r.report.Required = spec.Levels()
-	}
+	r := &run{Options: options, report: NewReport(info, claimed, options.Require)}
 	if options.Vectors == nil {
 		r.report.Corpus = vectors.Version()
 	}
@@ -109,7 +100,7 @@ func (r *run) planFormat(ctx context.Context, p port.Port, format *codec.Format,
 			switch {
 			case !r.selects(c.CheckID(check), matched):
 				r.unselected = append(r.unselected, c.CheckID(check))
-			case levelOf(c, check) == spec.Hardened:
+			case levelOf(c, check) == spec.Hardened && r.Vectors == nil:
 				late.checks = append(late.checks, check)
 			default:
 				early.checks = append(early.checks, check)

@@ -5,6 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickproof/tickproof/conformance/claims"
+	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/version"
 	"github.com/tickproof/tickproof/spec"
 )
 
@@ -17,6 +21,7 @@ type Report struct {
 	Version string `json:"tickproof"`
 	// Corpus is the corpus's version; empty where other vectors were judged.
 	Corpus   string       `json:"corpus,omitempty"`
+	Fuzz     *FuzzRun     `json:"fuzz,omitempty"`
 	Port     PortInfo     `json:"port"`
 	Required []spec.Level `json:"required"`
 	Passed   bool         `json:"passed"`
@@ -27,6 +32,30 @@ type Report struct {
 	Formats  []FormatVerdict `json:"formats"`
 	// Cases are sorted by id.
 	Cases []Result `json:"cases"`
+}
+
+// FuzzRun describes a run on generated cases. Its report counts every check,
+// and lists only the distinct failures.
+type FuzzRun struct {
+	Seed    uint64  `json:"seed,string"`
+	Cases   int     `json:"cases"`
+	Seconds float64 `json:"seconds"`
+	// Interrupted runs may not have shrunk their last failure in full.
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+// NewReport starts the report on a port. No levels means that all are required.
+func NewReport(info port.Info, claimed claims.Set, required []spec.Level) *Report {
+	if len(required) == 0 {
+		required = spec.Levels()
+	}
+	return &Report{
+		Schema:   ReportSchema,
+		Version:  version.Number,
+		Port:     PortInfo{Name: safetext.Clip(info.Name, 100), Version: safetext.Clip(info.Version, 100), Claims: claimed},
+		Required: required,
+		Cases:    []Result{},
+	}
 }
 
 // PortInfo is what the port said of itself, and the claims in force.

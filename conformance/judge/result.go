@@ -86,6 +86,10 @@ type Result struct {
 	// SameAs is the id of the failure that this one merely follows from.
 	SameAs   string    `json:"same_as,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`
+	// Vector is the file in which a fuzzer saved the failure.
+	Vector string `json:"vector,omitempty"`
+	// Requests, as lines of the protocol, lead to a failure that depends on earlier ones.
+	Requests []string `json:"requests,omitempty"`
 
 	name     string
 	op       codec.Op

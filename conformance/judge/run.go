@@ -18,7 +18,7 @@ import (
 // the whole corpus, and requires all levels.
 type Options struct {
 	Formats []*codec.Format
-	// Vectors, if any, replace the corpus.
+	// Vectors, if any, replace the corpus. Those of a format run in their order.
 	Vectors  []*vectors.Case
 	Patterns vectors.Patterns
 	// Claims are KEY=VALUE, and override those of the port.

@@ -18,7 +18,10 @@ type suspects map[string]float64
 const (
 	atTheField = 1.0
 	inTheRow   = 0.85
-	earlier    = 0.4
+	// atTheEnd is the last row, where a failure shows no place. It counts for
+	// little until the case has been shrunk.
+	atTheEnd = 0.41
+	earlier  = 0.4
 	// targetBonus favours the rule that the case was made for.
 	targetBonus = 1.15
 )
@@ -65,8 +68,14 @@ func (s suspects) likeliest() (rule string) {
 func (d dissection) suspects(row int) suspects {
 	s := suspects{}
 	last := d.fieldOfRow(row, true)
+	lastRow := noRow
+	for _, field := range d.fields {
+		lastRow = max(lastRow, field.Row)
+	}
 	for i, field := range d.fields {
 		switch {
+		case row == noRow && (field.Row == lastRow || field.Row == noRow):
+			s.addField(atTheEnd, field)
 		case row != noRow && field.Row > row:
 		case row != noRow && (field.Row == row || i == last):
 			s.addField(inTheRow, field)
@@ -109,9 +118,7 @@ func (t *trial) suspectsOf(stream []byte) suspects {
 	if !t.Format.KnownBytes() {
 		return t.valueSuspects(nil, noRow)
 	}
-	s := suspects{}
-	s.add(earlier, t.read(stream, t.c.Params).Rules...)
-	return s
+	return t.dissect(stream).suspects(noRow)
 }
 
 // Rules of spec/any.md that can be seen in the values.

@@ -39,7 +39,7 @@ func ParseJSON(text []byte) (*judge.Report, error) {
 		return nil, fmt.Errorf("not a report of `tickproof run --json`: %w", err)
 	}
 	switch {
-	case r.Schema == 0 || len(r.Formats) == 0 || len(r.Cases) == 0:
+	case r.Schema == 0 || len(r.Formats) == 0 || len(r.Cases) == 0 && r.Fuzz == nil:
 		return nil, errors.New("not a report of `tickproof run --json`: it has no schema, formats or cases")
 	case r.Schema > judge.ReportSchema:
 		return nil, fmt.Errorf("the report has schema %d, and this release reads up to %d", r.Schema, judge.ReportSchema)

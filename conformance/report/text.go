@@ -56,6 +56,9 @@ func headingLines(r *judge.Report) []string {
 	if r.Corpus != "" {
 		against = "corpus " + r.Corpus
 	}
+	if run := r.Fuzz; run != nil {
+		against = fmt.Sprintf("%s of seed %d, in %.1f s", cases(run.Cases), run.Seed, run.Seconds)
+	}
 	lines := []string{fmt.Sprintf("Port %s, judged by tickproof %s against %s", portTitle(r), r.Version, against)}
 	if len(r.Port.Claims) > 0 {
 		lines = append(lines, "Claims: "+codec.Params(r.Port.Claims).String())
@@ -94,7 +97,11 @@ func groupTitle(r *judge.Report, group judge.Group) string {
 	if !r.Requires(group.Level) {
 		level += ", not required"
 	}
-	return fmt.Sprintf("%s breaks %s (%s) in %s", group.Format, strings.Join(group.Rules, " on "), level, cases(len(group.Failures)))
+	title := fmt.Sprintf("%s breaks %s (%s)", group.Format, strings.Join(group.Rules, " on "), level)
+	if r.Fuzz != nil {
+		return title // a group holds only its shrunk example
+	}
+	return title + " in " + cases(len(group.Failures))
 }
 
 func cases(n int) string {

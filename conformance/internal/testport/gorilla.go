@@ -17,7 +17,7 @@ type coder struct {
 	fault        Fault
 	data         []byte
 	bit          int
-	bad          bool
+	bad, cut     bool
 	buckets      [4]int
 	value        uint64
 	lead, length int
@@ -38,7 +38,7 @@ func (c *coder) get(width int) (value uint64) {
 		if value <<= 1; c.bit < 8*len(c.data) {
 			value |= uint64(c.data[c.bit/8] >> (7 - c.bit%8) & 1)
 		} else if c.fault != ReadsZerosPastEnd {
-			c.bad = true
+			c.bad, c.cut = true, c.cut || !c.bad
 		}
 	}
 	return value
@@ -249,7 +249,7 @@ func Prometheus(fault Fault) adapter.Codec {
 				delta += dod
 				c.getValue()
 			}
-			if fault == CutGivesPrefix && c.bit > 8*len(stream) {
+			if fault == CutGivesPrefix && c.cut {
 				return values, nil
 			}
 			time += delta

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickproof/tickproof/conformance/campaign"
+	"github.com/tickproof/tickproof/conformance/judge"
+	"github.com/tickproof/tickproof/conformance/report"
+	"github.com/tickproof/tickproof/internal/progress"
+	"github.com/tickproof/tickproof/internal/safetext"
+)
+
+func init() { subcommands = append(subcommands, newFuzzCommand) }
+
+type fuzzFlags struct {
+	port    portFlags
+	verdict verdictFlags
+	reports reportFlags
+	options campaign.Options
+}
+
+func newFuzzCommand() *cobra.Command {
+	var f fuzzFlags
+	cmd := &cobra.Command{
+		Use:   "fuzz [flags] -- ADAPTER ARGS...",
+		Short: "Judge a port on generated inputs and streams",
+		Long: "Judge a port on generated inputs, valid streams and damaged streams. Each distinct failure\n" +
+			"is shrunk and saved as a vector. Ctrl-C ends the search and still gives the report.",
+		Example: `  tickproof fuzz --time 10s -- ./my-adapter
+  tickproof run --vectors findings -- ./my-adapter`,
+		Args: onlyAdapterArgs,
+		RunE: f.run,
+	}
+	f.port.register(cmd)
+	f.verdict.register(cmd)
+	flags := cmd.Flags()
+	flags.Lookup("outputs").Hidden = true
+	flags.StringVar(&f.reports.json, "json", "", "write the report as JSON to this `file`; - is standard output")
+	flags.Uint64Var(&f.options.Seed, "seed", 0, "draw the cases of this `number` (default: a random one, which the report prints)")
+	flags.DurationVar(&f.options.Time, "time", time.Minute, "how long to search")
+	flags.IntVar(&f.options.Cases, "cases", 0, "search so many cases, instead of for a time")
+	flags.StringVar(&f.options.Folder, "save", "findings", "`folder` for the shrunk failures")
+	return cmd
+}
+
+func (f *fuzzFlags) settle(cmd *cobra.Command) (err error) {
+	flags, o := cmd.Flags(), &f.options
+	switch {
+	case flags.Changed("outputs"):
+		return errors.New("a port that works through files cannot be fuzzed; `tickproof gen --seed` makes vectors for it")
+	case o.Time <= 0 || flags.Changed("cases") && o.Cases <= 0:
+		return errors.New("--time and --cases must be above 0")
+	case o.Folder == "":
+		return errors.New("--save is empty")
+	case flags.Changed("cases") && !flags.Changed("time"):
+		o.Time = 0
+	}
+	if !flags.Changed("seed") {
+		o.Seed = rand.Uint64N(1e9)
+	}
+	o.Claims, o.AllowSkips = f.port.claims, f.verdict.allowSkips
+	if o.Require, err = f.verdict.levels(); err != nil {
+		return err
+	}
+	o.Formats, err = f.port.formats()
+	return err
+}
+
+func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.settle(cmd); err != nil {
+		return err
+	}
+	open, err := f.port.openerOrOwn(cmd, args)
+	if err != nil {
+		return err
+	}
+	outputs, err := f.reports.create(cmd)
+	defer outputs.discard()
+	if err != nil {
+		return err
+	}
+
+	var bar *progress.Bar
+	if !f.port.trace {
+		bar = progress.Steps("fuzzing", -1)
+	}
+	shown := 0
+	f.options.Progress = func(findings int) {
+		if bar.Add(1); findings != shown {
+			shown = findings
+			bar.Title(fmt.Sprintf("fuzzing, %d found", findings))
+		}
+	}
+	result, err := campaign.Run(cmd.Context(), open, f.options)
+	bar.Close()
+	if result == nil {
+		return err
+	}
+	result.Notes = append(result.Notes, fmt.Sprintf("To repeat this run, give --seed %d --cases %d.", result.Fuzz.Seed, result.Fuzz.Cases))
+	rerun := func(failure *judge.Result) string {
+		if failure.Vector == "" {
+			return "not saved"
+		}
+		return safetext.Command(f.port.rerunWords(cmd, args, failure.Format, "--vectors", failure.Vector)...)
+	}
+	if err := errors.Join(err, outputs.write(cmd, result, report.Style{Examples: 2, Rerun: rerun})); err != nil {
+		return err
+	}
+	return verdictError(result)
+}

@@ -1,0 +1,200 @@
+package campaign_test
+
+import (
+	"bytes"
+	"context"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/conformance/campaign"
+	"github.com/tickproof/tickproof/conformance/internal/testport"
+	"github.com/tickproof/tickproof/conformance/judge"
+	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+const xor = "gorilla-xor"
+
+func inProcess(format string, c adapter.Codec) port.Opener {
+	return adapter.InProcess(testport.Of(format, c), 0)
+}
+
+func fuzz(t *testing.T, open port.Opener, options campaign.Options) *judge.Report {
+	t.Helper()
+	options.Folder = t.TempDir()
+	report, err := campaign.Run(t.Context(), open, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
+}
+
+func describe(report *judge.Report) string {
+	lines := report.Problems
+	for _, c := range report.Cases {
+		lines = append(append(lines, c.ID), c.Describe()...)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// replay judges a finding's saved file, and returns its vectors.
+func replay(t *testing.T, open port.Opener, finding judge.Result, passes bool) []*vectors.Case {
+	t.Helper()
+	cases, err := vectors.ReadDir(finding.Vector)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := judge.Run(t.Context(), open, judge.Options{Vectors: cases})
+	if err != nil || report.Passed != passes {
+		t.Fatalf("replaying %s: %v, %+v", finding.ID, err, report)
+	}
+	return cases
+}
+
+func TestSoundPortsRaiseNoAlarm(t *testing.T) {
+	for name, test := range map[string]struct {
+		open    port.Opener
+		options campaign.Options
+	}{
+		"ours":        {adapter.InProcess(adapter.Builtin(), 0), campaign.Options{}},
+		"own choices": {adapter.InProcess(testport.Contrarian(true), 0), campaign.Options{Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless, spec.Hardened}}},
+		"tsz":         {inProcess("gorilla-tsz", testport.TSZ(testport.None)), campaign.Options{}},
+		"prefixes":    {inProcess("gorilla-prometheus", testport.Prometheus(testport.CutGivesPrefix)), campaign.Options{Claims: []string{"cuts=prefix"}}},
+		"within its claims": {
+			inProcess("any-points", testport.TSZ(testport.None)),
+			campaign.Options{Claims: []string{"time-min=0", "time-max=4294967295", "max-first-gap=16383"}},
+		},
+	} {
+		test.options.Cases = 2000
+		if report := fuzz(t, test.open, test.options); !report.Passed || report.Totals.Passed < 1500 {
+			t.Errorf("%s: %+v\n%s", name, report.Totals, describe(report))
+		}
+	}
+}
+
+func TestFaultsAreNamedShrunkAndSaved(t *testing.T) {
+	for _, test := range []struct {
+		format string
+		codec  func(testport.Fault) adapter.Codec
+		fault  testport.Fault
+		rule   string
+		rows   int
+	}{
+		{"gorilla-tsz", testport.TSZ, testport.LeadOverflows, "XOR-LEAD-CLAMP", 2},
+		{"gorilla-tsz", testport.TSZ, testport.Length64Aligned, "XOR-LENGTH-64", 6},
+		{"gorilla-tsz", testport.TSZ, testport.BucketSign, "DOD-POSITIVE-EDGE", 3},
+		{"gorilla-tsz", testport.TSZ, testport.NeverReusesWindow, "XOR-WINDOW-REUSE", 3},
+		{"gorilla-prometheus", testport.Prometheus, testport.TrustsWindow, "XOR-WINDOW-RANGE", 0},
+		{"gorilla-prometheus", testport.Prometheus, testport.DodCutTo32, "DOD-BEYOND-32", 3},
+		{"any-points", testport.Prometheus, testport.LeadOverflows, "ANY-NEAR-FLOATS", 2},
+	} {
+		t.Run(test.format+"/"+string(test.fault), func(t *testing.T) {
+			faulty := inProcess(test.format, test.codec(test.fault))
+			report := fuzz(t, faulty, campaign.Options{Cases: 4000})
+			if report.Passed || len(report.Cases) != 1 || report.Cases[0].Rules[0] != test.rule {
+				t.Fatalf("want only %s:\n%s", test.rule, describe(report))
+			}
+			replay(t, inProcess(test.format, test.codec(testport.None)), report.Cases[0], true)
+			saved := replay(t, faulty, report.Cases[0], false)[0]
+			if rows := codec.Points.Rows(saved.Values); saved.Kind != vectors.Reject && rows > test.rows {
+				t.Errorf("%d rows:\n%s", rows, describe(report))
+			}
+		})
+	}
+}
+
+func TestTwoFaultsAreTwoFindings(t *testing.T) {
+	both := testport.Wrap(xor, testport.NaNEndsSeries)
+	both.Encode = testport.Wrap(xor, testport.NegativeZeroLost).Encode
+	report := fuzz(t, inProcess(xor, both), campaign.Options{Cases: 2000})
+	if len(report.Cases) != 2 || report.Cases[0].Rules[0] != "FLOAT-NAN" || report.Cases[1].Rules[0] != "FLOAT-NEGATIVE-ZERO" {
+		t.Error(describe(report))
+	}
+}
+
+func TestSeedRepeatsARun(t *testing.T) {
+	run := func(seed uint64) *judge.Report {
+		report, err := campaign.Run(t.Context(), inProcess("gorilla-tsz", testport.TSZ(testport.LeadOverflows)), campaign.Options{Seed: seed, Cases: 500})
+		if err != nil {
+			t.Fatal(err)
+		}
+		report.Fuzz = nil
+		return report
+	}
+	if !reflect.DeepEqual(run(7), run(7)) || reflect.DeepEqual(run(7), run(8)) {
+		t.Error("the seed does not decide the run")
+	}
+}
+
+// dirtyPort forgets to clear its buffer after it has rejected a stream.
+type dirtyPort struct {
+	port.Port
+	dirty bool
+}
+
+func (p *dirtyPort) Restart() { p.dirty = false }
+
+func (p *dirtyPort) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	outcome, err := p.Port.Call(ctx, request)
+	if request.Op == codec.Decode {
+		if p.dirty && outcome.Status == port.OK {
+			outcome.Payload = append(bytes.Repeat([]byte{1}, 8), outcome.Payload...)
+		}
+		p.dirty = outcome.Status == port.Reject
+	}
+	return outcome, err
+}
+
+func TestFailureAfterEarlierRequestsIsReportedWithThem(t *testing.T) {
+	open := func(ctx context.Context) (port.Port, error) {
+		p, err := inProcess(xor, testport.Wrap(xor, testport.None))(ctx)
+		return &dirtyPort{Port: p}, err
+	}
+	report := fuzz(t, open, campaign.Options{Cases: 500})
+	if report.Passed {
+		t.Fatal("not found")
+	}
+	for _, finding := range report.Cases {
+		if finding.Rules[0] != "PORT-STATELESS" || len(finding.Requests) < 2 || len(finding.Requests) > 3 || !strings.HasPrefix(finding.Requests[0], "1 decode gorilla-xor x") {
+			t.Error(describe(report))
+		}
+		if cases := replay(t, open, finding, false); len(cases) != 2 {
+			t.Errorf("%d vectors", len(cases))
+		}
+	}
+}
+
+func TestInterruptionStillGivesTheReport(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	stopAtAFinding := func(findings int) {
+		if findings > 0 {
+			cancel()
+		}
+	}
+	report, err := campaign.Run(ctx, inProcess(xor, testport.Wrap(xor, testport.NaNEndsSeries)), campaign.Options{Progress: stopAtAFinding})
+	if err != nil || report.Passed || !report.Fuzz.Interrupted || len(report.Cases) == 0 {
+		t.Errorf("%v: %+v", err, report)
+	}
+}
+
+func TestNobodyPassesByDoingNothing(t *testing.T) {
+	unsupported := func(_, _ []byte, _ codec.Params) ([]byte, error) { return nil, adapter.ErrUnsupported }
+	for name, test := range map[string]struct {
+		codec   adapter.Codec
+		options campaign.Options
+	}{
+		"rejects everything": {testport.Wrap(xor, testport.RejectsEverything), campaign.Options{Require: []spec.Level{spec.Hardened}}},
+		"skips everything":   {adapter.Codec{Encode: unsupported, Decode: unsupported}, campaign.Options{AllowSkips: true}},
+		"claims nothing":     {testport.Wrap(xor, testport.None), campaign.Options{Claims: []string{"min-count=2000000"}}},
+	} {
+		test.options.Cases = 300
+		if fuzz(t, inProcess(xor, test.codec), test.options).Passed {
+			t.Errorf("%s: passed", name)
+		}
+	}
+}
