@@ -153,6 +153,12 @@ func (b *benchmark) chosen(format *codec.Format) bool {
 	return b.Formats == nil || slices.Contains(b.Formats, format)
 }
 
+// shown adds to a chosen any- format our formats for the same values, since it
+// has no codec of ours to stand beside.
+func (b *benchmark) shown(format *codec.Format) bool {
+	return b.chosen(format) || slices.ContainsFunc(b.Formats, func(f *codec.Format) bool { return !f.KnownBytes() && f.Kind == format.Kind })
+}
+
 func (b *benchmark) subjectFormats() []*codec.Format {
 	return slices.DeleteFunc(codec.All(), func(format *codec.Format) bool {
 		if b.Port == nil {
@@ -204,10 +210,10 @@ func (b *benchmark) measure(ctx context.Context, in *Input, onRound func()) erro
 func (b *benchmark) entries(in *Input) []*entry {
 	var entries []*entry
 	for _, format := range codec.All() {
-		if !b.chosen(format) || !in.fits(format) {
+		if !b.shown(format) || !in.fits(format) {
 			continue
 		}
-		ports := slices.DeleteFunc(slices.Clone(b.ports), func(c *contender) bool { return !c.takes(format) })
+		ports := slices.DeleteFunc(slices.Clone(b.ports), func(c *contender) bool { return !b.chosen(format) || !c.takes(format) })
 		if len(ports) == 0 && !format.KnownBytes() {
 			continue
 		}

@@ -217,6 +217,17 @@ func TestPortsOwnLayoutIsNoted(t *testing.T) {
 	expect(t, mustRun(t, equities(100), withPort(t, p)), false, "our decoder does not")
 }
 
+func TestAnyFormatStandsBesideOurs(t *testing.T) {
+	options := Options{Port: newFakePort(t, "any-floats", "gorilla-xor"), Formats: formatsNamed(t, "any-floats")}
+	var got []string
+	for _, r := range mustRun(t, equities(100), options).Tables[0].Results {
+		got = append(got, r.label())
+	}
+	if want := []string{"gorilla-xor", "tickpack-price", "any-floats (fake)", "zstd", "gzip", "copy"}; !slices.Equal(got, want) {
+		t.Errorf("%q", got)
+	}
+}
+
 func TestPointsFitTheFormatAndTheClaims(t *testing.T) {
 	p := newFakePort(t, "any-points")
 	p.info.Claims = map[string]string{"max-count": "300", "min-count": "200", "time-min": "5", "time-max": "1000"}

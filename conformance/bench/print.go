@@ -177,14 +177,18 @@ func (t *Table) section(timed bool) section {
 	return s
 }
 
-func (s *Speed) median() string {
-	switch {
-	case s == nil:
-		return "-"
-	case s.MBPerSecond.Median < 100:
-		return fmt.Sprintf("%.3g", s.MBPerSecond.Median)
+func rate(mbPerSecond float64) string {
+	if mbPerSecond < 100 {
+		return fmt.Sprintf("%.3g", mbPerSecond)
 	}
-	return fmt.Sprintf("%.0f", s.MBPerSecond.Median)
+	return fmt.Sprintf("%.0f", mbPerSecond)
+}
+
+func (s *Speed) median() string {
+	if s == nil {
+		return "-"
+	}
+	return rate(s.MBPerSecond.Median)
 }
 
 func (s *Speed) cell() string {
@@ -192,9 +196,9 @@ func (s *Speed) cell() string {
 	case s == nil:
 		return "not measured"
 	case s.MBPerSecond.Confidence < confidence:
-		return s.median() + " ±?"
+		return s.median() + " (too few rounds)"
 	}
-	return fmt.Sprintf("%s ±%.0f%%", s.median(), 100*s.MBPerSecond.spread())
+	return fmt.Sprintf("%s (%s to %s)", s.median(), rate(s.MBPerSecond.Low), rate(s.MBPerSecond.High))
 }
 
 func (r *Result) memoryCell() string {
@@ -250,11 +254,33 @@ func (r *Report) legend() []string {
 	if !r.timed() {
 		return []string{checked}
 	}
-	return []string{
+	lines := []string{
 		checked + " " + r.Machine.String() + ".",
-		"MB/s count the input, at 8 bytes a price: the median, and the far end of its 95% interval.",
+		"MB/s count the input, at 8 bytes a price: the median and its 95% interval.",
 		"Peak MiB is the heap of a first call, result included; rss is a port's whole process.",
 	}
+	if r.noisy() {
+		lines = append(lines, "Most intervals are wide: the machine was busy, and these speeds are too low. A gate allows for that.")
+	}
+	return lines
+}
+
+// noisy reports whether most speeds have an interval of more than half their lower end.
+func (r *Report) noisy() bool {
+	speeds, wide := 0, 0
+	for _, t := range r.Tables {
+		for _, result := range t.Results {
+			for _, op := range ops {
+				if s := result.speed(op); s != nil {
+					speeds++
+					if s.MBPerSecond.High > 1.5*s.MBPerSecond.Low {
+						wide++
+					}
+				}
+			}
+		}
+	}
+	return 2*wide > speeds
 }
 
 func (r *Report) failures() []string {

@@ -55,6 +55,12 @@ func TestPrintedForms(t *testing.T) {
 	}
 }
 
+func TestBusyMachineIsNamed(t *testing.T) {
+	report := sampleReport()
+	report.Tables[0].find(General, "copy").Encode.MBPerSecond.High *= 2 // most rows share this speed
+	expect(t, report, true, "the machine was busy")
+}
+
 func TestPlots(t *testing.T) {
 	var svg, picture bytes.Buffer
 	if err := sampleReport().WritePlot(&svg, "svg"); err != nil {

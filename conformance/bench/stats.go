@@ -42,9 +42,6 @@ func estimate(samples []float64) Estimate {
 	}
 }
 
-// spread is the distance to the interval's far end, as a share of the median.
-func (e Estimate) spread() float64 { return max(e.High-e.Median, e.Median-e.Low) / e.Median }
-
 // Ratio is one speed over another.
 type Ratio struct {
 	Estimate
