@@ -1,6 +1,9 @@
 package codec
 
-import "io"
+import (
+	"io"
+	"iter"
+)
 
 // ParamSymbol names an archive's instrument. Its text is percent-encoded.
 const ParamSymbol = "symbol"
@@ -32,4 +35,24 @@ type Archive struct {
 	// the archive's first keep bytes, and without its own first skip. Whatever
 	// follows keep is what an interrupted append has left.
 	Joint func(archive *io.SectionReader, p Params) (keep, skip int64, err error)
+	// Split gives each chunk as an archive of its own. A damaged archive ends
+	// with a part that is invalid in the same way. Errors are those of reading.
+	Split func(archive *io.SectionReader) iter.Seq2[Part, error]
+}
+
+// Part is a stream made of the first Shared bytes of an archive, and then of
+// those from Shared+Skipped on.
+type Part struct {
+	Stream          []byte
+	Shared, Skipped int64
+	// Rows is what the part claims to hold.
+	Rows int64
+}
+
+// Bit returns where a bit of the part lies in the archive.
+func (p Part) Bit(bit int64) int64 {
+	if bit < 8*p.Shared {
+		return bit
+	}
+	return bit + 8*p.Skipped
 }

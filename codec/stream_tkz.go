@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 
+	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tkz"
 	"github.com/tickproof/tickproof/internal/words"
 )
@@ -75,6 +77,35 @@ var tkzArchive = &Archive{
 	},
 	Salvage: salvageTKZ,
 	Joint:   jointOfTKZ,
+	Split:   splitTKZ,
+}
+
+func splitTKZ(archive *io.SectionReader) iter.Seq2[Part, error] {
+	// What follows a bad header is never read, and a torn payload is as torn when shorter.
+	const longestTail = 64 << 20
+	return func(yield func(Part, error) bool) {
+		shared := min(archive.Size(), tkzHeaderBytes)
+		part := func(from, to, rows int64) bool {
+			p := Part{make([]byte, shared+to-from), shared, from - shared, rows}
+			_, err := io.ReadFull(io.MultiReader(io.NewSectionReader(archive, 0, shared), io.NewSectionReader(archive, from, to-from)), p.Stream)
+			return yield(p, err) && err == nil
+		}
+		index, err := tkz.ReadIndex(archive, archive.Size())
+		if err != nil && !errors.As(err, new(*codecerr.Error)) {
+			yield(Part{}, err)
+			return
+		}
+		end := shared
+		for i := 0; index != nil && i < len(index.Chunks); i++ {
+			c := index.Chunks[i]
+			if end = c.End(); !part(c.Offset, end, c.Ticks) {
+				return
+			}
+		}
+		if err != nil || end == shared {
+			part(end, min(archive.Size(), end+longestTail), 0)
+		}
+	}
 }
 
 func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) (lost []string, err error) {

@@ -182,7 +182,7 @@ func (r *decodingRun) decode(values io.Writer) error {
 	}
 	limit := r.Limit
 	if limit == 0 {
-		limit = rowLimit(len(stream))
+		limit = RowLimit(len(stream))
 	}
 	all, err := r.Format.Decode(nil, stream, r.Params, limit)
 	if err != nil {

@@ -43,7 +43,7 @@ func (w *wholeEncoder) Close() error {
 	if err != nil {
 		return err
 	}
-	if rows := w.format.Kind.Rows(w.values); rows > rowLimit(len(stream)) {
+	if rows := w.format.Kind.Rows(w.values); rows > RowLimit(len(stream)) {
 		return fmt.Errorf("decode would not believe %d rows in %d bytes; use a smaller --block", rows, len(stream))
 	}
 	_, err = w.dst.Write(stream)
@@ -55,9 +55,9 @@ func (*wholeEncoder) Summary() []string { return nil }
 // maxRows bounds the formats that are coded in memory: 2^28, or 2^25 with 32-bit addresses.
 const maxRows = 1 << (22 + 3*bits.UintSize/32)
 
-// rowLimit is the most rows that a stream of some size is believed to hold. It
+// RowLimit is the most rows that a stream of some size is believed to hold. It
 // is above what the default block size can reach, and encode writes nothing
 // beyond it, yet a few hostile bytes cannot ask for gigabytes.
-func rowLimit(streamBytes int) int {
+func RowLimit(streamBytes int) int {
 	return max(codecerr.DefaultLimit, 256*min(streamBytes, maxRows/256))
 }

@@ -20,17 +20,42 @@ const (
 // Explain prints a stream's fields as they are read, up to the first broken
 // rule. Limit is the most rows to read; 0 means the default.
 func Explain(w io.Writer, f *codec.Format, stream []byte, p codec.Params, limit int) *plain.Reading {
-	printLine(w, "bit", "row", "field", "bits", "meaning", "rule")
-	return f.Read(stream, p, plain.Options{Limit: limit, OnField: func(field plain.Field) { printField(w, stream, field) }})
+	printHeading(w)
+	whole := part{Part: codec.Part{Stream: stream}}
+	return f.Read(stream, p, plain.Options{Limit: limit, OnField: func(field plain.Field) { printField(w, whole, field) }})
 }
 
-func printField(w io.Writer, stream []byte, field plain.Field) {
-	row := ""
+// Explain prints the file's fields that end after the bit from, up to the first
+// broken rule, and says whether the file is valid.
+func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
+	valid := Answer{Status: Yes}
+	printHeading(w)
+	for p, err := range file.parts() {
+		if err != nil {
+			return valid, err
+		}
+		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, OnField: func(field plain.Field) {
+			repeated := p.Skipped > 0 && field.Bit < 8*p.Shared
+			if !repeated && p.Bit(field.Bit)+max(field.Width, 1) > from {
+				printField(w, p, field)
+			}
+		}})
+		if err := file.noteReading(&valid, p, reading); err != nil || valid.Status == No {
+			return valid, err
+		}
+	}
+	return valid, nil
+}
+
+func printHeading(w io.Writer) { printLine(w, "bit", "row", "field", "bits", "meaning", "rule") }
+
+func printField(w io.Writer, p part, field plain.Field) {
+	row, stream := "", p.Stream
 	if field.Row != plain.NoRow {
-		row = strconv.Itoa(field.Row)
+		row = strconv.FormatInt(p.firstRow+int64(field.Row), 10)
 	}
 	line := func(from int64) string { return bitText(stream, field.Bit+from, min(bitsPerLine, field.Width-from)) }
-	printLine(w, strconv.FormatInt(field.Bit, 10), row, field.Name, line(0), safetext.Line(field.Value), field.Rule)
+	printLine(w, strconv.FormatInt(p.Bit(field.Bit), 10), row, field.Name, line(0), safetext.Line(field.Value), field.Rule)
 	if field.Width > longestShown {
 		printLine(w, "", "", "", fmt.Sprintf("and %d more", field.Width-bitsPerLine), "", "")
 		return
