@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickproof/tickproof/conformance/report"
+	"github.com/tickproof/tickproof/internal/outfile"
+	"github.com/tickproof/tickproof/internal/safetext"
+)
+
+func init() { subcommands = append(subcommands, newReportCommand) }
+
+func newReportCommand() *cobra.Command {
+	var path string
+	var force bool
+	cmd := &cobra.Command{
+		Use:   "report REPORT.json... -o PAGE.html",
+		Short: "Show JSON reports side by side on one page",
+		Long: "Show the reports of `tickproof run --json` side by side, by format, level and rule.\n" +
+			"The page needs no network. The status is 0 once it is written, whatever the verdicts.",
+		Example: "  tickproof report old.json new.json -o report.html",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if path == "" {
+				return errors.New("name the page with -o FILE, or -o - for standard output")
+			}
+			reports, err := readReports(args, path)
+			if err != nil {
+				return err
+			}
+			out, err := outfile.Create(path, outfile.Options{Force: force, Stdout: cmd.OutOrStdout()})
+			if err != nil {
+				return err
+			}
+			defer out.Discard()
+			buffered := bufio.NewWriter(out)
+			if err := errors.Join(report.HTML(buffered, reports), buffered.Flush()); err != nil {
+				return err
+			}
+			if err = out.Commit(); err == nil && !out.IsStdout {
+				fmt.Fprintln(cmd.OutOrStdout(), "wrote", safetext.Line(out.Name))
+			}
+			return err
+		},
+	}
+	cmd.Flags().StringVarP(&path, "output", "o", "", "the `file` to write; - is standard output")
+	cmd.Flags().BoolVar(&force, "force", false, "replace an existing file")
+	return cmd
+}
+
+func readReports(paths []string, output string) (reports []report.Named, err error) {
+	page, _ := os.Stat(output) // there need be none yet
+	for _, path := range paths {
+		if input, err := os.Stat(path); err == nil && os.SameFile(input, page) {
+			return nil, fmt.Errorf("the page would replace %s, which it is made from", path)
+		}
+		text, err := readText(path)
+		if err != nil {
+			return nil, err
+		}
+		parsed, err := report.ParseJSON(text)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		reports = append(reports, report.Named{Name: path, Report: parsed})
+	}
+	return reports, nil
+}
