@@ -13,9 +13,22 @@ import (
 // A wrong row exercises many rules, and most are innocent: the port passes other
 // cases that exercise them. So the rule that explains the most failures with the
 // fewest passes takes its failures, then the next takes those left, and so on.
-// Corpus cases that were not run count as passes, which makes a lone failure
-// blame its rarest rule. Blame never changes a status.
-func Blame(results []Result) { BlameAmong(results, corpusBackground) }
+// Corpus cases that were not run count as passes. A run of a few cases shows too
+// little for that, so there a failure takes the rule that its case was made for,
+// if it can. Blame never changes a status.
+func Blame(results []Result) {
+	const fewChecks = 64
+	checks := map[string]int{}
+	for _, r := range results {
+		checks[r.Format]++
+	}
+	for i := range results {
+		if r := &results[i]; checks[r.Format] <= fewChecks && r.suspects[r.target] > earlier*targetBonus {
+			r.suspects = suspects{r.target: atTheField}
+		}
+	}
+	BlameAmong(results, corpusBackground)
+}
 
 // BlameAmong is [Blame] for failures that were not drawn from the corpus. How rare
 // a rule is must be measured on cases like those that failed.

@@ -14,7 +14,9 @@ import (
 const (
 	fieldsBefore = 8
 	fieldsAfter  = 4
-	bitsShown    = 64
+	// fieldsUnmarked are shown where a failure has no place: all of a small stream.
+	fieldsUnmarked = 32
+	bitsShown      = 64
 )
 
 // dissection is a stream with its fields. Where the bytes are unknown, each byte is one.
@@ -72,7 +74,11 @@ func (d dissection) fieldOfRow(row int, last bool) int {
 // window returns the fields around the one at an index, which is marked.
 func (d dissection) window(at int) []Field {
 	var fields []Field
-	for i := max(0, at-fieldsBefore); i < min(len(d.fields), max(at+fieldsAfter+1, fieldsBefore)); i++ {
+	end := max(at+fieldsAfter+1, fieldsBefore)
+	if at < 0 {
+		end = fieldsUnmarked
+	}
+	for i := max(0, at-fieldsBefore); i < min(len(d.fields), end); i++ {
 		fields = append(fields, d.show(i))
 		fields[len(fields)-1].Marked = i == at
 	}

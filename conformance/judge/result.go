@@ -93,6 +93,7 @@ type Result struct {
 
 	name     string
 	op       codec.Op
+	target   string   // the rule that the case was made for
 	suspects suspects // while the broken rule is still open
 	// validStream is the port's answer to a stream that it had to accept.
 	validStream port.Status
@@ -117,7 +118,7 @@ func (r Result) fail(cause Cause, message, rule string, evidence *Evidence) Resu
 func (r Result) suspect(cause Cause, message string, among suspects, evidence *Evidence) Result {
 	r.Status, r.Cause, r.Message, r.Evidence, r.Size = Fail, cause, message, evidence, evidence.size
 	if len(among) > 0 {
-		r.suspects = among.favour(r.Rules)
+		r.suspects = among.favour(r.target)
 		r.Rules = []string{r.suspects.likeliest()}
 	}
 	r.Rules = rulesOf(cause, r.Rules[:min(1, len(r.Rules))]...)

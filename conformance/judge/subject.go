@@ -118,8 +118,10 @@ func blankResult(c *vectors.Case, check vectors.Check) Result {
 	case vectors.CheckDamage:
 		r.op, r.Rules = codec.Decode, []string{ruleDamage}
 	}
-	if r.Rules == nil {
+	if len(r.Rules) == 0 {
 		r.Rules = []string{}
+	} else {
+		r.target = r.Rules[0]
 	}
 	return r
 }

@@ -47,9 +47,9 @@ func (s suspects) addField(weight float64, field plain.Field) {
 	s.add(min(weight, inTheRow*0.99), field.Also...)
 }
 
-func (s suspects) favour(targets []string) suspects {
-	if len(targets) > 0 && s[targets[0]] > 0 {
-		s[targets[0]] *= targetBonus
+func (s suspects) favour(target string) suspects {
+	if s[target] > 0 {
+		s[target] *= targetBonus
 	}
 	return s
 }

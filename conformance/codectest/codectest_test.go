@@ -1,0 +1,101 @@
+package codectest_test
+
+import (
+	"errors"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/codec/gorilla"
+	"github.com/tickproof/tickproof/conformance/codectest"
+)
+
+func soundCodec() codectest.Codec[float64] {
+	return codectest.Codec[float64]{
+		Encode: func(values []float64, _ codectest.Params) ([]byte, error) { return gorilla.AppendXOR(nil, values), nil },
+		Decode: func(stream []byte, _ codectest.Params) ([]float64, error) { return gorilla.DecodeXOR(nil, stream, 0) },
+	}
+}
+
+func TestSoundCodecPasses(t *testing.T) {
+	codectest.Run(t, "gorilla-xor", soundCodec())
+	codectest.Run(t, "any-floats", soundCodec())
+}
+
+// TestUsersOwn is the test of a user with a faulty codec. The others run it as a program.
+func TestUsersOwn(t *testing.T) {
+	c := soundCodec()
+	decode := c.Decode
+	format := "gorilla-xor"
+	switch os.Getenv("FAULT") {
+	case "":
+		t.Skip("run by the other tests")
+	case "wrong-rows":
+		format = "gorilla-tsz"
+	case "panic":
+		c.Decode = func(stream []byte, p codectest.Params) ([]float64, error) {
+			values, err := decode(stream, p)
+			if err != nil {
+				panic(err)
+			}
+			return values, nil
+		}
+	case "nan":
+		c.Decode = func(stream []byte, p codectest.Params) ([]float64, error) {
+			values, err := decode(stream, p)
+			if at := slices.IndexFunc(values, math.IsNaN); at >= 0 {
+				values = values[:at]
+			}
+			return values, err
+		}
+	}
+	c.KnownFailures = os.Getenv("KNOWN")
+	codectest.Run(t, format, c)
+}
+
+func usersTest(t *testing.T, env ...string) (output string, passed bool) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("starts a program")
+	}
+	cmd := exec.Command(os.Args[0], "-test.run=^TestUsersOwn$")
+	cmd.Env = append(os.Environ(), env...)
+	out, err := cmd.CombinedOutput()
+	if err != nil && !errors.As(err, new(*exec.ExitError)) {
+		t.Fatal(err)
+	}
+	return string(out), err == nil
+}
+
+func TestFaultFailsTheSubtestOfItsRule(t *testing.T) {
+	for fault, want := range map[string]string{
+		"nan":        "--- FAIL: TestUsersOwn/FLOAT-NAN",
+		"panic":      "--- FAIL: TestUsersOwn/PORT-NO-FAULT",
+		"wrong-rows": "gorilla-tsz holds points",
+	} {
+		if output, passed := usersTest(t, "FAULT="+fault); passed || !strings.Contains(output, want) || strings.Contains(output, "/XOR-ZERO") {
+			t.Errorf("%s: passed %v:\n%s", fault, passed, output)
+		}
+	}
+}
+
+func TestKnownFailures(t *testing.T) {
+	known := "KNOWN=" + filepath.Join(t.TempDir(), "known.txt")
+	for _, step := range []struct {
+		env    []string
+		passes bool
+	}{
+		{[]string{"FAULT=nan"}, false},
+		{[]string{"FAULT=nan", "TICKPROOF_WRITE_KNOWN_FAILURES=1"}, true},
+		{[]string{"FAULT=nan"}, true},
+		{[]string{"FAULT=mended"}, false},
+	} {
+		if output, passed := usersTest(t, append(step.env, known)...); passed != step.passes {
+			t.Errorf("%v: passed %v:\n%s", step.env, passed, output)
+		}
+	}
+}

@@ -1,0 +1,95 @@
+package judge_test
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/tkz"
+	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/conformance/internal/testport"
+	"github.com/tickproof/tickproof/conformance/judge"
+)
+
+// remodel turns the chunks of one model version into those of another, whose
+// payloads are scrambled. It reports whether all chunks had the first version.
+func remodel(archive []byte, from, to int, edit func(header []byte)) bool {
+	index, _ := tkz.ReadIndex(bytes.NewReader(archive), int64(len(archive)))
+	if index == nil {
+		return false
+	}
+	for _, c := range index.Chunks {
+		if c.Model != from {
+			return false
+		}
+		chunk := archive[c.Offset:c.End()]
+		chunk[5] = byte(to)
+		edit(chunk)
+		for i := len(chunk) - int(c.PayloadSize); i < len(chunk); i++ {
+			chunk[i] ^= 0x5a
+		}
+	}
+	return true
+}
+
+// originalModel stands for a port of the MQL5 original. Its edit undoes itself.
+func originalModel(sound adapter.Codec, edit func(header []byte)) adapter.Adapter {
+	return testport.Of("tkz", adapter.Codec{
+		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
+			archive, err := sound.Encode(buf, values, p)
+			remodel(archive, tkz.ModelVersion, tkz.OriginalModelVersion, edit)
+			return archive, err
+		},
+		Decode: func(buf, archive []byte, p codec.Params) ([]byte, error) {
+			if !remodel(archive, tkz.OriginalModelVersion, tkz.ModelVersion, edit) {
+				return nil, errors.New("unknown model")
+			}
+			return sound.Decode(buf, archive, p)
+		},
+	})
+}
+
+func TestPortOfTheOriginalModel(t *testing.T) {
+	sound, unedited := testport.Wrap("tkz", testport.None), func([]byte) {}
+	short := judge.Options{Claims: []string{"max-count=600"}}
+	report := run(t, originalModel(sound, unedited), short)
+	expectSound(t, report)
+	skipped := func(c judge.Result) bool {
+		return c.Cause == judge.Variant && strings.Contains(c.Message, "model version 1")
+	}
+	if states(report) != "holds holds holds" || !slices.ContainsFunc(report.Cases, skipped) {
+		t.Errorf("%s, %+v", states(report), report.Totals)
+	}
+
+	wrongGreatestTime := func(header []byte) { header[80] ^= 1 }
+	expectNamed(t, run(t, originalModel(sound, wrongGreatestTime), short), "TKZ-TIMES")
+	expectNamed(t, run(t, originalModel(testport.Wrap("tkz", testport.NaNEndsSeries), unedited), short), "ANY-ROUND-TRIP")
+
+	careless := sound
+	careless.Decode = func(buf, archive []byte, p codec.Params) ([]byte, error) {
+		values, _ := sound.Decode(buf, archive, p)
+		return values, nil
+	}
+	if report := run(t, originalModel(careless, unedited), short); states(report) != "holds holds fails" {
+		t.Errorf("a decoder that hides its errors: %s", states(report))
+	}
+}
+
+func TestWrongPayloadIsPlacedAtATickAndField(t *testing.T) {
+	c := testport.Wrap("tkz", testport.NegativeZeroLost)
+	encode := testport.Wrap("tkz", testport.None).Encode
+	c.Encode = func(buf, values []byte, p codec.Params) ([]byte, error) {
+		archive, err := encode(buf, values, p)
+		if len(archive) > 200 {
+			archive[len(archive)-20] ^= 0x10
+		}
+		return archive, err
+	}
+	report := run(t, testport.Of("tkz", c), judge.Options{Claims: []string{"max-count=600"}})
+	if failure := report.Groups(judge.Fail)[0].Failures[0]; !strings.Contains(failure.Message, "leaves ours at tick ") {
+		t.Error(failure.Message)
+	}
+}
