@@ -21,23 +21,32 @@ type input struct {
 	n    int
 }
 
-// fuzzTwins checks that run gives the same with and without the assembly.
-func fuzzTwins(f *testing.F, run func(in input) []any) {
+// Each of these runs one kernel and returns all that it gave.
+var kernels = []func(input) []any{
+	runFitting, runDifferences, runSummarize, runMultiples, runPack, runPrices,
+	func(in input) []any { return runUnpack(in, Unpack) },
+	func(in input) []any { return runUnpack(in, UnpackFlagged) },
+}
+
+// FuzzTwins checks that each kernel gives the same with and without the assembly.
+func FuzzTwins(f *testing.F) {
 	if !vector {
 		f.Skip("this processor does not run the assembly")
 	}
-	for seed := range uint64(200) {
-		f.Add(seed, uint16(seed*seed), []byte(nil))
+	for kernel := range kernels {
+		for seed := range uint64(200) {
+			f.Add(uint8(kernel), seed, uint16(seed*seed), []byte(nil))
+		}
 	}
-	f.Fuzz(func(t *testing.T, seed uint64, n uint16, data []byte) {
+	f.Fuzz(func(t *testing.T, kernel uint8, seed uint64, n uint16, data []byte) {
 		defer func() { vector = true }()
 		var results [2][]any
 		for i := range results {
 			vector = i == 0
-			results[i] = run(input{rand.New(rand.NewPCG(seed, 0)), data, int(n) % (MaxSteps + 1)})
+			results[i] = kernels[int(kernel)%len(kernels)](input{rand.New(rand.NewPCG(seed, 0)), data, int(n) % (MaxSteps + 1)})
 		}
 		if !reflect.DeepEqual(results[0], results[1]) {
-			t.Errorf("assembly gives\n%v\nand its twin\n%v", results[0], results[1])
+			t.Errorf("kernel %d: assembly gives\n%v\nand its twin\n%v", int(kernel)%len(kernels), results[0], results[1])
 		}
 	})
 }
@@ -82,74 +91,57 @@ func (in input) stream() ([]byte, uint64) {
 	return stream, in.Uint64N(uint64(min(len(stream), 20))*8 + 1)
 }
 
-func FuzzFitting(f *testing.F) {
-	fuzzTwins(f, func(in input) []any {
-		n, moves := Fitting(in.prices(100), math.MaxUint64>>in.IntN(30)<<in.IntN(2))
-		return []any{n, moves}
-	})
+func runFitting(in input) []any {
+	n, moves := Fitting(in.prices(100), math.MaxUint64>>in.IntN(30)<<in.IntN(2))
+	return []any{n, moves}
 }
 
-func FuzzDifferences(f *testing.F) {
-	fuzzTwins(f, func(in input) []any {
-		diffs, power := make([]int32, in.n), math.Pow10(in.IntN(13))
-		return []any{diffs[:Differences(diffs, in.prices(power), power)]}
-	})
+func runDifferences(in input) []any {
+	diffs, power := make([]int32, in.n), math.Pow10(in.IntN(13))
+	return []any{diffs[:Differences(diffs, in.prices(power), power)]}
 }
 
-func FuzzSummarize(f *testing.F) {
-	fuzzTwins(f, func(in input) []any {
-		moved := slices.Repeat([]byte{0xa5}, MaxSteps/8+1)
-		least, most := Summarize(in.steps(1+in.IntN(32)), moved)
-		return []any{least, most, moved}
-	})
+func runSummarize(in input) []any {
+	moved := slices.Repeat([]byte{0xa5}, MaxSteps/8+1)
+	least, most := Summarize(in.steps(1+in.IntN(32)), moved)
+	return []any{least, most, moved}
 }
 
-func FuzzMultiples(f *testing.F) {
-	fuzzTwins(f, func(in input) []any {
-		tick, diffs := 1+in.Int32N(1<<in.IntN(20)), in.steps(11)
-		for i := range diffs {
-			if diffs[i] *= tick; in.IntN(in.n) == 0 {
-				diffs[i] += 1 << in.IntN(20)
-			}
+func runMultiples(in input) []any {
+	tick, diffs := 1+in.Int32N(1<<in.IntN(20)), in.steps(11)
+	for i := range diffs {
+		if diffs[i] *= tick; in.IntN(in.n) == 0 {
+			diffs[i] += 1 << in.IntN(20)
 		}
-		return []any{Multiples(diffs, NewDivisor(uint32(tick)))}
-	})
+	}
+	return []any{Multiples(diffs, NewDivisor(uint32(tick)))}
 }
 
-func FuzzPack(f *testing.F) {
-	fuzzTwins(f, func(in input) []any {
-		width, tick := 1+in.Uint32N(16), 1+in.Int32N(1000)
-		diffs := in.steps(int(width))
-		for i := range diffs {
-			diffs[i] *= tick
-		}
-		code := Code{Tick: NewDivisor(uint32(tick)), Bias: 1 << (width - 1), Width: width, ZeroWidth: 1 + in.Uint32N(width)}
-		code.Zero = in.Uint32N(1 << code.ZeroWidth)
-		memory := slices.Repeat([]byte{0xa5}, 32+in.IntN(3*in.n+1))
-		w := bitio.NewWriter(memory[: 0 : len(memory)-32])
-		w.Write(1, 1+in.UintN(16))
-		Pack(&w, diffs, &code)
-		w.Write(1, 1)
-		return []any{w.Finish(), memory[len(memory)-32:]}
-	})
+func runPack(in input) []any {
+	width, tick := 1+in.Uint32N(16), 1+in.Int32N(1000)
+	diffs := in.steps(int(width))
+	for i := range diffs {
+		diffs[i] *= tick
+	}
+	code := Code{Tick: NewDivisor(uint32(tick)), Bias: 1 << (width - 1), Width: width, ZeroWidth: 1 + in.Uint32N(width)}
+	code.Zero = in.Uint32N(1 << code.ZeroWidth)
+	memory := slices.Repeat([]byte{0xa5}, 32+in.IntN(3*in.n+1))
+	w := bitio.NewWriter(memory[: 0 : len(memory)-32])
+	w.Write(1, 1+in.UintN(16))
+	Pack(&w, diffs, &code)
+	w.Write(1, 1)
+	return []any{w.Finish(), memory[len(memory)-32:]}
 }
 
-func fuzzUnpack(f *testing.F, unpack func([]int32, []byte, uint64, uint, int32) uint64) {
-	fuzzTwins(f, func(in input) []any {
-		stream, pos := in.stream()
-		steps := slices.Repeat([]int32{-1}, in.n+16)
-		return []any{unpack(steps[8:][:in.n], stream, pos, in.UintN(MaxWidth+1), in.Int32N(1<<21)-1<<20), steps}
-	})
+func runUnpack(in input, unpack func([]int32, []byte, uint64, uint, int32) uint64) []any {
+	stream, pos := in.stream()
+	steps := slices.Repeat([]int32{-1}, in.n+16)
+	return []any{unpack(steps[8:][:in.n], stream, pos, in.UintN(MaxWidth+1), in.Int32N(1<<21)-1<<20), steps}
 }
 
-func FuzzUnpack(f *testing.F)        { fuzzUnpack(f, Unpack) }
-func FuzzUnpackFlagged(f *testing.F) { fuzzUnpack(f, UnpackFlagged) }
-
-func FuzzPrices(f *testing.F) {
-	fuzzTwins(f, func(in input) []any {
-		prices := make([]float64, in.n+8)
-		base, tick := int64(in.Uint64())>>(11+in.IntN(53)), in.IntN(1<<in.IntN(22)+1)
-		sum := Prices(prices, in.steps(1+in.IntN(21)), float64(base), float64(tick), math.Pow10(in.IntN(13)))
-		return []any{sum, words.Wire(prices)}
-	})
+func runPrices(in input) []any {
+	prices := make([]float64, in.n+8)
+	base, tick := int64(in.Uint64())>>(11+in.IntN(53)), in.IntN(1<<in.IntN(22)+1)
+	sum := Prices(prices, in.steps(1+in.IntN(21)), float64(base), float64(tick), math.Pow10(in.IntN(13)))
+	return []any{sum, words.Wire(prices)}
 }

@@ -44,10 +44,16 @@ func TestBrokenRepliesNameTheirFault(t *testing.T) {
 	}
 }
 
-func FuzzParseReply(f *testing.F) {
+func FuzzLines(f *testing.F) {
 	f.Add([]byte("@tick 1 ok x protocol=1 name=my-port formats=gorilla-xor,tickpack-price .\r\n"))
 	f.Add([]byte("@tick 3 reject x7472756e6361746564 ."))
+	f.Add([]byte("2 encode gorilla x01ab repeat=3 start=-5\n"))
 	f.Fuzz(func(t *testing.T, line []byte) {
+		if request, err := ParseRequest(line); err == nil {
+			if again, err := ParseRequest(request.Append(nil)); err != nil || !reflect.DeepEqual(again, request) {
+				t.Errorf("%v came back as %v, %v", request, again, err)
+			}
+		}
 		reply, err := ParseReply(line)
 		if err != nil {
 			return
