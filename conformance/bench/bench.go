@@ -199,7 +199,9 @@ func (b *benchmark) measure(ctx context.Context, in *Input, onRound func()) erro
 		gated := e.result.Role == b.report.Subject || e.result.Role == Old
 		for _, op := range ops {
 			if gated && e.result.speed(op) != nil && (b.Costs || b.Baseline != nil || b.Old != nil) {
-				b.gauges = append(b.gauges, &gauge{entry: e, op: op})
+				if err := e.settle(b.addGauges(ctx, e, op)); err != nil {
+					return err
+				}
 			}
 		}
 	}
@@ -223,9 +225,7 @@ func (b *benchmark) entries(in *Input) []*entry {
 			e := &entry{
 				result: &Result{Format: format.Name, Role: role, Block: cut.block},
 				format: format, codec: by, ops: ops, pieces: slices.Clone(pieces),
-			}
-			if b.Rounds > 0 {
-				e.probe = cut.probe(in)
+				probeOf: func(rows int) []piece { return cut.probe(in, rows) },
 			}
 			entries = append(entries, e)
 			return e

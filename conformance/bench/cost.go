@@ -15,8 +15,12 @@ import (
 // workload's.
 const (
 	// Stored baselines depend on the probe's size.
-	probeRows = 2048
-	probeText = 32 << 10
+	probeRows      = 2048
+	probeLineBytes = 16
+	// A call that outlasts a few slices never runs undisturbed on a busy machine,
+	// so it gets a second probe, of fewer rows.
+	longCall   = 3 // slices
+	fewestRows = 32
 
 	sliceTime  = 200 * time.Microsecond
 	batchTime  = 20 * time.Millisecond
@@ -59,10 +63,67 @@ func realMeter() *meter {
 type gauge struct {
 	*entry
 	op             codec.Op
+	rows           int
+	probe          []piece
 	repeat, slices int
+	// roughly is the time of one call, as calibration found it.
+	roughly float64
 	// calls and units are the times of one call and of one unit, in slices of
 	// equal length.
 	calls, units []float64
+}
+
+func newGauge(e *entry, op codec.Op, rows int) *gauge {
+	return &gauge{entry: e, op: op, rows: rows, probe: e.probeOf(rows)}
+}
+
+// addGauges gives one direction its probe, and a short one if it needs that or
+// is to be compared on one.
+func (b *benchmark) addGauges(ctx context.Context, e *entry, op codec.Op) error {
+	full := newGauge(e, op, probeRows)
+	b.gauges = append(b.gauges, full)
+	if rows := b.settledShortRows(e, op); rows > 0 {
+		b.gauges = append(b.gauges, newGauge(e, op, rows))
+		return nil
+	}
+	if e.result.Role == Old {
+		return nil
+	}
+	short := full
+	for ; short.rows > fewestRows; short = newGauge(e, op, short.rows/2) {
+		if err := b.meter.calibrate(ctx, short); err != nil {
+			return err
+		}
+		if short.roughly <= float64(longCall*b.meter.slice) {
+			break
+		}
+	}
+	if len(short.probe[0].values) < len(full.probe[0].values) {
+		b.gauges = append(b.gauges, short)
+	}
+	return nil
+}
+
+// settledShortRows returns the rows of the short probe on the other side of a
+// gate: the subject's for an old build, and the baseline's for the subject.
+func (b *benchmark) settledShortRows(e *entry, op codec.Op) int {
+	if e.result.Role == Old {
+		subject := e.table.find(b.report.Subject, e.result.Format)
+		for _, g := range b.gauges {
+			if g.result == subject && g.op == op && g.rows < probeRows {
+				return g.rows
+			}
+		}
+		return 0
+	}
+	if b.Baseline == nil || b.Baseline.table(e.table) == nil {
+		return 0
+	}
+	before := b.Baseline.table(e.table).find(b.Baseline.Subject, e.result.Format)
+	if !before.measured() || before.speed(op) == nil || before.speed(op).ShortCost == nil {
+		return 0
+	}
+	return before.speed(op).ShortCost.Rows
 }
 
 func (g *gauge) speed() *Speed { return g.result.speed(g.op) }
@@ -104,8 +165,13 @@ func (m *meter) measure(ctx context.Context, gauges []*gauge, onBatch func()) er
 		}
 	}
 	for _, g := range gauges {
-		if g.speed() != nil {
+		switch {
+		case g.speed() == nil:
+		case g.rows == probeRows:
 			g.speed().Cost = m.cost(g)
+		default:
+			g.speed().ShortCost = m.cost(g)
+			g.speed().ShortCost.Rows = g.rows
 		}
 	}
 	return ctx.Err()
@@ -119,7 +185,7 @@ func (m *meter) cost(g *gauge) *Cost {
 	slices.Sort(g.units)
 	unit := g.units[floorRank]
 	cost := &Cost{Probe: g.calls[floorRank] / unit, Low: g.calls[0] / unit, High: g.calls[upperRank] / m.unit}
-	if len(g.probe[0].values) < len(g.pieces[0].values) || len(g.pieces) > 1 {
+	if g.rows == probeRows && (len(g.probe[0].values) < len(g.pieces[0].values) || len(g.pieces) > 1) {
 		cost.Whole = estimate(g.speed().Nanoseconds).Median / m.unit
 	}
 	return cost
@@ -133,15 +199,15 @@ func (m *meter) calibrate(ctx context.Context, g *gauge) error {
 	if _, err := g.pass(ctx, codec.Encode, g.probe, 0); err != nil {
 		return err
 	}
-	best := math.Inf(1)
+	g.roughly = math.Inf(1)
 	for range 3 {
 		repeat, elapsed, err := g.warmUp(ctx, g.op, g.probe, m.slice)
 		if err != nil || repeat == 0 {
 			g.result.setSpeed(g.op, nil)
 			return err
 		}
-		if each := float64(elapsed) / float64(repeat); each < best {
-			best, g.repeat, g.slices = each, repeat, int(min(mostSlices, batchTime/elapsed+1))
+		if each := float64(elapsed) / float64(repeat); each < g.roughly {
+			g.roughly, g.repeat, g.slices = each, repeat, int(min(mostSlices, batchTime/elapsed+1))
 		}
 	}
 	return nil

@@ -80,10 +80,9 @@ func (c cutter) pieces(in *Input) []piece {
 	return pieces
 }
 
-func (c cutter) probe(in *Input) []piece {
-	rows := probeRows
+func (c cutter) probe(in *Input, rows int) []piece {
 	if in.Kind == codec.Text {
-		rows = probeText
+		rows *= probeLineBytes
 	}
 	return []piece{c.piece(in.Kind, head(in.Kind, in.Values, min(max(rows, c.fewest), c.most)))}
 }

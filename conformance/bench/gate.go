@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
@@ -19,6 +20,8 @@ const (
 	// wholeLimit bounds the growth of a whole input's cost. That is too noisy
 	// for the threshold, but shows what a probe cannot: work that grows too fast.
 	wholeLimit = 2
+	// plainLoss is one that a gate should see, or say that it could not.
+	plainLoss = 0.25
 )
 
 // Gate is the subject's comparison with a baseline or with an old build.
@@ -45,19 +48,39 @@ type Finding struct {
 
 // race is a speed of the subject, and the earlier one that it must keep up with.
 type race struct {
-	now    *gauge
+	// now are the subject's gauges, the full probe first.
+	now    []*gauge
 	before *Speed
-	// rival measures before again, if that is an old build in this run.
-	rival *gauge
+	// rivals measure before again, if that is an old build in this run.
+	rivals []*gauge
 }
 
-// lost reports a loss that is both significant and beyond the threshold.
-func (r race) lost(threshold float64) bool {
-	if r.now.speed() == nil {
-		return false
+// costs yields the earlier and the present cost of each probe that both have.
+func (r race) costs(yield func(was, is *Cost) bool) {
+	for _, g := range r.now {
+		if was := r.before.costOf(g.rows); was != nil && g.speed() != nil && !yield(was, g.speed().costOf(g.rows)) {
+			return
+		}
 	}
-	was, is := r.before.Cost, r.now.speed().Cost
-	return is.Probe > was.Probe*(1+threshold) && is.Low > was.High
+}
+
+// loss describes a loss that is both significant and beyond the threshold.
+func (r race) loss(threshold float64) string {
+	for was, is := range r.costs {
+		if is.Probe > was.Probe*(1+threshold) && is.Low > was.High {
+			return fmt.Sprintf("takes %.2f times as long (%.2f to %.2f)", is.Probe/was.Probe, is.Low/was.High, is.High/was.Low)
+		}
+	}
+	return ""
+}
+
+// resolution is the least slowdown that would be significant.
+func (r race) resolution() float64 {
+	least := math.Inf(1)
+	for was, is := range r.costs {
+		least = min(least, was.High/was.Probe*is.Probe/is.Low)
+	}
+	return least
 }
 
 // gate compares the subject with the results of one role in an earlier report,
@@ -85,7 +108,7 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 				case now.speed(op) == nil:
 					g.fail(table, now, string(op), "its speed was measured before, and is not now")
 				default:
-					races = append(races, race{b.gauge(now, op), before.speed(op), b.gauge(before, op)})
+					races = append(races, race{b.gaugesOf(now, op), before.speed(op), b.gaugesOf(before, op)})
 				}
 			}
 		}
@@ -156,15 +179,12 @@ func (g *Gate) compareSize(table *Table, before, now *Result) {
 }
 
 func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) error {
-	kept := func(r race) bool { return !r.lost(g.Threshold) }
+	kept := func(r race) bool { return r.loss(g.Threshold) == "" }
 	losers := slices.DeleteFunc(slices.Clone(races), kept)
 	for attempt := 1; attempt < attempts && len(losers) > 0; attempt++ {
 		var again []*gauge
 		for _, r := range losers {
-			again = append(again, r.now)
-			if r.rival != nil {
-				again = append(again, r.rival)
-			}
+			again = slices.Concat(again, r.now, r.rivals)
 		}
 		if err := b.meter.measure(ctx, again, func() {}); err != nil {
 			return err
@@ -172,23 +192,27 @@ func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) er
 		losers = slices.DeleteFunc(losers, kept)
 	}
 	for _, r := range races {
-		table, result, op := r.now.table, r.now.result, string(r.now.op)
-		if r.now.speed() == nil {
+		full := r.now[0]
+		table, result, op := full.table, full.result, string(full.op)
+		if full.speed() == nil {
 			g.fail(table, result, "missing", "it has no %s speed now: %s", op, cmp.Or(result.Failure, result.Skipped, "it gave no time"))
 			continue
 		}
-		was, is := r.before.Cost, r.now.speed().Cost
-		if slices.Contains(losers, r) {
-			g.fail(table, result, op, "takes %.2f times as long (%.2f to %.2f)",
-				is.Probe/was.Probe, is.Low/was.High, is.High/was.Low)
+		if slices.ContainsFunc(losers, func(loser race) bool { return loser.before == r.before }) {
+			g.fail(table, result, op, "%s", r.loss(g.Threshold))
 			continue
 		}
+		if least := r.resolution(); least > 1+max(2*g.Threshold, plainLoss) {
+			g.Notes = append(g.Notes, fmt.Sprintf("%s, %s: %s: the timings were too noisy to show a slowdown below %.2f times",
+				table.title(), result.Format, op, least))
+		}
+		was, is := r.before.Cost, full.speed().Cost
 		limit := was.Whole * max(wholeLimit, 1+g.Threshold)
 		if was.Whole == 0 || is.Whole <= limit {
 			continue
 		}
-		lowest, err := b.meter.wholeCost(ctx, r.now)
-		if err := r.now.settle(err); err != nil {
+		lowest, err := b.meter.wholeCost(ctx, full)
+		if err := full.settle(err); err != nil {
 			return err
 		}
 		if lowest > limit {
@@ -209,11 +233,6 @@ func (g *Gate) noteNew(report *Report, compared map[*Result]bool) {
 	}
 }
 
-func (b *benchmark) gauge(result *Result, op codec.Op) *gauge {
-	for _, g := range b.gauges {
-		if g.result == result && g.op == op {
-			return g
-		}
-	}
-	return nil
+func (b *benchmark) gaugesOf(result *Result, op codec.Op) []*gauge {
+	return slices.DeleteFunc(slices.Clone(b.gauges), func(g *gauge) bool { return g.result != result || g.op != op })
 }

@@ -144,6 +144,40 @@ func TestGateSeesThroughNoise(t *testing.T) {
 	}
 }
 
+// Every call of more than a millisecond is interrupted, for a random time.
+func TestGateSeesASlowCodecThroughNoise(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	noisy := func(ns float64) *fakePort {
+		p := newFakePort(t, "gorilla-xor")
+		p.nsPerRow = func(_ port.Request, rows int) float64 {
+			if ns*float64(rows) > 1e6 {
+				return ns * (2 + 8*random.Float64())
+			}
+			return ns
+		}
+		return p
+	}
+	inputs := equities(probeRows)
+	baseline := baselineOf(t, noisy(2000), inputs)
+	for _, ns := range []float64{2000, 2500} {
+		options := withPort(t, noisy(ns))
+		options.Baseline, options.Old = baseline, noisy(2000)
+		for _, gate := range mustRun(t, inputs, options).Gates {
+			if gate.Held != (ns == 2000) || !gate.Held && len(gate.Failures) != 2 || len(gate.Notes) > 0 {
+				t.Errorf("at %v ns a row: %+v", ns, gate)
+			}
+		}
+	}
+}
+
+func TestGateSaysWhatItCannotSee(t *testing.T) {
+	inputs := equities(50)
+	options := withPort(t, newFakePort(t, "gorilla-xor"))
+	options.Baseline = baselineOf(t, newFakePort(t, "gorilla-xor"), inputs)
+	options.Baseline.Tables[0].find(Port, "gorilla-xor").Decode.Cost.High *= 3
+	expect(t, mustRun(t, inputs, options), false, "decode: the timings were too noisy to show a slowdown below 3.00 times")
+}
+
 func TestOldBuild(t *testing.T) {
 	for _, c := range []struct {
 		old    float64
@@ -183,6 +217,26 @@ func TestBaselineOfVersion1StillGates(t *testing.T) {
 		options := withPort(t, p)
 		options.Baseline = baseline
 		expect(t, mustRun(t, fixtureInputs(), options), ns > 100, "compared 7 sizes, and 14 speeds")
+	}
+}
+
+// Only the short probe of this stored baseline is precise enough to show a loss.
+func TestShortProbeOfVersion1StillGates(t *testing.T) {
+	inputs := equities(100)
+	baseline, err := ReadBaseline([]byte(`{"bench_version": 1, "workload": "xor-pack-1", "subject": "port", "tables": [
+		{"data": "equities-0.01", "column": "price", "rows": 100, "sha256": "` + inputs[0].table().SHA256 + `", "results": [
+			{"format": "gorilla-xor", "role": "port", "streams": 1, "encode": {
+				"cost": {"probe": 10, "low": 10, "high": 90},
+				"short_cost": {"rows": 64, "probe": 6.4, "low": 6.4, "high": 6.4}}}]}]}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, ns := range []float64{100, 125} {
+		p := newFakePort(t, "gorilla-xor")
+		p.nsPerRow = taking(ns)
+		options := withPort(t, p)
+		options.Baseline = baseline
+		expect(t, mustRun(t, inputs, options), ns > 100)
 	}
 }
 

@@ -34,8 +34,8 @@ type entry struct {
 	// ops are the directions that the codec has. Ours supplies the other.
 	ops    []codec.Op
 	pieces []piece
-	// probe is one piece, the first rows of the input, for gates.
-	probe []piece
+	// probeOf returns one piece, the first rows of the input, for gates.
+	probeOf func(rows int) []piece
 }
 
 // piece is the part of an input that goes into one stream.

@@ -99,10 +99,31 @@ type Speed struct {
 	Nanoseconds []float64 `json:"ns"`
 	// Cost is what gates compare. Only the subject and its old build have one.
 	Cost *Cost `json:"cost,omitempty"`
+	// ShortCost is a slow codec's cost on fewer rows, where load disturbs it less.
+	ShortCost *Cost `json:"short_cost,omitempty"`
+}
+
+// costOf returns the cost of a probe of so many rows, or nil.
+func (s *Speed) costOf(rows int) *Cost {
+	switch {
+	case rows == probeRows:
+		return s.Cost
+	case s.ShortCost != nil && s.ShortCost.Rows == rows:
+		return s.ShortCost
+	}
+	return nil
+}
+
+func (s *Speed) usable() bool {
+	positive := func(c *Cost) bool { return c != nil && min(c.Probe, c.Low, c.High) > 0 }
+	short := s.ShortCost
+	return positive(s.Cost) && (short == nil || positive(short) && short.Rows > 0 && short.Rows < probeRows)
 }
 
 // Cost is time in units of the fixed workload.
 type Cost struct {
+	// Rows is the length of a short probe. A row of text counts as 16 bytes.
+	Rows int `json:"rows,omitempty"`
 	// Probe is the cost of the input's first rows. Low and High bound it with
 	// at least 95% confidence.
 	Probe float64 `json:"probe"`
@@ -213,7 +234,7 @@ func ReadBaseline(data []byte) (*Report, error) {
 				continue
 			}
 			for _, op := range ops {
-				if s := result.speed(op); s != nil && (s.Cost == nil || min(s.Cost.Probe, s.Cost.Low, s.Cost.High) <= 0) {
+				if s := result.speed(op); s != nil && !s.usable() {
 					return nil, fmt.Errorf("%s, %s: its %s speed has no cost to compare", table.title(), result.Format, op)
 				}
 			}
