@@ -192,3 +192,33 @@ func (h host) badGrids() {
 			Reject(column(1<<20, 1<<20, cents(mode, slices.Repeat(steps[:5], 2)...).bits()))
 	}
 }
+
+// skippedFaults follow a fault with just what a decoder needs that passes over
+// it, or leaves the block, without reporting it.
+func (h host) skippedFaults() {
+	const note = "A fault ends the field or the block but not the decoding, and what follows happens to fit."
+	const rows = 7
+	flat := func(count int) build.Bits { return cents(packed, zeros(count-1)...).bits() }
+	reject := func(name, rule string, bits build.Bits) {
+		h.draft("bad-grids", "skipped/"+name, note, rule).Reject(column(rows, defaultBlock, bits))
+	}
+	for _, tag := range []build.Bits{"10", "11"} {
+		reject("tag-"+string(tag), "PRICE-TAG-RESERVED", tag+flat(rows))
+	}
+	runs := cents(zeroRuns, 1, 0, 0, -2, 1, 0)
+	runs.runWidth = 4
+	reject("run-then-a-block", "PRICE-RUN-PAST-END", runs.header()+build.Uint(rows, 4)+flat(rows))
+	reject("run-then-a-good-run", "PRICE-RUN-PAST-END", runs.header()+build.Uint(rows, 4)+build.Uint(rows-1, 4))
+	for field, name := range []string{"first", "tick", "minimum"} {
+		widths := [3]build.Bits{"0000000", "0000000", "0000000"}
+		widths[field] = build.Uint(65, 7)
+		reject(name+"-of-65-bits-left-out", "PRICE-SIZED-WIDTH-RANGE", "00 0010"+widths[0]+widths[1]+widths[2]+"0000000 00")
+	}
+
+	// Every field but the widths is zeros, so whatever is read in place of the missing bits is valid.
+	for width := 9; width <= 16; width++ {
+		g := tight(packed, 0, 0, 0, zeros(rows-1)...)
+		g.sizedWidths = [3]int{width, 16, 25}
+		h.draft("cuts", fmt.Sprintf("fields-of-zeros/first-in-%d-bits", width), cutNote).Cuts(column(rows, rows, g.bits()), 7, 8, 9, 10, 11, 12)
+	}
+}

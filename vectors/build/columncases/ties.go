@@ -88,6 +88,32 @@ func (h host) pathTies() {
 	}
 }
 
+// tieOpenings has path ties in which a block's first value is each kind of XOR value.
+func (h host) tieOpenings() {
+	for _, opening := range []string{"repeat", "old-window", "new-window"} {
+		for margin := -1; margin <= 1; margin++ {
+			name := fmt.Sprintf("opens-with-%s/grid-%s", opening, marginNames[margin])
+			const rows = 24
+			values := edges.Search(name, 1, func(r *series.Rand) ([]uint64, bool) {
+				shift := r.Below(45)
+				first := int64(300+r.Below(20000)) << shift
+				last := first + map[string]int64{"old-window": 1, "new-window": 256}[opening]<<shift
+				before := edges.Walk(0, last+int64(1+r.Below(7))<<shift, zeros(rows-1)...)
+				before[rows-1] = edges.Decimal(last, 0)
+				var state xorCoder
+				state.advance(before)
+				steps := randomSteps(r, 1+r.Below(rows-1), r.Below(8), 1<<r.Below(4))
+				g := tight(packed, 0, first, 1<<shift, steps...)
+				costs, values, opened := g.costs(), g.values(), state
+				reuses := opened.advance(values[:1]) <= 2+state.length
+				return append(before, values...), hasUnitStep(steps) && reuses == (opening != "new-window") && slices.Min(costs[:])-state.advance(values) == margin
+			})
+			const note = "The cost of a block's first value, which follows from the block before, is a bit off."
+			h.draft("path-ties", name, note).Likely("PRICE-GRID-TIE", "PRICE-GRID-SHORTER").With(codec.ParamBlock, rows).Canonical(h.floats(values))
+		}
+	}
+}
+
 // tiedBlock returns values whose grid block, in a mode, is margin bits longer than their XOR block.
 func tiedBlock(name string, seed uint64, before []uint64, mode, margin int) []uint64 {
 	var state xorCoder

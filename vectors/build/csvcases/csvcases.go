@@ -25,6 +25,8 @@ func Add(c *build.Corpus) {
 	badRecords(family("records"))
 	badChecksums(family("checksums"))
 	damage(family("damage"))
+	omissions(family("omissions"))
+	margins(family("margins"))
 }
 
 const (

@@ -1,0 +1,109 @@
+package columncases
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/vectors/build"
+	"github.com/tickproof/tickproof/vectors/build/edges"
+	"github.com/tickproof/tickproof/vectors/series"
+)
+
+// These families are after tuned code, which takes a block in pieces and keeps
+// steps in narrow integers as long as it thinks that they fit.
+
+// anyPath gives a draft the rule of the path that its block takes.
+func anyPath(d build.Draft) build.Draft { return d.Likely("PRICE-GRID-SHORTER", "PRICE-TAG-XOR") }
+
+// longBlocks puts the step that decides a block on either side of the end of a piece.
+func (h host) longBlocks() {
+	add := func(name string, steps []int64) {
+		const note = "A block is surveyed or written in pieces, and a piece is lost, counted twice or empty."
+		anyPath(h.draft("long-blocks", name, note)).With(codec.ParamBlock, 1<<13).Canonical(h.floats(edges.Walk(3, 101300, steps...)))
+	}
+	// quarters are steps of 0.25 for which a mode is the cheapest.
+	quarters := func(mode, count int) []int64 {
+		steps := randomSteps(series.NewRand(uint64(count)), count, []int{packed: 0, zeroFlag: 5, zeroRuns: 7}[mode], 3)
+		for i := range steps {
+			if steps[i] *= 250; mode == zeroRuns && i%16 != 15 {
+				steps[i] = 0
+			}
+		}
+		return steps
+	}
+	for mode, name := range modeNames {
+		for _, count := range []int{64, 65, 128, 129, 256, 257, 512, 513, 1024, 1025, 1026, 2048, 2049} {
+			add(fmt.Sprintf("%s/%d-steps", name, count), quarters(mode, count))
+		}
+		for _, odd := range []struct {
+			name string
+			step int64
+		}{{"finer-tick", 50}, {"finer-scale", 1}, {"least", -5000}, {"greatest", 5000}, {"beyond-32-bits", 250 << 32}} {
+			for _, at := range []int{1023, 1024, 1029} {
+				steps := quarters(mode, 1030)
+				steps[at] = odd.step
+				add(fmt.Sprintf("%s/%s-at-step-%d", name, odd.name, at), steps)
+			}
+		}
+	}
+	for _, quiet := range []int{1023, 1024, 1025} {
+		add(fmt.Sprintf("flat-for-%d-steps-then-busy", quiet), append(zeros(quiet), quarters(packed, 200)...))
+		add(fmt.Sprintf("busy-for-%d-steps-then-flat", quiet), append(quarters(packed, quiet), zeros(200)...))
+	}
+}
+
+// oneWaySteps has large steps with no step of the other sign, which would give their size away.
+func (h host) oneWaySteps() {
+	for _, n := range edges.Around(7, 8, 15, 16, 20, 21, 24, 30, 31, 32, 33) {
+		add := func(name string, steps ...int64) {
+			const note = "A step, the least step or their spread is held in too narrow an integer, at one end only."
+			anyPath(h.draft("one-way-steps", edges.Signed(n)+"/"+name, note)).Canonical(h.floats(edges.Walk(2, 10131, steps...)))
+		}
+		unit := max(-1, min(n, 1))
+		add("always", edges.Repeat(n, 10)...)
+		add("or-one-less", slices.Repeat([]int64{n, n - unit}, 5)...)
+		add("among-zeros", n, 0, 0, 0, n, n, 0, 0, n, 0, 0, n)
+		add("among-small-steps", unit, n, 0, 2*unit, n, unit, n, 0, unit, n)
+	}
+}
+
+// farWalks are full blocks whose fields are each small, and whose sums are not.
+func (h host) farWalks() {
+	const note = "Steps are summed in 32 bits, or mantissas in a float, because each field looked small enough."
+	add := func(name string, g grid) {
+		rows := 1 + len(g.steps)
+		h.draft("far-walks", name, note, modeRules[g.mode]).Likely("PRICE-MANTISSA-INEXACT").Accept(column(rows, uint64(rows), g.bits()), h.floats(g.values()))
+	}
+	for _, sign := range []int64{1, -1} {
+		for _, step := range []int64{1 << 20, 1<<21 - 1, 1 << 21, 1<<21 + 1, 1 << 22} {
+			add(fmt.Sprintf("step-%s", edges.Signed(sign*step)), tight(packed, 2, 10131, 3, edges.Repeat(sign*step, 1025)...))
+		}
+		for _, tick := range []uint64{1<<21 - 1, 1<<22 - 1, 1<<23 + 1, 1<<26 + 1} {
+			add(fmt.Sprintf("tick-%d/%s", tick, edges.Signed(sign)), tight(packed, 1, sign*(1<<52-1), tick, edges.Repeat(sign*(1<<20-1), 1025)...))
+		}
+		for _, first := range []int64{1<<53 - 9, 1<<53 + 1, 1<<54 + 1} {
+			add(fmt.Sprintf("first-%s", edges.Signed(sign*first)), tight(packed, 1, sign*first, 3, edges.Repeat(sign, 20)...))
+		}
+	}
+	for _, width := range []int{20, 21, 22} {
+		g := tight(packed, 2, 10131, 1, edges.Repeat[int64](1<<20+1<<width-1, 1024)...)
+		g.minimum, g.width = 1<<20, width
+		add(fmt.Sprintf("all-ones-in-%d-bits", width), g)
+	}
+}
+
+// halves puts one value half a unit off a grid, where rounding by adding a large
+// constant works for one sign or size only.
+func (h host) halves() {
+	for _, scale := range []int{0, 1, 2, 5} {
+		for _, level := range []int64{0, 3, -3, 10130, -10130, 1 << 31, -1 << 31, 1 << 45, -1 << 45} {
+			for _, sign := range []int64{1, -1} {
+				values := edges.Walk(scale, level, 1, -2, 1, 0, 1, 1, -1, -1, 0, 1, -1)
+				values[4] = edges.Decimal(10*level+5*sign, scale+1)
+				name := fmt.Sprintf("scale-%d/%s/%s-half", scale, edges.Signed(level), edges.Signed(sign))
+				anyPath(h.draft("halves", name, "A value between two mantissas passes for exact.")).Canonical(h.floats(values))
+			}
+		}
+	}
+}

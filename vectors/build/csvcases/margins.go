@@ -1,0 +1,57 @@
+package csvcases
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/tickproof/tickproof/vectors/build"
+)
+
+// omissions leave out each word of a stream in turn. Most of its numbers are 0,
+// which is what a parser gives that fails without saying so.
+func omissions(b *build.Builder) {
+	one := block{length: 9, records: 1, base: "0", entries: [6][]string{{"A"}, {""}, {"0"}, {"0"}, {""}, {""}}, runs: "L1\n"}
+	whole := draft(100, one, keptBlock("x"))
+	const note = "A missing word is passed over, or read as 0. The checksums are right."
+	for i, word := range regexp.MustCompile(`=|[^ \n=]*[ \n]`).FindAllStringIndex(whole, -1) {
+		asRead(b, fmt.Sprintf("word-%d", i), note, seal(whole[:word[0]]+whole[word[1]:]))
+	}
+}
+
+// margins end a block's text where a decoder that prints whole words has least room.
+func margins(b *build.Builder) {
+	for _, shape := range []struct{ name, line string }{
+		{"widest-times", ",,,," + maxTime + "," + maxTime + ",,"},
+		{"widest-times-long-size", "A,F,B,0," + maxTime + "," + maxTime + ",1.5," + strings.Repeat("7", 17)},
+		{"widest-times-long-symbol", strings.Repeat("S", 40) + ",F,B,0," + maxTime + "," + maxTime + ",1.5,1"},
+		{"shortest-times", strings.Repeat("S", 40) + ",F,B,0,1,1,1.5,1"},
+	} {
+		for _, end := range []struct{ name, text string }{{"crlf", "\r\n"}, {"lf", "\n"}, {"no-end", ""}} {
+			const note = "The last line is printed with moves that pass the end of the text."
+			text := strings.Repeat(shape.line+"\n", 3) + shape.line + end.text
+			stream := b.Case(shape.name+"/"+end.name, note, "CSV-RECORD").Canonical([]byte(text))
+			if end.text != "\n" {
+				continue
+			}
+			blanked := regexp.MustCompile(`=[0-9a-f]{8}\n`).ReplaceAllString(string(stream), blank)
+			for _, short := range []int{1, 2, 8, 16, 24, 40} {
+				b.Case(fmt.Sprintf("%s/%d-bytes-short", shape.name, short), note, "CSV-LENGTH-MISMATCH").
+					Reject(seal(swap(blanked, fmt.Sprintf("block %d ", len(text)), fmt.Sprintf("block %d ", len(text)-short))))
+			}
+		}
+	}
+
+	// The text is full before the last record, which has a fault of its own.
+	const note = "On its way out after a fault, the decoder steps past the end of the text."
+	full := func(indices [6]uint64) block {
+		over := sample(3, usualWidths).with(2, indices)
+		over.length -= len(sampleLine)
+		over.entries[2][1] = "-5001"
+		return over
+	}
+	b.Case("full-text/bad-index", note, "CSV-INDEX-RANGE").Reject(seal(draft(100, full([6]uint64{2}))))
+	b.Case("full-text/bad-time", note, "CSV-TIME-RANGE").Reject(seal(draft(100, full([6]uint64{2: 1}))))
+	cut, _, _ := strings.Cut(draft(100, full([6]uint64{})), blank)
+	b.Case("full-text/cut-record", note, "CSV-CUT").Reject([]byte(cut[:len(cut)-1]))
+}
