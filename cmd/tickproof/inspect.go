@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/table"
 	"github.com/tickproof/tickproof/internal/words"
+	"github.com/tickproof/tickproof/vectors/futures"
 	"github.com/tickproof/tickproof/vectors/scenario"
 )
 
@@ -35,7 +37,7 @@ func newInspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect FILE|SCENARIO",
 		Short: "Show the blocks or chunks of a stream, or of a scenario's prices",
-		Long: "Show the blocks or chunks of a stream, or of a scenario's prices once they are encoded.\n" +
+		Long: "Show the blocks or chunks of a stream, or of a scenario's prices or text once encoded.\n" +
 			"FILE may be - for standard input. Write ./NAME for a file that is named like a scenario.\n\n" +
 			"Scenarios: " + scenarioNames() + ".",
 		Example: "  tickproof inspect precision-change --n 20000\n" +
@@ -46,8 +48,8 @@ func newInspectCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&f.format, "format", "", "the stream's `format`, if its first bytes do not say")
-	flags.IntVar(&f.n, "n", defaultScenarioRows, "`rows` of a scenario")
-	flags.Int64Var(&f.block, codec.ParamBlock, 0, "`values` to a block of a scenario (default 1024)")
+	flags.IntVar(&f.n, "n", defaultScenarioRows, "`rows` of a scenario; one of text has a size of its own")
+	flags.Int64Var(&f.block, codec.ParamBlock, 0, "`values` to a block of a scenario (default 1024), or bytes of its text")
 	flags.Int64Var(&f.count, codec.ParamCount, 0, "`rows` in a stream that does not say so itself")
 	flags.Int64Var(&f.limit, codec.ParamLimit, codecerr.DefaultLimit, "the most `values` to decode")
 	flags.BoolVar(&f.all, "all", false, "give every block a row, not only those where something changes")
@@ -58,6 +60,9 @@ func scenarioNames() string {
 	var names []string
 	for _, s := range scenario.All() {
 		names = append(names, s.Name)
+	}
+	for _, p := range futures.All() {
+		names = append(names, p.Name)
 	}
 	return strings.Join(names, ", ")
 }
@@ -82,6 +87,15 @@ func (f *inspectFlags) run(cmd *cobra.Command, args []string) (err error) {
 			return err
 		}
 	}
+	if f.n < 1 || f.n > mostScenarioRows {
+		return fmt.Errorf("--n takes 1 to %d", mostScenarioRows)
+	}
+	if p, err := futures.Lookup(args[0]); err == nil {
+		if cmd.Flags().Changed("n") {
+			p.Rows = f.n
+		}
+		return inspectPreset(cmd.OutOrStdout(), p, format, params)
+	}
 	if s, err := scenario.Lookup(args[0]); err == nil {
 		return f.inspectScenario(cmd.OutOrStdout(), s, format, params)
 	}
@@ -99,9 +113,6 @@ func (f *inspectFlags) run(cmd *cobra.Command, args []string) (err error) {
 }
 
 func (f *inspectFlags) inspectScenario(w io.Writer, s scenario.Scenario, format *codec.Format, params codec.Params) error {
-	if f.n < 1 || f.n > mostScenarioRows {
-		return fmt.Errorf("--n takes 1 to %d", mostScenarioRows)
-	}
 	fitting := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool { return f.Kind != codec.Floats || f.Inspect == nil })
 	// The format that has choices to show is the one with a fallback.
 	if format == nil {
@@ -110,21 +121,38 @@ func (f *inspectFlags) inspectScenario(w io.Writer, s scenario.Scenario, format 
 	if !slices.Contains(fitting, format) {
 		return fmt.Errorf("a scenario's prices can be inspected as %s", strings.Join(codec.Names(fitting), " or "))
 	}
-	prices := words.Wire(s.Generate(f.n).Price)
-	stream, err := format.Encode(nil, prices, format.ParamsFor(codec.Encode, params))
-	if err != nil {
-		return err
-	}
-	if back, err := format.Decode(nil, stream, nil, f.n); err != nil || !bytes.Equal(back, prices) {
-		return failure{errors.Join(fmt.Errorf("%s does not come back from %s", s.Name, format.Name), err)}
-	}
-	inspection, err := format.Inspect(sectionOf(stream), params)
+	inspection, err := inspectEncoded(s.Name, words.Wire(s.Generate(f.n).Price), format, params)
 	if err != nil {
 		return err
 	}
 	summary := fmt.Sprintf("%s: seed %d, %s, round-trip bit-exact", s.Name, s.Seed, strings.Join(inspection.Summary, ", "))
 	inspection.Summary = []string{summary}
 	return printInspection(w, inspection)
+}
+
+func inspectPreset(w io.Writer, p futures.Preset, format *codec.Format, params codec.Params) error {
+	fitting := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool { return f.Kind != codec.Text || f.Inspect == nil })
+	if format = cmp.Or(format, fitting[0]); !slices.Contains(fitting, format) {
+		return fmt.Errorf("a scenario's text can be inspected as %s", strings.Join(codec.Names(fitting), " or "))
+	}
+	inspection, err := inspectEncoded(p.Name, p.Generate(p.Rows), format, params)
+	if err != nil {
+		return err
+	}
+	inspection.Summary = slices.Insert(inspection.Summary, 0, fmt.Sprintf("%s: synthetic, seed %d, round-trip bit-exact", p.Name, p.Seed))
+	return printInspection(w, inspection)
+}
+
+// inspectEncoded inspects the stream of some values, once they have come back from it.
+func inspectEncoded(name string, values []byte, format *codec.Format, params codec.Params) (*codec.Inspection, error) {
+	stream, err := format.Encode(nil, values, format.ParamsFor(codec.Encode, params))
+	if err != nil {
+		return nil, err
+	}
+	if back, err := format.Decode(nil, stream, nil, format.Kind.Rows(values)); err != nil || !bytes.Equal(back, values) {
+		return nil, failure{errors.Join(fmt.Errorf("%s does not come back from %s", name, format.Name), err)}
+	}
+	return format.Inspect(sectionOf(stream), params)
 }
 
 func sectionOf(data []byte) *io.SectionReader {

@@ -70,3 +70,9 @@ func TestInspectFiles(t *testing.T) {
 	}
 	tickproofWithInput(t, string(packed), "inspect", "-").expect(t, 0, "standard input: tickpack-csv", "records: 10")
 }
+
+func TestInspectAFuturesPreset(t *testing.T) {
+	tickproof(t, "inspect", "futures-small").expect(t, 0, "synthetic", "records: 5000;", "symbol 43,", "6.61x with headers")
+	tickproof(t, "inspect", "futures-cme", "--n", "10", "--block", "300").expect(t, 0, "records: 10;", "blocks: 2")
+	tickproof(t, "inspect", "futures-small", "--format", "tkz").expect(t, 2, "as tickpack-csv")
+}
