@@ -30,6 +30,9 @@ func plan(ctx context.Context, p port.Port, options Options) (*run, error) {
 		return nil, err
 	}
 	r.report.Notes = notes
+	if len(options.Formats)+len(options.Patterns) == 0 {
+		r.noteOtherVectors(formats)
+	}
 	matched := make([]bool, len(options.Patterns))
 	for _, format := range formats {
 		if err := r.planFormat(ctx, p, format, claimed, matched); err != nil {
@@ -69,6 +72,21 @@ func ChooseFormats(info port.Info, wanted []*codec.Format) (formats []*codec.For
 		return nil, nil, fmt.Errorf("the port offers no known format (formats=%s); the formats are %s", offered, strings.Join(known, ", "))
 	}
 	return formats, notes, nil
+}
+
+// noteOtherVectors speaks up for given vectors of formats that the port does not
+// offer. Recorded ones stand for users' files, so dropping their format fails the run.
+func (r *run) noteOtherVectors(offered []*codec.Format) {
+	for _, format := range codec.All() {
+		at := slices.IndexFunc(r.Vectors, func(c *vectors.Case) bool { return c.Format == format.Name })
+		switch {
+		case at < 0 || slices.Contains(offered, format):
+		case slices.ContainsFunc(r.Vectors, func(c *vectors.Case) bool { return c.Format == format.Name && c.Recorded }):
+			r.report.Problems = append(r.report.Problems, fmt.Sprintf("the port does not offer %s, of which there are recorded streams; --format leaves a format out", format.Name))
+		default:
+			r.report.Notes = append(r.report.Notes, fmt.Sprintf("The vectors of %s were not judged, as the port does not offer it.", format.Name))
+		}
+	}
 }
 
 func (r *run) cases(format string) ([]*vectors.Case, error) {

@@ -82,7 +82,7 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 		Blame(report.Cases)
 	}
 	if r.Known != nil {
-		report.Problems = r.Known.apply(report, r.outOfScope)
+		report.Problems = append(report.Problems, r.Known.apply(report, r.outOfScope)...)
 	}
 	for _, subject := range r.subjects {
 		verdict, err := r.judgeFormat(ctx, first, subject)

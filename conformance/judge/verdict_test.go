@@ -168,6 +168,12 @@ func TestRecordingCatchesACodecChangedInBothHalves(t *testing.T) {
 	options := judge.Options{Vectors: recording.Cases}
 	expectSound(t, run(t, original, options))
 
+	dropped := *recording.Cases[0]
+	dropped.Format = "gorilla-prometheus"
+	if report := run(t, original, judge.Options{Vectors: append(recording.Cases[:1:1], &dropped)}); report.Passed {
+		t.Error("a recorded format was passed over")
+	}
+
 	changed := asAnyPoints("gorilla-prometheus", testport.LengthLessOne)
 	expectSound(t, run(t, changed, judge.Options{}))
 	report := run(t, changed, options)

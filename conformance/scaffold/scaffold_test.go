@@ -93,6 +93,14 @@ func TestSettingsCannotBreakOutOfTheWorkflow(t *testing.T) {
 	}
 }
 
+func TestWorkflowsPassActionlint(t *testing.T) {
+	args := []string{testtools.Need(t, "actionlint")}
+	for _, name := range LanguageNames() {
+		args = append(args, filepath.Join(written(t, project(t, name), name), ".github/workflows/tickproof.yml"))
+	}
+	run(t, t.TempDir(), 0, args...)
+}
+
 func TestPythonIsTypedAndClean(t *testing.T) {
 	ruff, mypy := testtools.Need(t, "ruff"), testtools.Need(t, "mypy")
 	dir := written(t, project(t, "python"), "port")
