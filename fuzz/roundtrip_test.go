@@ -13,6 +13,9 @@ import (
 	"github.com/tickproof/tickproof/vectors/series"
 )
 
+// Choices of short chunks or blocks make the formats that have them very slow.
+const mostChoices = 100
+
 // recipe returns lasting random bytes for gofuzz.
 func recipe(seed, length int) []byte {
 	data, _ := series.Make("noise-bytes", uint64(seed), length)
@@ -64,7 +67,7 @@ func checkRoundTrip(t *testing.T, f *codec.Format, values []byte, p codec.Params
 
 	asked := 0
 	loose, err := f.Write(values, p, func(c plain.Choice) int {
-		if asked++; len(choices) == 0 || choices[asked%len(choices)] < 128 {
+		if asked++; len(choices) == 0 || choices[asked%len(choices)] < 128 || f.Magic != "" && asked > mostChoices {
 			return 0
 		}
 		return int(choices[asked%len(choices)]) % c.Options
