@@ -26,11 +26,14 @@ type Tick struct {
 
 // The bounds of [Options].
 const (
-	DefaultChunk = 1 << 16
+	DefaultChunk = 100_000
 	MaxChunk     = codecerr.DefaultLimit
 	MinTableBits = 16
 	MaxTableBits = 26
 )
+
+// maxDefaultTableBits keeps the table near the size of a core's own cache.
+const maxDefaultTableBits = 20
 
 // Options are the encoder's own choices. The zero value gives the defaults.
 type Options struct {
@@ -64,7 +67,7 @@ func (o Options) chunk() int {
 
 func (o Options) tableBits(ticks int) int {
 	if o.TableBits == 0 {
-		return min(max(bits.Len(uint(ticks-1))+5, MinTableBits), tkzmodel.MaxDenseBits)
+		return min(max(bits.Len(uint(ticks-1))+5, MinTableBits), maxDefaultTableBits)
 	}
 	return o.TableBits
 }

@@ -1,9 +1,16 @@
 package tkzmodel
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
-// maxDrift is how many steps from its side's level an escape's guess may lie.
-const maxDrift = 1 << 20
+const (
+	// maxDrift is how many steps from its side's level an escape's guess may lie.
+	maxDrift = 1 << 20
+	// maxRetries is how often in one pattern a guess that fails is replaced.
+	maxRetries = 3
+)
 
 // escapes codes a flag for each side that did not change, and the flagged patterns.
 func (c *tickCoder) escapes(s *symbols, changed [2]bool) {
@@ -15,12 +22,12 @@ func (c *tickCoder) escapes(s *symbols, changed [2]bool) {
 		}
 		own := &c.sides[which]
 		c.features[fOwnLevel] = uint32(own.level)
-		c.features[fOwnDrift] = uint32(bucketOf(own.drift))
+		c.features[fOwnDrift] = bucketOf(own.drift)
 		c.enter(FieldEscapeFlag)
 		s.escaped[which] = c.bits(classEscapeFlag+which, classEscapeFlag+which, 1, flag(s.escaped[which])) == 1
 		if s.escaped[which] {
 			s.patterns[which] = c.pattern(which, s.patterns[which])
-			c.features[fEscaped] |= 1 << which
+			c.features[fEscaped] = 1
 		} else {
 			own.drift = 0
 		}
@@ -32,29 +39,28 @@ func (c *tickCoder) escapes(s *symbols, changed [2]bool) {
 func (c *tickCoder) pattern(which uint32, value uint64) (got uint64) {
 	own, f := &c.sides[which], &c.features
 	origin := c.patternAt(own, 0)
-	stride := int64(c.patternAt(own, 1) - origin)
+	stride := max(c.patternAt(own, 1), origin) - origin
 	drift := own.drift
 	if f[fEscaped] != 0 {
 		drift = c.sides[bid].drift
 	}
 	guess := c.patternAt(own, drift)
-	f[fGuesses] = 0
+	retries := maxRetries
 	for index := range uint32(16) {
 		shift := 60 - 4*index
 		fits := guess>>shift>>4 == got
-		if !fits && stride > 0 && f[fGuesses] < 3 {
+		if !fits && stride > 0 && retries > 0 {
 			// Move towards the patterns that begin with got, by whole steps.
 			low := got << shift << 4
 			if guess < low {
-				drift += int64(min((low-guess-1)/uint64(stride), maxDrift)) + 1
+				drift += stepsOver(low-guess, stride)
 			} else {
-				high := low | (16<<shift - 1)
-				drift -= int64(min((guess-high-1)/uint64(stride), maxDrift)) + 1
+				drift -= stepsOver(guess-(low|(16<<shift-1)), stride)
 			}
 			drift = clamp(drift, maxDrift)
 			guess = c.patternAt(own, drift)
 			fits = guess>>shift>>4 == got
-			f[fGuesses]++
+			retries--
 		}
 		f[fGuess], f[fGuessNext], f[fNibble] = 16, 0, 16
 		if fits {
@@ -65,27 +71,36 @@ func (c *tickCoder) pattern(which uint32, value uint64) (got uint64) {
 		}
 		// Where the nibble stands to the bits that tell one step from the next.
 		f[fZone] = zone(stride, shift)
-		f[fIndex], f[fPrefix] = index, Mix(uint32(got)+index, uint32(got>>32))
+		// Below those bits the guess alone tells the nibble, and a prefix would only fill the table.
+		f[fPrefix] = index
+		if !fits || f[fZone] > 1 {
+			f[fPrefix] = Mix(uint32(got)+index, uint32(got>>32))
+		}
 		c.enter(FieldPattern)
 		class := classPattern + 4*index + flag(fits) + 2*flag(f[fNibble] == f[fGuess])
 		got = got<<4 | uint64(c.bits(class, classPattern, 4, uint32(value>>shift)))
 	}
-	if distance := int64(got - guess); distance < -16 || distance > 16 {
+	if max(got, guess)-min(got, guess) > 16 {
 		drift = 0
 	}
 	own.pattern, own.drift = got, drift
 	return got
 }
 
-func zone(stride int64, shift uint32) uint32 {
-	switch steps := stride >> shift; {
+// stepsOver is distance / stride, rounded up, and kept from overflowing a drift.
+func stepsOver(distance, stride uint64) int64 {
+	return int64(min((distance-1)/stride+1, math.MaxInt32))
+}
+
+func zone(stride uint64, shift uint32) uint32 {
+	switch above := bits.Len64(stride) - int(shift); {
 	case shift == 0:
 		return 4
-	case steps >= 16:
+	case above > 4:
 		return 3
-	case steps > 0:
+	case above > 0:
 		return 2
-	case stride<<8>>shift > 0:
+	case above > -8:
 		return 1
 	}
 	return 0

@@ -2,28 +2,22 @@ package tkzmodel
 
 import "math/bits"
 
+// feature is one of the numbers that contexts are made of; see section 6.
 type feature uint8
 
 const (
 	fNone feature = iota
-	fDelta1
-	fDelta2
-	fDeltaBucket1
-	fDeltaBucket2
-	fDeltaSum
+
+	// Known at the start of a tick.
+	fClock100
+	fClock200
+	fHour
 	fLength1
 	fLength2
+	fDelta1
+	fDeltaPair
 	fFastPace
 	fSlowPace
-	fMilli
-	fMilli8
-	fMilli64
-	fMod100
-	fMod250
-	fSecond
-	fHour
-	fDeltaMod
-	fPhaseLag
 	fType1
 	fType2
 	fType3
@@ -31,59 +25,67 @@ const (
 	fBid2
 	fAsk1
 	fAsk2
-	fSpreadMove1
-	fSpread
-	fSpreadBucket
-	fSpreadGap
-	fSpreadGapFine
-	fVolatility
-	fBidTrend
-	fAskTrend
 	fBidLast
 	fAskLast
-	fBidBack
-	fAskBack
+	fBidTrend
+	fAskTrend
+	fSigns
+	fVolatility
+	fSpreadMove
+	fSpread
+	fSpreadSize
+	fSpreadGap
 	fBidLevel
 	fAskLevel
-	fBidMod10
-	fAskMod10
 	fBidResidue
 	fAskResidue
 	fDrifts
-	fSigns
+
+	// Known once a part of the tick is coded.
 	fLength
-	fLengthHalf
-	fDeltaBucket
+	fPause
+	fDelta
 	fType
-	fEscaped
 	fBidMove
 	fBidSign
 	fNewResidue
 	fResidueMove
 	fSign
+	fLastSize
+
+	// Of one segment of a number.
+	fPrefix
+	fEcho
+	fPhase100
+	fPhase200
+	fTarget
+	fNibble
+
+	// Of an escape.
+	fEscaped
 	fOwnLevel
 	fOwnDrift
 	fGuess
 	fGuessNext
-	fGuesses
 	fZone
-	fIndex
-	fPrefix
-	fNibble
-	featureCount
 )
 
+// history is the state that outlives a tick and is not a feature as it stands.
 type history struct {
-	fastPace, slowPace, volatility, spread int64
-	trend                                  [2]int64
-	last                                   [2]int64
-	lag                                    int64
+	fastPace, slowPace, volatility, meanSpread int64
+	trend                                      [2]int64
+	latest                                     [groups]int64 // each group's last number
+	spread                                     int64         // at the start of the tick
 }
 
-func bucketOf(v int64) int32 {
+// maxDelta bounds a time delta as the features see it.
+const maxDelta = 1 << 29
+
+// bucketOf keeps a number's sign, its length and its top three bits.
+func bucketOf(v int64) uint32 {
 	size := uint64(max(v, -v))
 	extra := max(bits.Len64(size), 3) - 3
-	b := int32(4*extra) + int32(size>>(extra&63))
+	b := uint32(4*extra) + uint32(size>>extra)
 	if v < 0 {
 		return -b
 	}
@@ -91,79 +93,87 @@ func bucketOf(v int64) int32 {
 }
 
 func signedLength(v int64) uint32 {
-	n := int32(bits.Len64(uint64(max(v, -v))))
+	n := uint32(bits.Len64(uint64(max(v, -v))))
 	if v < 0 {
-		return uint32(-n)
+		return -n
 	}
-	return uint32(n)
+	return n
 }
 
 func (c *tickCoder) spread() int64 { return c.sides[ask].coarse - c.sides[bid].coarse }
 
-func (c *tickCoder) startHistory() { c.history.spread = c.spread() * 16 }
-
 func (c *tickCoder) describeState() {
 	f, h := &c.features, &c.history
 	bids, asks := &c.sides[bid], &c.sides[ask]
-	milli := uint32(uint64(c.time) % 1000)
-	f[fMilli], f[fMilli8], f[fMilli64], f[fMod100], f[fMod250] = milli, milli/8, milli/64, milli%100, milli%250
-	f[fSecond] = uint32(uint64(c.time) / 1000 % 60)
+	clock := uint32(uint64(c.time) % 200)
+	f[fClock100], f[fClock200] = clock%100>>2, clock>>4
 	f[fHour] = uint32(uint64(c.time) / 3600000 % 24)
 	f[fFastPace], f[fSlowPace] = uint32(h.fastPace>>12), uint32(h.slowPace>>11)
-	spread := c.spread()
-	f[fSpread], f[fSpreadBucket] = uint32(spread), uint32(bucketOf(spread))
-	f[fSpreadGap] = signedLength((spread*16 - h.spread) / 8)
-	f[fSpreadGapFine] = uint32(bucketOf((spread*16 - h.spread + 8) >> 4))
-	f[fVolatility] = uint32(bucketOf(h.volatility>>5)) / 2
+	h.spread = c.spread()
+	f[fSpread], f[fSpreadSize] = uint32(h.spread), bucketOf(h.spread)
+	f[fSpreadGap] = signedLength((h.spread*16 - h.meanSpread) / 8)
+	f[fVolatility] = bucketOf(h.volatility>>5) >> 1
 	f[fBidTrend], f[fAskTrend] = signedLength(h.trend[bid]/8), signedLength(h.trend[ask]/8)
 	f[fBidLevel], f[fAskLevel] = uint32(bids.level), uint32(asks.level)
-	f[fBidMod10], f[fAskMod10] = uint32(uint64(bids.coarse)%10), uint32(uint64(asks.coarse)%10)
 	f[fBidResidue], f[fAskResidue] = uint32(bids.residue), uint32(asks.residue)
 	f[fDrifts] = signedLength(bids.drift)*64 + signedLength(asks.drift)
 }
 
 func (c *tickCoder) describeDelta(delta uint64) {
-	f := &c.features
-	f[fLength] = uint32(min(bits.Len64(delta), 30))
-	f[fLengthHalf] = f[fLength] / 3
-	f[fDeltaBucket] = uint32(bucketOf(int64(min(delta, 1<<30))))
+	f, h := &c.features, &c.history
+	delta = min(delta, maxDelta)
+	f[fLength] = uint32(bits.Len64(delta))
+	f[fPause] = f[fLength] / 3
+	f[fDelta] = bucketOf(int64(delta))
+	f[fDeltaPair] = bucketOf(int64(delta) + h.latest[groupTime]) // only the next tick uses it
+	h.latest[groupTime] = int64(delta)
 }
 
 func (c *tickCoder) describeBid() {
-	f := &c.features
-	f[fBidMove] = uint32(bucketOf(c.sides[bid].move))
-	f[fBidSign] = uint32(clamp(c.sides[bid].move, 1))
-	f[fNewResidue] = uint32(c.sides[bid].residue)
+	f, bids := &c.features, &c.sides[bid]
+	f[fBidMove], f[fBidSign], f[fNewResidue] = bucketOf(bids.move), uint32(clamp(bids.move, 1)), uint32(bids.residue)
 }
 
-func (c *tickCoder) remember(delta uint64, kind uint32) {
+// describeBits describes the segment that follows prefix in a number of some
+// length. It has width bits, and left more come after it.
+func (c *tickCoder) describeBits(group, length, prefix, width, left uint32) {
+	f, h := &c.features, &c.history
+	top := int64(prefix) << width
+	f[fPrefix] = length<<12 | prefix&0xFFF
+	f[fEcho] = uint32(max(min(h.latest[group]>>left-top, 24), -8))
+	switch least := top << left; group {
+	case groupTime:
+		// Feeds are polled at round intervals, so some times are likelier than others.
+		clock := uint32((uint64(c.time) + uint64(least)*c.grid.TimeStep) % 200)
+		f[fPhase100], f[fPhase200] = clock%100>>left, clock>>left
+	case groupSpread:
+		f[fTarget] = uint32((h.spread + signed(least, f[fSign])) >> left)
+	}
+}
+
+func (c *tickCoder) remember() {
 	f, h := &c.features, &c.history
 	bids, asks := &c.sides[bid], &c.sides[ask]
-	d := uint32(min(delta, 1<<30))
-	f[fDelta2], f[fDelta1] = f[fDelta1], d
-	f[fDeltaSum] = f[fDelta1] + f[fDelta2]
-	f[fDeltaMod] = d % 1000
-	f[fPhaseLag] = uint32(bucketOf(int64(f[fDeltaSum])))
-	f[fDeltaBucket2], f[fDeltaBucket1] = f[fDeltaBucket1], f[fDeltaBucket]
+	f[fDelta1] = f[fDelta]
 	f[fLength2], f[fLength1] = f[fLength1], f[fLength]
-	f[fType3], f[fType2], f[fType1] = f[fType2], f[fType1], kind
+	f[fType3], f[fType2], f[fType1] = f[fType2], f[fType1], f[fType]
 	f[fBid2], f[fBid1] = f[fBid1], f[fBidMove]
-	f[fAsk2], f[fAsk1] = f[fAsk1], uint32(bucketOf(asks.move))
-	f[fSpreadMove1] = uint32(bucketOf(asks.move - bids.move))
+	f[fAsk2], f[fAsk1] = f[fAsk1], bucketOf(asks.move)
+	if bids.move != 0 {
+		f[fBidLast] = f[fBid1]
+	}
+	if asks.move != 0 {
+		f[fAskLast] = f[fAsk1]
+	}
+	f[fSpreadMove] = bucketOf(asks.move - bids.move)
 	f[fSigns] = (f[fSigns]<<2 | uint32(clamp(bids.move+asks.move, 1)&3)) & 63
 	for i := range c.sides {
-		move := c.sides[i].move
-		h.trend[i] += move * 16
+		h.trend[i] += c.sides[i].move * 16
 		h.trend[i] -= h.trend[i] >> 2
-		if move != 0 {
-			f[int(fBidLast)+i] = uint32(bucketOf(move))
-			f[int(fBidBack)+i] = uint32(bucketOf(move + h.last[i]))
-			h.last[i] = move
-		}
 	}
 	length := int64(f[fLength]) << 12
 	h.fastPace += (length - h.fastPace) >> 3
 	h.slowPace += (length - h.slowPace) >> 6
-	h.volatility += (min(max(bids.move, -bids.move), 1<<20)<<8 - h.volatility) >> 4
-	h.spread += (c.spread()*16 - h.spread + 8) >> 4
+	h.volatility += (max(bids.move, -bids.move)<<8 - h.volatility) >> 4
+	h.meanSpread += (c.spread()*16 - h.meanSpread + 8) >> 4
 }

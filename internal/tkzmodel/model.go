@@ -31,6 +31,7 @@ type row struct {
 // model predicts and codes segments. The assembly knows its layout by name.
 type model struct {
 	coder Coder
+	field Field
 	// contexts are the current field's; the last is mixer 2's selector.
 	contexts [lanes]uint32
 	count    int // of contexts in use
@@ -116,8 +117,8 @@ func (m *model) startClass(class uint32) {
 		m.classRows[class] = new(row)
 	}
 	first := unit{curve: knots}
-	for i := range m.count {
-		first.weights[i] = firstWeightSum / int32(m.count)
+	for i, input := range fieldTable[m.field].inputs {
+		first.weights[i] = input.weight << 11
 	}
 	r := m.classRows[class]
 	for node := range r.units {
@@ -196,5 +197,3 @@ func train(weight, input, miss int32) int32 {
 func adapt(entry *uint16, bit uint32) {
 	*entry += uint16((int32(bit*curveTarget) - int32(*entry)) >> curveShift)
 }
-
-var firstWeightSum int32 = 70000

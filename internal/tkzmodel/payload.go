@@ -41,6 +41,7 @@ func (p *Payload) Portable() { p.c.vector = false }
 // only when it has to.
 type Detours struct {
 	Raw    bool    // numbers as 16 nibbles
+	Apart  bool    // a bid that changes alone as if the ask had changed too
 	Escape [2]bool // prices as patterns; the grid must have Escapes
 }
 
@@ -55,6 +56,7 @@ func (p *Payload) Encode(t Tick, detours Detours) {
 			s.levels[i], s.escaped[i], s.patterns[i] = c.sides[i].level, true, math.Float64bits(price)
 		}
 	}
+	s.forceApart = detours.Apart && !s.escaped[ask]
 	c.coder.Reserve(maxTickDecisions)
 	c.codeTick(&s)
 }

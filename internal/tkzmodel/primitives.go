@@ -35,6 +35,9 @@ func init() {
 	}
 }
 
+// Knots returns the curve of Squash, which is also where each APM starts.
+func Knots() [33]uint16 { return knots }
+
 // linearLog is 128 times log2, drawn straight between powers of two.
 func linearLog(v uint32) int32 {
 	whole := bits.Len32(v) - 1

@@ -37,10 +37,11 @@ const (
 	groupBid
 	groupAsk
 	groupSpread
+	groups
 )
 
 const (
-	maxMagnitude = 1 << 54 // more than any move between regular prices
+	maxMagnitude = 4 * MaxUnits // the spread cannot change by more between regular prices
 	// maxTickDecisions is more than the decisions of any tick.
 	maxTickDecisions = 256
 )
@@ -63,7 +64,8 @@ type symbols struct {
 	levels   [2]int64
 	escaped  [2]bool
 	patterns [2]uint64
-	forceRaw bool
+
+	forceRaw, forceApart bool
 }
 
 // tickCoder takes the steps of section 5, the same ones in both directions.
@@ -75,7 +77,6 @@ type tickCoder struct {
 	sides    [2]side
 	history  history
 	features [256]uint32 // by feature; that size spares the bounds checks
-	field    Field
 	used     usage
 	fault    Fault
 }
@@ -94,7 +95,7 @@ func (c *tickCoder) start(grid Grid, ticks int) {
 		s.lowest = -s.lowest
 		c.sides[i] = s
 	}
-	c.startHistory()
+	c.history.meanSpread = c.spread() * 16
 	c.vector, c.observe = HasVector, nil
 }
 
@@ -105,7 +106,7 @@ func (c *tickCoder) codeTick(s *symbols) {
 	c.describeDelta(s.delta)
 
 	bids, asks := &c.sides[bid], &c.sides[ask]
-	kind := c.tickType(s.levels[bid]-bids.level, s.levels[ask]-asks.level)
+	kind := c.tickType(s.levels[bid]-bids.level, s.levels[ask]-asks.level, s.forceApart)
 	c.features[fType] = kind
 	changed := [2]bool{kind >= typeBid, kind != typeNeither && kind != typeBid}
 	if c.grid.Escapes {
@@ -134,11 +135,11 @@ func (c *tickCoder) codeTick(s *symbols) {
 		change := c.move(groupSpread, coarse-asks.coarse-bids.move, mayBeZero, s.forceRaw)
 		c.place(asks, asks.coarse+bids.move+change, residue)
 	}
-	c.remember(s.delta, kind)
+	c.remember()
 }
 
-func (c *tickCoder) tickType(bidMove, askMove int64) uint32 {
-	path := flag(bidMove != 0)<<31 | flag(askMove != 0)<<30 | flag(bidMove == askMove)<<29
+func (c *tickCoder) tickType(bidMove, askMove int64, forceApart bool) uint32 {
+	path := flag(bidMove != 0)<<31 | flag(askMove != 0 || forceApart && bidMove != 0)<<30 | flag(bidMove == askMove)<<29
 	c.enter(FieldType)
 	return c.segment(classType, classType, typeTree, path)
 }
@@ -187,14 +188,17 @@ func (c *tickCoder) move(group uint32, value int64, mayBeZero, forceRaw bool) in
 	} else {
 		negative = c.bits(class, class, 1, negative)
 	}
-	c.features[fSign] = negative
+	c.features[fSign], c.features[fLastSize] = negative, bucketOf(c.history.latest[group])
 	magnitude := c.number(group, uint64(max(value, -value))-1, forceRaw)
 	if magnitude >= maxMagnitude {
 		c.fail(BadPrice)
 		return 0
 	}
-	return (int64(magnitude) + 1) * (1 - 2*int64(negative))
+	c.history.latest[group] = int64(magnitude)
+	return signed(int64(magnitude)+1, negative)
 }
+
+func signed(size int64, negative uint32) int64 { return size * (1 - 2*int64(negative)) }
 
 // number codes an unsigned number: its length, then the bits below the top one.
 func (c *tickCoder) number(group uint32, value uint64, forceRaw bool) uint64 {
@@ -216,16 +220,17 @@ func (c *tickCoder) number(group uint32, value uint64, forceRaw bool) uint64 {
 		return c.raw(base+classRaw, value)
 	}
 
-	c.enter(fields.bits)
 	prefix := uint32(1)
 	for index, left := uint32(0), length-1; left > 0; index++ {
-		if index == 1 && group == groupTime {
-			c.enter(FieldTimeLow)
-		}
-		width := min(left, 4)
+		key, width := base+classBits+left<<9, min(left, 4)
 		left -= width
+		c.describeBits(group, length, prefix, width, left)
+		if index > 0 && group == groupTime {
+			c.enter(FieldTimeLow)
+		} else {
+			c.enter(fields.bits)
+		}
 		class := base + classBits + 3*(min(length, 21)-2) + min(index, 2)
-		key := class | (prefix&0xFFF)<<9 | length<<21 | index<<26
 		prefix = prefix<<width | c.bits(class, key, width, uint32(value>>left))
 	}
 	return uint64(prefix)
@@ -237,7 +242,7 @@ func (c *tickCoder) raw(class uint32, value uint64) (got uint64) {
 		c.features[fPrefix] = Mix(uint32(got), uint32(got>>32))
 		c.features[fNibble] = uint32(got & 15)
 		c.enter(FieldRaw)
-		got = got<<4 | uint64(c.bits(class, class|index<<9, 4, uint32(value>>(60-4*index))))
+		got = got<<4 | uint64(c.bits(class, class+index<<9, 4, uint32(value>>(60-4*index))))
 	}
 	return got
 }

@@ -34,13 +34,14 @@ type Params struct {
 // and for each tick:
 //
 //	raw          1: its numbers as 16 nibbles
+//	apart        1: type 14 where only the bid has changed
 //	escape       1, 2, 3: the bid, the ask or both as patterns, if the flag is set
 func Write(values []byte, p Params, choose plain.Chooser) ([]byte, error) {
 	if p.Chunk < 0 || p.Chunk > 1<<24 || p.TableBits != 0 && (p.TableBits < 16 || p.TableBits > 26) {
 		return nil, codecerr.Refused("TKZ-PARAMETER-RANGE", -1, "chunk=%d or table_bits=%d is out of range", p.Chunk, p.TableBits)
 	}
 	if p.Chunk == 0 {
-		p.Chunk = 65536
+		p.Chunk = 100_000
 	}
 	symbol := p.Symbol
 	for len(symbol) > 32 {
@@ -69,7 +70,7 @@ func Write(values []byte, p Params, choose plain.Chooser) ([]byte, error) {
 func chooseHeader(ticks []tkzmodel.Tick, row int, p Params, choose plain.Chooser) header {
 	h := describe(ticks)
 	if h.TableBits = p.TableBits; h.TableBits == 0 {
-		h.TableBits = min(max(bits.Len(uint(max(len(ticks), 1)-1))+5, 16), 22)
+		h.TableBits = min(max(bits.Len(uint(max(len(ticks), 1)-1))+5, 16), 20)
 	}
 	if option := choose.Pick("table-bits", row, 12); option > 0 {
 		h.TableBits = 15 + option
@@ -104,7 +105,7 @@ func writeChunk(out []byte, ticks []tkzmodel.Tick, row int, p Params, choose pla
 	coder.StartEncoding(nil, h.Grid, len(ticks))
 	coder.Portable()
 	for i, t := range ticks {
-		detours := tkzmodel.Detours{Raw: choose.Pick("raw", row+i, 2) == 1}
+		detours := tkzmodel.Detours{Raw: choose.Pick("raw", row+i, 2) == 1, Apart: choose.Pick("apart", row+i, 2) == 1}
 		if h.Escapes {
 			option := choose.Pick("escape", row+i, 4)
 			detours.Escape = [2]bool{option&1 != 0, option&2 != 0}
