@@ -7,6 +7,7 @@ import (
 	// Text.
 	"github.com/tickproof/tickproof/vectors/build/csvcases"
 	// Archives.
+	"github.com/tickproof/tickproof/vectors/build/tkzcases"
 	// Codecs whose bytes we do not know.
 	"github.com/tickproof/tickproof/vectors/build/anycases"
 )
@@ -20,6 +21,7 @@ var familyPackages = map[string]func(*build.Corpus){
 	"csvcases": csvcases.Add,
 
 	// Archives.
+	"tkzcases": tkzcases.Build,
 
 	// Codecs whose bytes we do not know.
 	"anycases": anycases.Build,

@@ -97,13 +97,14 @@ func entropy(step int64, lists ...[]int64) uint64 {
 	}
 	for _, count := range counts {
 		if count > 0 {
-			sum += count * (lg(total) - lg(count))
+			sum += count * (Lg(total) - Lg(count))
 		}
 	}
 	return sum / total
 }
 
-func lg(v uint64) uint64 {
+// Lg is log2 with 16 binary places, as section 4 defines it.
+func Lg(v uint64) uint64 {
 	result := uint64(bits.Len64(v) - 1)
 	x := v << 30 >> result
 	for range 16 {
