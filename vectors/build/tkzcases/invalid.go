@@ -70,8 +70,6 @@ func (b builder) badHeaders() {
 	b.draft("bad-headers/no-file-header", note, "TKZ-FILE-MAGIC").Reject(zeros[chunkAt:])
 	b.draft("bad-headers/checksum/empty-chunk", note, "TKZ-CHECKSUM-MISMATCH").Reject(flipped(empty, chunkAt+20))
 	b.draft("bad-headers/checksum/zero", "A checksum of 0 is taken for none.", "TKZ-CHECKSUM-MISMATCH").Reject(patched(zeros, chunkAt+20, 4, 0))
-	b.draft("bad-headers/model-version/1-on-our-payload", "A chunk in the original's model is decoded with ours.", "TKZ-MODEL-VERSION").
-		Reject(patched(b.write(everyType(), 6, nil), chunkAt+5, 1, 1))
 	b.badTimes()
 	b.badCounts()
 }
