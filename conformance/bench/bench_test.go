@@ -148,6 +148,20 @@ func TestSpeedIsThePortsOwnTime(t *testing.T) {
 	}
 }
 
+func TestMemoryIsAskedForOncePerDirection(t *testing.T) {
+	p, asked := newFakePort(t, "gorilla-xor"), 0
+	p.alter = func(r port.Request, o *port.Outcome) {
+		if r.Memory {
+			asked++
+			o.PeakMemory = 5 << 20
+		}
+	}
+	expect(t, mustRun(t, equities(100), withPort(t, p)), false, "5.0 rss")
+	if asked != 2 {
+		t.Errorf("asked %d times", asked)
+	}
+}
+
 func TestPortWithoutTimesHasSizesOnly(t *testing.T) {
 	p := newFakePort(t, "gorilla-xor")
 	p.nsPerRow = taking(0)

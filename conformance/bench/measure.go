@@ -67,8 +67,10 @@ func (e *entry) settle(err error) error {
 	return nil
 }
 
-func (e *entry) call(ctx context.Context, op codec.Op, p *piece, repeat int) (port.Outcome, error) {
-	request := port.Request{Op: op, Format: e.format, Payload: p.values, Repeat: repeat, Case: p.caseID}
+// call completes a request with a piece, and sends it.
+func (e *entry) call(ctx context.Context, request port.Request, p *piece) (port.Outcome, error) {
+	op := request.Op
+	request.Format, request.Payload, request.Case = e.format, p.values, p.caseID
 	if op == codec.Decode {
 		request.Payload = p.stream
 		if p.caseID != "" {
@@ -90,7 +92,7 @@ func (e *entry) call(ctx context.Context, op codec.Op, p *piece, repeat int) (po
 // run makes one call and checks its result: values against the input, and a
 // stream that was not seen before by decoding it.
 func (e *entry) run(ctx context.Context, op codec.Op, p *piece, repeat int) (time.Duration, error) {
-	outcome, err := e.call(ctx, op, p, repeat)
+	outcome, err := e.call(ctx, port.Request{Op: op, Repeat: repeat}, p)
 	if err != nil {
 		return 0, err
 	}
@@ -175,7 +177,7 @@ func (e *entry) measureMemory(ctx context.Context) error {
 	for _, op := range e.ops {
 		var outcome port.Outcome
 		var err error
-		call := func() { outcome, err = e.call(ctx, op, &e.pieces[0], 1) }
+		call := func() { outcome, err = e.call(ctx, port.Request{Op: op, Repeat: 1, Memory: true}, &e.pieces[0]) }
 		switch by := e.codec.(type) {
 		case *local:
 			by.buf = nil

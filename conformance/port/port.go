@@ -45,6 +45,8 @@ type Request struct {
 	Params  codec.Params
 	// Repeat, if positive, asks for that many runs and their total time.
 	Repeat int
+	// Memory asks for the port's peak memory, which takes a while to find out.
+	Memory bool
 	// Case is the id of the check that asks, if there is one.
 	Case string
 	// Timeout, if positive, replaces the port's own time limit.
@@ -101,6 +103,6 @@ type Outcome struct {
 	// Elapsed is the total time of a request's repeats; 0 if not measured.
 	Elapsed time.Duration
 	// PeakMemory is the port's highest resident memory in bytes, for a request
-	// with Repeat; 0 if not measured.
+	// with Memory; 0 if not measured.
 	PeakMemory int64
 }

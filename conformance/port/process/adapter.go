@@ -92,7 +92,7 @@ func (a *adapter) Call(ctx context.Context, request port.Request) (port.Outcome,
 	if ns, bad := strconv.ParseInt(keys["ns"], 10, 64); bad == nil && ns > 0 {
 		outcome.Elapsed = time.Duration(ns)
 	}
-	if request.Repeat > 0 && a.child != nil {
+	if request.Memory && a.child != nil {
 		outcome.PeakMemory = max(outcome.PeakMemory, a.child.tree.Memory())
 	}
 	return outcome, err
