@@ -27,6 +27,7 @@ func Add(c *build.Corpus) {
 	damage(family("damage"))
 	omissions(family("omissions"))
 	margins(family("margins"))
+	endless(family("endless"))
 }
 
 const (

@@ -3,6 +3,7 @@ package csvcases
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/vectors/build"
@@ -54,4 +55,13 @@ func margins(b *build.Builder) {
 	b.Case("full-text/bad-time", note, "CSV-TIME-RANGE").Reject(seal(draft(100, full([6]uint64{2: 1}))))
 	cut, _, _ := strings.Cut(draft(100, full([6]uint64{})), blank)
 	b.Case("full-text/cut-record", note, "CSV-CUT").Reject([]byte(cut[:len(cut)-1]))
+}
+
+// endless is a sound stream of 3 GiB of text, in long lines, so that a slow port soon reaches its limit.
+func endless(b *build.Builder) {
+	const line = 512
+	full := block{length: maxBlockSize, records: maxBlockSize / line, base: "0", runs: fmt.Sprintf("L%d\n", maxBlockSize/line)}
+	full.entries = [6][]string{{strings.Repeat("S", line-len(",,0,0,,\n"))}, {""}, {"0"}, {"0"}, {""}, {""}}
+	b.Case("records-of-no-bytes", "A few bytes claim more text than the memory limit holds. A decoder needs a limit.", "CSV-LIMIT").
+		Reject(seal(draft(maxBlockSize, slices.Repeat([]block{full}, 96)...)))
 }
