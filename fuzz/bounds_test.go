@@ -66,6 +66,22 @@ func TestAValidStreamPastTheLimitIsRefusedCheaply(t *testing.T) {
 	}
 }
 
+// A format that states no count is read up to the limit, and must not hold its rows twice on the way.
+func TestALongStreamPastTheLimitCostsLittleMoreThanTheLimit(t *testing.T) {
+	const limit = 1 << 18
+	for _, f := range codec.Implemented() {
+		if f.MaxRows > 0 || f.Streaming != nil { // these say their lengths, and are slow to write
+			continue
+		}
+		values, stream := encodeSeries(t, f, flat[f.Kind], limit+1)
+		var err error
+		used := allocated(func() { _, err = f.Decode(nil, stream, f.WithCount(nil, values), limit) })
+		if !errors.Is(err, codecerr.ErrLimit) || used > int64(len(values))*5/4 {
+			t.Errorf("%s: got %v after allocating %d bytes, for a limit of %d", f.Name, err, used, len(values))
+		}
+	}
+}
+
 func TestTheDefaultLimitRefusesEndlessClaims(t *testing.T) {
 	claims := 0
 	for _, f := range codec.Implemented() {

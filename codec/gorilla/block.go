@@ -96,7 +96,7 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 		}
 		room := cap(all) - len(all)
 		if room == 0 {
-			room = r.Affordable(count+64, minPointBits)
+			room = r.Affordable(pointsToCome(&r, count), minPointBits)
 		}
 		grown, points := bitio.Extend(all, min(room, limit-count))
 		all = grown[:len(all)+s.readAll(&r, points)]
@@ -109,6 +109,16 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 		r.Invalid("TSZ-END-LAST-BIT", 1, "the end marker's last bit is 1")
 	}
 	return finish(&r, dst, all)
+}
+
+// pointsToCome guesses by the density so far, once that is known. Doubling alone
+// would hold a long block's points twice over while it copies them.
+func pointsToCome(r *bitio.Reader, count int) int {
+	const sample = 1 << 12
+	if count < sample {
+		return count + 64
+	}
+	return max(count, int(min(1.125*float64(count)*float64(r.Left())/float64(r.Pos), math.MaxInt32)))
 }
 
 func writePoints(w *bitio.Writer, l *layout, start int64, points []Point) error {
