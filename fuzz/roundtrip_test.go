@@ -39,6 +39,9 @@ func FuzzRoundTrip(f *testing.F) {
 		var in input
 		fill(data, &in)
 		values := append(wholeRows(format.Kind, raw), in.values(format.Kind)...)
+		if format.Archive != nil { // or its model would take most of the time
+			values = values[:min(len(values), 300*format.Kind.RowBytes())]
+		}
 		checkRoundTrip(t, format, values, in.params(format, values), in.Choices)
 	})
 }

@@ -104,7 +104,7 @@ func (s *salvager) try(d *chunkDecoder, c *Chunk, end int64, limit int) error {
 }
 
 func (s *salvager) loseUpTo(offset int64) error {
-	if offset <= s.settled && s.size > 0 { // an empty file has lost its header
+	if offset <= s.settled && s.cause == nil { // a missing file header is a loss of no bytes
 		return nil
 	}
 	if s.cause == nil {

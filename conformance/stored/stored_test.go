@@ -88,7 +88,7 @@ func checkCase(t *testing.T, f *codec.Format, c *vectors.Case) {
 	case !canonical && f.Archive == nil && v.Canonical.Status != stored.No: // an archive is judged chunk by chunk
 		t.Errorf("%x is not %x, yet: %v", c.Stream, written, v.Canonical)
 	case v.Canonical.Status == stored.No && err == nil:
-		if rule, ok := spec.FindRule(v.Canonical.Rule); v.Canonical.Rule == "" || ok && rule.Level != spec.Canonical {
+		if rule, _ := spec.FindRule(v.Canonical.Rule); rule.Level != spec.Canonical {
 			t.Errorf("no canonical rule is named: %v", v.Canonical)
 		}
 	}
