@@ -57,6 +57,8 @@ func FuzzClaims(f *testing.F) {
 	})
 }
 
+const markup = "<blink>"
+
 // FuzzReport checks that any JSON report that is accepted can be written in every
 // form, and that none of its text acts on a terminal or breaks the XML.
 func FuzzReport(f *testing.F) {
@@ -82,6 +84,10 @@ func FuzzReport(f *testing.F) {
 				t.Errorf("a control character is printed raw: %q", page)
 			}
 		}
+		var page bytes.Buffer
+		if err := report.HTML(&page, []report.Named{{Report: r}}); err != nil || bytes.Contains(page.Bytes(), []byte(markup)) {
+			t.Errorf("the page fails with %v, or holds a port's markup", err)
+		}
 		decoder := xml.NewDecoder(bytes.NewReader(write(report.JUnit, r)))
 		for err == nil {
 			_, err = decoder.Token()
@@ -95,12 +101,12 @@ func FuzzReport(f *testing.F) {
 // failingReport is the report on a port that spoils whatever it returns.
 func failingReport(tb testing.TB) []byte {
 	f := codec.Implemented()[0]
-	port := adapter.Adapter{Name: "<b>\x1b[2J", Codecs: map[string]adapter.Codec{f.Name: {
+	port := adapter.Adapter{Name: markup + "\x1b[2J", Codecs: map[string]adapter.Codec{f.Name: {
 		Encode: func(dst, values []byte, p codec.Params) ([]byte, error) {
 			stream, err := f.Encode(dst, values, p)
 			return append(stream, 1), err
 		},
-		Decode: func([]byte, []byte, codec.Params) ([]byte, error) { return nil, errors.New("no\x00|`") },
+		Decode: func([]byte, []byte, codec.Params) ([]byte, error) { return nil, errors.New(markup + "\x00|`") },
 	}}}
 	cases := seeds(tb, f, func(c *vectors.Case) bool { return c.Kind == vectors.Canonical && len(c.Values) == 2*f.Kind.RowBytes() })
 	r, err := judge.Run(tb.Context(), adapter.InProcess(port, time.Minute), judge.Options{Vectors: cases[:1]})

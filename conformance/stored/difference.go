@@ -17,14 +17,19 @@ const (
 	bytesSearched  = 1 << 20
 )
 
-// difference names the first choice in which a valid part is not the canonical
-// stream want. A length or a checksum differs only because something later does.
+// difference says where a valid part is not the canonical stream want.
 func (file *File) difference(p part, want []byte) Answer {
+	answer := file.firstOtherChoice(p, want)
 	if file.format.Diverge != nil {
 		if d := file.format.Diverge(want, p.Stream); d != nil {
-			return Answer{Status: No, Detail: fmt.Sprintf("the payload leaves the encoder's at row %d, in %q", p.firstRow+int64(d.Row), d.Field), Rule: d.Rule}
+			answer.Detail = fmt.Sprintf("the payload leaves the encoder's at row %d, in %q", p.firstRow+int64(d.Row), d.Field)
 		}
 	}
+	return answer
+}
+
+// firstOtherChoice passes over lengths and checksums, which differ only because something later does.
+func (file *File) firstOtherChoice(p part, want []byte) Answer {
 	same := commonPrefix(want, p.Stream)
 	bit := 8 * int64(same)
 	if same < min(len(want), len(p.Stream)) {
