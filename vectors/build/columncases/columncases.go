@@ -38,9 +38,9 @@ type host struct {
 
 // Build adds every family of the seven formats.
 func Build(corpus *build.Corpus) {
-	common := []func(host){host.scenarios, host.counts, host.freeChoices, host.endings, host.cuts}
-	floats := []func(host){host.floatEdges, host.floatAlignments, host.looseWindows, host.badWindows}
-	times := []func(host){host.buckets, host.oddTimes, host.timeAlignments, host.looseBuckets}
+	common := []func(host){host.scenarios, host.counts, host.freeChoices, host.endings, host.cuts, host.costliestRuns}
+	floats := []func(host){host.floatEdges, host.floatAlignments, host.looseWindows, host.badWindows, host.earlyFloats}
+	times := []func(host){host.buckets, host.oddTimes, host.timeAlignments, host.looseBuckets, host.earlyTimes, host.earlyLooseBuckets}
 	blocks := []func(host){host.countVarints, host.blockSizes}
 	for _, row := range []struct {
 		format   string

@@ -83,7 +83,14 @@ func (s *spelled) inWindow(bits uint64) uint64 { return bits << max(0, 64-s.lead
 
 func (h host) looseWindows() {
 	add := func(name, note, rule string, s *spelled) {
-		h.draft("loose-windows", name, note, rule).Accept(h.stream(s.rows).Bytes(), h.floats(s.chain.Values))
+		accept := func(name string) {
+			h.draft("loose-windows", name, note, rule).Accept(h.stream(s.rows).Bytes(), h.floats(s.chain.Values))
+		}
+		accept(name)
+		for range tailRows {
+			s.open(0, 64, edges.FullMask)
+		}
+		accept(name + farFromTheEnd)
 	}
 	const loose = "A decoder counts on a window being as narrow as its XOR, or works the window out again from the value."
 	for length := 2; length <= 64; length++ {

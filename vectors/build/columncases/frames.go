@@ -64,7 +64,9 @@ func (h host) countVarints() {
 		const note = "The count is larger than the data, and negative if it is read as signed."
 		h.draft("count", fmt.Sprintf("8-written-%d-claimed", count), note, "STREAM-LIMIT").Reject(with(build.Varint(count)))
 	}
-	h.draft("count", "0-written-1-claimed", overclaimNote, "STREAM-CUT").Reject(append([]byte{1}, empty...))
+	for _, count := range []uint64{1, 1 << 32, 1 << 40} {
+		h.draft("count", fmt.Sprintf("0-written-%d-claimed", count), overclaimNote, "STREAM-CUT").Reject(append(build.Varint(count).Bytes(), empty...))
+	}
 }
 
 func (h host) blockSizes() {
@@ -113,7 +115,10 @@ func (h host) endings() {
 		for _, tail := range []struct {
 			name  string
 			bytes []byte
-		}{{"zero-byte", []byte{0}}, {"byte-of-ones", []byte{0xff}}, {"two-zero-bytes", []byte{0, 0}}, {"second-stream", stream}} {
+		}{
+			{"zero-byte", []byte{0}}, {"byte-of-ones", []byte{0xff}}, {"two-zero-bytes", []byte{0, 0}}, {"second-stream", stream},
+			{"80-zero-bytes", make([]byte, 80)}, // a fast loop may count on the bytes to end it
+		} {
 			if h.Name == tsz && rows == 0 && len(tail.bytes) > 2 {
 				continue // that is long enough for a first point
 			}

@@ -2,6 +2,7 @@ package columncases
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
@@ -104,6 +105,33 @@ func (h host) halves() {
 				name := fmt.Sprintf("scale-%d/%s/%s-half", scale, edges.Signed(level), edges.Signed(sign))
 				anyPath(h.draft("halves", name, "A value between two mantissas passes for exact.")).Canonical(h.floats(values))
 			}
+		}
+	}
+}
+
+// largeMantissas has small steps between mantissas so large that rounding by
+// adding a constant gives others, which may stand for the same floats.
+func (h host) largeMantissas() {
+	const rounder = 1<<52 + 1<<51
+	for _, scale := range []int{2, 5, 8, 11} {
+		for _, level := range []int64{1 << 52, 1 << 53} {
+			name := fmt.Sprintf("scale-%d/from-%s", scale, edges.Signed(level))
+			// slip returns how far that rounding is off, and whether its mantissa gives the value back.
+			slip := func(value uint64) (int64, bool) {
+				m, _ := edges.Mantissa(value, scale)
+				quick := int64(float64(math.Float64frombits(value)*math.Pow10(scale)) + rounder - rounder)
+				return quick - m, edges.Decimal(quick, scale) == value
+			}
+			values := edges.Search(name, 1, func(r *series.Rand) ([]uint64, bool) {
+				m := level + level/1024*int64(r.Below(1024)) + int64(r.Below(1<<20))
+				a, b := edges.Decimal(m, scale), edges.Decimal(m+int64(r.Below(99)), scale)
+				_, exact := edges.Mantissa(a, scale)
+				_, coarser := edges.Mantissa(a, scale-1)
+				slipA, backA := slip(a)
+				slipB, backB := slip(b)
+				return slices.Repeat([]uint64{a, b}, 40), exact && !coarser && backA && backB && slipA != slipB
+			})
+			anyPath(h.draft("large-mantissas", name, "A quick way of rounding is used beyond its range.")).Canonical(h.floats(values))
 		}
 	}
 }

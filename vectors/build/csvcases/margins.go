@@ -18,6 +18,20 @@ func omissions(b *build.Builder) {
 	for i, word := range regexp.MustCompile(`=|[^ \n=]*[ \n]`).FindAllStringIndex(whole, -1) {
 		asRead(b, fmt.Sprintf("word-%d", i), note, seal(whole[:word[0]]+whole[word[1]:]))
 	}
+
+	const skipped = "A fault is passed over, and what follows happens to fit."
+	for _, run := range []struct{ name, text, rule string }{
+		{"too-many-records", "L2\n", "CSV-RECORDS-MISMATCH"}, {"too-many-bytes", "K10\n", "CSV-LENGTH-MISMATCH"}, {"unknown-tag", "X", "CSV-RUN-TAG"},
+	} {
+		b.Case("skipped-run/"+run.name, skipped, run.rule).Reject(seal(swap(whole, "L1\n", run.text+"L1\n")))
+	}
+	for _, width := range []struct{ name, text, rule string }{
+		{"leading-zero", "007", "CSV-NUMBER-FORM"}, {"letter", "A", "CSV-NUMBER-FORM"}, {"twenty-digits", plus("0", 64), "CSV-NUMBER-RANGE"},
+	} {
+		// A parser that stays where it was takes the width for the entry.
+		one.length, one.entries[0] = 8+len(width.text), []string{width.text}
+		b.Case("skipped-width/"+width.name, skipped, width.rule).Reject(seal(swap(draft(100, one), "symbol 1 0\n", "symbol 1 ")))
+	}
 }
 
 // margins end a block's text where a decoder that prints whole words has least room.
@@ -59,9 +73,9 @@ func margins(b *build.Builder) {
 
 // endless is a sound stream of 3 GiB of text, in long lines, so that a slow port soon reaches its limit.
 func endless(b *build.Builder) {
-	const line = 512
-	full := block{length: maxBlockSize, records: maxBlockSize / line, base: "0", runs: fmt.Sprintf("L%d\n", maxBlockSize/line)}
+	const line, size = 256, 1 << 24
+	full := block{length: size, records: size / line, base: "0", runs: fmt.Sprintf("L%d\n", size/line)}
 	full.entries = [6][]string{{strings.Repeat("S", line-len(",,0,0,,\n"))}, {""}, {"0"}, {"0"}, {""}, {""}}
-	b.Case("records-of-no-bytes", "A few bytes claim more text than the memory limit holds. A decoder needs a limit.", "CSV-LIMIT").
-		Reject(seal(draft(maxBlockSize, slices.Repeat([]block{full}, 96)...)))
+	b.Case("records-of-no-bytes", "A few bytes claim more text than the memory limit holds. A decoder needs a limit on all blocks together.", "CSV-LIMIT").
+		Reject(seal(draft(size, slices.Repeat([]block{full}, 192)...)))
 }
