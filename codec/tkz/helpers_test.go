@@ -1,11 +1,15 @@
 package tkz_test
 
 import (
+	"bytes"
+	"errors"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tkz"
 )
 
@@ -40,4 +44,48 @@ func walk(seed uint64, count int) []tkz.Tick {
 		ticks[i] = tkz.Tick{Time: now, Bid: float64(bid) / 1e5, Ask: float64(bid+1+random.IntN(3)) / 1e5}
 	}
 	return ticks
+}
+
+func indexOf(tb testing.TB, archive []byte) *tkz.Index {
+	tb.Helper()
+	index, err := tkz.ReadIndex(bytes.NewReader(archive), int64(len(archive)))
+	must(tb, err)
+	return index
+}
+
+// readAll returns a reader's ticks, and the error that ended them unless it is io.EOF.
+func readAll(r *tkz.Reader) (ticks []tkz.Tick, err error) {
+	buf := make([]tkz.Tick, 97)
+	for {
+		n, err := r.Read(buf)
+		if ticks = append(ticks, buf[:n]...); err == io.EOF {
+			return ticks, nil
+		} else if err != nil {
+			return ticks, err
+		}
+	}
+}
+
+func stream(archive []byte, limit int) ([]tkz.Tick, error) {
+	r, err := tkz.NewReader(bytes.NewReader(archive), limit)
+	if err != nil {
+		return nil, err
+	}
+	return readAll(r)
+}
+
+func wantError(tb testing.TB, err, kind error, rule string) *codecerr.Error {
+	tb.Helper()
+	e, ok := errors.AsType[*codecerr.Error](err)
+	if !ok || !errors.Is(err, kind) || e.Rule != rule {
+		tb.Fatalf("got the error %v, want %v by %s", err, kind, rule)
+	}
+	return e
+}
+
+// patched returns a copy of an archive with some bytes replaced.
+func patched(archive []byte, at int64, with ...byte) []byte {
+	out := slices.Clone(archive)
+	copy(out[at:], with)
+	return out
 }
