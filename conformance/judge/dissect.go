@@ -178,9 +178,6 @@ func (d *Difference) String() string {
 // or a checksum differs only because something later does, so it has no Choice
 // and is passed over.
 func (d streamDiff) choiceRule() string {
-	if d.divergence != nil {
-		return d.divergence.Rule
-	}
 	for w, g := d.wantAt, d.gotAt; w < len(d.want.fields) || g < len(d.got.fields); w, g = w+1, g+1 {
 		var want, got plain.Field
 		if w < len(d.want.fields) {

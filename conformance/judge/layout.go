@@ -56,6 +56,10 @@ func (s *Subject) probeLayout(ctx context.Context, p port.Port) (*Layout, error)
 			continue
 		}
 		layout.RoundTrips++
+		// One wrong constant scrambles a payload under our very headers: a fault, and no layout.
+		if s.Format.Diverge != nil && s.Format.Diverge(c.Stream, encoded.Payload) != nil {
+			return nil, nil
+		}
 		for _, format := range codec.Implemented() {
 			if format.Kind == s.Format.Kind && readsAs(format, encoded.Payload, c.Values) {
 				readable[format]++

@@ -65,7 +65,7 @@ func TestPortOfTheOriginalModel(t *testing.T) {
 	}
 
 	wrongGreatestTime := func(header []byte) { header[80] ^= 1 }
-	expectNamed(t, run(t, originalModel(sound, wrongGreatestTime), short), "TKZ-TIMES")
+	expectNamed(t, run(t, originalModel(sound, wrongGreatestTime), short), "TKZ-TIMES", "TKZ-TIME-BOUNDS")
 	expectNamed(t, run(t, originalModel(testport.Wrap("tkz", testport.NaNEndsSeries), unedited), short), "ANY-ROUND-TRIP")
 
 	careless := sound
@@ -78,18 +78,27 @@ func TestPortOfTheOriginalModel(t *testing.T) {
 	}
 }
 
+// Like a port with one wrong constant, this one reads its own payloads and nobody else's.
 func TestWrongPayloadIsPlacedAtATickAndField(t *testing.T) {
-	c := testport.Wrap("tkz", testport.NegativeZeroLost)
-	encode := testport.Wrap("tkz", testport.None).Encode
-	c.Encode = func(buf, values []byte, p codec.Params) ([]byte, error) {
-		archive, err := encode(buf, values, p)
-		if len(archive) > 200 {
-			archive[len(archive)-20] ^= 0x10
-		}
-		return archive, err
+	sound := testport.Wrap("tkz", testport.None)
+	scramble := func(archive []byte) { remodel(archive, tkz.ModelVersion, tkz.ModelVersion, func([]byte) {}) }
+	report := run(t, testport.Of("tkz", adapter.Codec{
+		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
+			archive, err := sound.Encode(buf, values, p)
+			scramble(archive)
+			return archive, err
+		},
+		Decode: func(buf, archive []byte, p codec.Params) ([]byte, error) {
+			scramble(archive)
+			return sound.Decode(buf, archive, p)
+		},
+	}), judge.Options{Claims: []string{"max-count=600"}})
+	if report.Passed || report.Formats[0].Layout != nil {
+		t.Errorf("passed %v, layout %+v", report.Passed, report.Formats[0].Layout)
 	}
-	report := run(t, testport.Of("tkz", c), judge.Options{Claims: []string{"max-count=600"}})
-	if failure := report.Groups(judge.Fail)[0].Failures[0]; !strings.Contains(failure.Message, "leaves ours at tick ") {
-		t.Error(failure.Message)
+	for _, c := range report.Cases {
+		if c.Failed() && strings.HasPrefix(c.ID, "tkz/encode/") && !strings.Contains(c.Message, "leaves ours at tick ") {
+			t.Fatalf("%s: %s", c.ID, c.Message)
+		}
 	}
 }
