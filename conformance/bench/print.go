@@ -64,6 +64,7 @@ func (r *Report) sections() []section {
 			}
 		}
 	}
+	sections = append(sections, r.overviews()...)
 	for _, t := range r.Tables {
 		sections = append(sections, t.section(r.timed()))
 	}
@@ -136,6 +137,43 @@ func (r *Report) otherColumns(prices *Table, role Role) []string {
 	return []string{fmt.Sprintf("Other columns of %s: %s", prices.Data, strings.Join(sizes, ", "))}
 }
 
+// overviews sets data sets side by side, where several have the same codecs.
+func (r *Report) overviews() []section {
+	var sections []section
+	for i, first := range r.Tables {
+		alike := func(t *Table) bool {
+			return slices.EqualFunc(t.Results, first.Results, func(a, b *Result) bool { return a.label() == b.label() })
+		}
+		otherData := func(t *Table) bool { return alike(t) && t.Data != first.Data }
+		if slices.IndexFunc(r.Tables, alike) < i || !slices.ContainsFunc(r.Tables, otherData) {
+			continue
+		}
+		s := section{title: "Bytes a row", table: table.Table{Header: []string{"data"}}}
+		for _, result := range first.Results {
+			s.table.Header = append(s.table.Header, result.label())
+		}
+		for _, t := range r.Tables {
+			if !alike(t) {
+				continue
+			}
+			row := []string{t.title()}
+			for _, result := range t.Results {
+				row = append(row, t.bytesCell(result))
+			}
+			s.table.Rows = append(s.table.Rows, row)
+		}
+		sections = append(sections, s)
+	}
+	return sections
+}
+
+func (t *Table) bytesCell(r *Result) string {
+	if r.Size == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.3f", t.bitsPerRow(r)/8)
+}
+
 // timed reports whether the report has more than sizes.
 func (r *Report) timed() bool {
 	return r.has(func(result *Result) bool { return result.Encode != nil || result.Decode != nil })
@@ -165,7 +203,7 @@ func (t *Table) section(timed bool) section {
 			s.lines = append(s.lines, result.label()+": skipped: "+result.Skipped)
 		default:
 			if bits := t.bitsPerRow(result); result.Size > 0 {
-				copy(row[1:], []string{strconv.FormatInt(result.Size, 10), fmt.Sprintf("%.2f", bits), fmt.Sprintf("%.3f", bits/8)})
+				copy(row[1:], []string{strconv.FormatInt(result.Size, 10), fmt.Sprintf("%.2f", bits), t.bytesCell(result)})
 			}
 			copy(row[4:], []string{result.Encode.cell(), result.Decode.cell(), result.memoryCell()})
 		}

@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"encoding/xml"
+	"fmt"
 	"image/png"
 	"io"
 	"strings"
@@ -52,6 +53,17 @@ func TestPrintedForms(t *testing.T) {
 			t.Fatal(err)
 		}
 		goldie.New(t).Assert(t, name, out.Bytes())
+	}
+}
+
+func TestOverviewSetsDataSetsSideBySide(t *testing.T) {
+	on := func(data, format string, size int64) *Table {
+		return &Table{Data: data, Column: "c", Rows: 10, Results: []*Result{{Format: format, Size: size}}}
+	}
+	report := Report{Tables: []*Table{on("a", "x", 5), on("a", "y", 7), on("b", "x", 0), on("a", "y", 9)}}
+	got := report.overviews()
+	if want := "[{Bytes a row {[data x] [[a c 0.500] [b c -]]} []}]"; fmt.Sprint(got) != want {
+		t.Errorf("%v, want %s", got, want)
 	}
 }
 
