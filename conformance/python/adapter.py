@@ -8,11 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import unquote
 
 import gorilla
 import tickpack
 import tickpack_csv
 import tickpack_price
+import tkz.archive
 from bits import RejectError
 
 Result = TypeVar("Result")
@@ -45,6 +47,7 @@ def _tuples(codes: str) -> Rows:
 FLOATS = _column("Q")
 INTEGERS = _column("q")
 POINTS = _tuples("qQ")
+QUOTES = _tuples("qQQ")
 TEXT = Rows(bytes, bytes)
 
 
@@ -66,6 +69,9 @@ FORMATS = {
     "tickpack-time": Format(INTEGERS, tickpack.encode_time, tickpack.decode_time),
     "tickpack-size": Format(INTEGERS, tickpack.encode_size, tickpack.decode_size, ("block",)),
     "tickpack-csv": Format(TEXT, tickpack_csv.encode, tickpack_csv.decode, ("block",)),
+    "tkz": Format(
+        QUOTES, tkz.archive.encode, tkz.archive.decode, ("chunk", "table_bits", "symbol", "digits")
+    ),
 }
 
 
@@ -80,8 +86,10 @@ def _timed(call: Callable[[], Result], params: dict[str, str]) -> tuple[Result, 
     return result, [f"ns={time.perf_counter_ns() - began}"]
 
 
-def _numbers(params: dict[str, str], keys: tuple[str, ...]) -> dict[str, int]:
-    return {key: int(params[key]) for key in keys if key in params}
+def _arguments(params: dict[str, str], keys: tuple[str, ...]) -> dict[str, int | str]:
+    return {
+        key: unquote(params[key]) if key == "symbol" else int(params[key]) for key in keys if key in params
+    }
 
 
 def _answer(op: str, name: str, payload: bytes, params: dict[str, str]) -> tuple[str, bytes, list[str]]:
@@ -90,11 +98,11 @@ def _answer(op: str, name: str, payload: bytes, params: dict[str, str]) -> tuple
         return "ok", b"", ["protocol=1", "name=python", "formats=" + ",".join(FORMATS)]
     codec = FORMATS.get(name)
     if codec and op == "encode":
-        call = partial(codec.encode, codec.rows.unpack(payload), **_numbers(params, codec.encode_keys))
+        call = partial(codec.encode, codec.rows.unpack(payload), **_arguments(params, codec.encode_keys))
         stream, keys = _timed(call, params)
         return "ok", stream, keys
     if codec and op == "decode":
-        values, keys = _timed(partial(codec.decode, payload, **_numbers(params, codec.decode_keys)), params)
+        values, keys = _timed(partial(codec.decode, payload, **_arguments(params, codec.decode_keys)), params)
         return "ok", codec.rows.pack(values), keys
     return "unsupported", f"cannot {op} {name}".encode(), []
 

@@ -4,6 +4,7 @@ Python's integers never wrap, so every sum that a document takes modulo 2^64 goe
 `signed` or `MASK_64`. Floats travel as their 64 bits, which keeps every NaN as it is.
 """
 
+MASK_32 = (1 << 32) - 1
 MASK_64 = (1 << 64) - 1
 INT64_MIN = -(1 << 63)
 INT64_MAX = (1 << 63) - 1

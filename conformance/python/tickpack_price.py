@@ -1,10 +1,10 @@
 """The format tickpack-price."""
 
 import math
-import struct
 from itertools import accumulate, groupby, pairwise
 
 from bits import INT64_MAX, INT64_MIN, BitReader, BitWriter, RejectError, signed, unzigzag, zigzag
+from decimals import exact_mantissa, from_mantissa
 from tickpack import DEFAULT_BLOCK, read_block_lengths, write_count_and_split
 from xor import XorState
 
@@ -54,24 +54,11 @@ def _xor_block(state: XorState, rows: list[int]) -> BitWriter:
     return out
 
 
-def _grid_value(mantissa: int, scale: int) -> int:
-    # Without float(), Python divides the exact integers, which differs above 2^53.
-    return int.from_bytes(struct.pack(">d", float(mantissa) / 10**scale))
-
-
-def _round_half_away(number: float) -> int:
-    fraction, whole = math.modf(number)
-    return int(whole) + (fraction >= 0.5) - (fraction <= -0.5)
-
-
 def _exact_mantissas(rows: list[int], scale: int) -> list[int] | None:
     mantissas = []
     for value in rows:
-        product = struct.unpack(">d", value.to_bytes(8))[0] * 10**scale
-        if not math.isfinite(product):
-            return None
-        mantissa = _round_half_away(product)
-        if not INT64_MIN <= mantissa <= INT64_MAX or _grid_value(mantissa, scale) != value:
+        mantissa = exact_mantissa(value, scale, INT64_MIN, INT64_MAX)
+        if mantissa is None:
             return None
         mantissas.append(mantissa)
     return mantissas
@@ -103,7 +90,7 @@ def _read_grid_block(source: BitReader, length: int) -> list[int]:
     first = unzigzag(_read_sized(source))
     tick = _read_sized(source)
     moves = (step * tick for step in _read_steps(source, length - 1))
-    return [_grid_value(signed(mantissa), scale) for mantissa in accumulate(moves, initial=first)]
+    return [from_mantissa(signed(mantissa), scale) for mantissa in accumulate(moves, initial=first)]
 
 
 def _write_sized(out: BitWriter, number: int) -> None:
