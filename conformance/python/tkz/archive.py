@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from bits import MAX_ROWS, RejectError
+from bits import MAX_ROWS, RejectError, signed
 from tkz import payload
 from tkz.header import LAYOUT, TABLE_BITS, Header, Tick, choose
 
@@ -16,8 +16,8 @@ MAX_CHUNK = 1 << 24
 def encode(
     ticks: list[Tick], chunk: int = 100_000, table_bits: int = 20, symbol: str = "", digits: int = -1
 ) -> bytes:
-    if not 1 <= chunk <= MAX_CHUNK or table_bits not in TABLE_BITS:
-        raise RejectError(f"TKZ-PARAMETER-RANGE: chunk is {chunk} and table_bits is {table_bits}")
+    if not 1 <= chunk <= MAX_CHUNK or table_bits not in TABLE_BITS or signed(digits, 32) != digits:
+        raise RejectError(f"TKZ-PARAMETER-RANGE: {chunk=}, {table_bits=}, {digits=}")
     whole_characters = symbol.encode()[:32].decode(errors="ignore").encode()
     parts = [FILE_LAYOUT.pack(FILE_MAGIC, FILE_VERSION, FILE_LAYOUT.size, whole_characters, digits, b"")]
     for first in range(0, len(ticks), chunk):
