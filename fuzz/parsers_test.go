@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -62,9 +63,13 @@ const markup = "<blink>"
 // FuzzReport checks that any JSON report that is accepted can be written in every
 // form, and that none of its text acts on a terminal or breaks the XML.
 func FuzzReport(f *testing.F) {
-	f.Add(failingReport(f))
-	f.Fuzz(func(t *testing.T, text []byte) {
-		r, err := report.ParseJSON(text)
+	sound := failingReport(f)
+	f.Add(sound, []byte(nil))
+	for seed := range 60 {
+		f.Add(sound, recipe(seed, 2+seed%3*2))
+	}
+	f.Fuzz(func(t *testing.T, text, swaps []byte) {
+		r, err := report.ParseJSON(swapValues(text, swaps))
 		if err != nil {
 			return
 		}
@@ -96,6 +101,26 @@ func FuzzReport(f *testing.F) {
 			t.Errorf("the XML is broken: %v", err)
 		}
 	})
+}
+
+var jsonValue = regexp.MustCompile(`(":\s*|\[\s*)("(\\.|[^"\\])*"|-?\d+)`)
+
+// swapValues puts hostile values in the place of some, which blind changes to
+// JSON seldom do. Each pair of bytes picks a place and a value.
+func swapValues(text, swaps []byte) []byte {
+	for ; len(swaps) >= 2; swaps = swaps[2:] {
+		places := jsonValue.FindAllSubmatchIndex(text, -1)
+		if len(places) == 0 {
+			break
+		}
+		at := places[int(swaps[0])%len(places)]
+		values := []string{"-1", "0", "9223372036854775807", "-9223372036854775808", "1000000"}
+		if text[at[4]] == '"' {
+			values = []string{`""`, `"` + markup + `\u001b[2J\r\u0000\u009b]]>"`, `"skip"`, `"known-failure"`, `"tkz"`}
+		}
+		text = slices.Concat(text[:at[4]], []byte(values[int(swaps[1])%len(values)]), text[at[5]:])
+	}
+	return text
 }
 
 // failingReport is the report on a port that spoils whatever it returns.

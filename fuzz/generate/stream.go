@@ -13,7 +13,7 @@ import (
 // some in all. It draws from the generator as it is asked.
 func (g *Generator) Chooser() plain.Chooser {
 	oneIn := pick(g.random, 1, 2, 4, 16)
-	sorts := pick(g.random, ^uint64(0), g.Word(), g.Word()&g.Word())
+	sorts := pick(g.random, ^uint64(0), g.Word(), g.Word()&g.bits(64))
 	return func(c plain.Choice) int {
 		sort := fnv.New32a()
 		sort.Write([]byte(c.Name))

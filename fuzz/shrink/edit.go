@@ -36,6 +36,7 @@ func (st *stream) tryBytes(stream []byte, p codec.Params) bool {
 	if st.spent() {
 		return false
 	}
+	st.charge(4 * (len(stream) + st.decoded))
 	if st.format.Repair != nil {
 		repaired := slices.Clone(stream)
 		if st.format.Repair(repaired); st.try(generate.FromStream(st.format, repaired, p)) {
@@ -46,7 +47,8 @@ func (st *stream) tryBytes(stream []byte, p codec.Params) bool {
 }
 
 func (st *stream) fields() []plain.Field {
-	_, fields := st.format.Fields(st.best.Stream, st.best.Params, generate.MaxRows)
+	reading, fields := st.format.Fields(st.best.Stream, st.best.Params, generate.MaxRows)
+	st.decoded = len(reading.Values)
 	return fields
 }
 
@@ -75,6 +77,9 @@ func (st *stream) clearFields() {
 // deleteRows takes out the fields of some rows, and mends the count and perhaps
 // the block size. Every other choice of the writer stays as it was.
 func (st *stream) deleteRows() {
+	if st.format.Repair != nil { // lengths and checksums cover the rows
+		return
+	}
 	fields := st.fields()
 	rows := func() int {
 		last := plain.NoRow
@@ -132,10 +137,11 @@ func (st *stream) without(fields []plain.Field, from, to int, blockLoss int64) [
 
 // header has the encoder spell a count and a block size.
 func (st *stream) header(count, block int64) ([]byte, []plain.Field) {
-	if count < 0 || count > generate.MaxRows || st.format.Magic != "" {
+	if count < 0 || count > generate.MaxRows {
 		return nil, nil
 	}
 	zeros := make([]byte, int(count)*st.format.Kind.RowBytes())
+	st.charge(len(zeros) / 4)
 	written, _ := st.format.Encode(nil, zeros, st.format.ParamsFor(codec.Encode, codec.Params{}.With(codec.ParamBlock, max(block, 1))))
 	// Two varints end within 20 bytes.
 	_, fields := st.format.Fields(written[:min(len(written), 20)], nil, generate.MaxRows)

@@ -69,12 +69,18 @@ func (in *input) try(rows [][]byte, p codec.Params) bool {
 	if in.spent() || slices.Compare(size[:], in.size[:]) >= 0 {
 		return false
 	}
-	c := in.make(bytes.Join(rows, nil), p)
+	c := in.build(rows, p)
 	if !in.stillFails(c) {
 		return false
 	}
 	in.best, in.rows, in.params, in.size, in.improved = c, rows, p, size, true
 	return true
+}
+
+func (in *input) build(rows [][]byte, p codec.Params) *vectors.Case {
+	values := bytes.Join(rows, nil)
+	in.charge(len(values))
+	return in.make(values, p)
 }
 
 // tryRows moves the start along with the first time, since few starts fit one.

@@ -1,7 +1,6 @@
 package shrink
 
 import (
-	"bytes"
 	"math"
 	"slices"
 
@@ -36,7 +35,7 @@ func (in *input) jump() bool {
 		rule := r.Below(1 + r.Below(len(wanted)+1))
 		rows, p := in.mutant(r)
 		for draw := 0; draw < drawsPerJump && rule < len(wanted) && len(rows) <= 4*readableRows; draw++ {
-			rules := in.rulesOf(in.make(bytes.Join(rows, nil), p))
+			rules := in.rulesOf(in.build(rows, p))
 			for _, id := range rules {
 				seen[id]++
 			}

@@ -17,6 +17,10 @@ import (
 // MaxCalls is the most questions that one [Case] asks. A few hundred are usual.
 const MaxCalls = 4000
 
+// maxWork bounds the bytes of the candidates that are built, since many are
+// dropped without a question. It is a few seconds' worth.
+const maxWork = 1 << 25
+
 // Case returns a case of c's kind for which fails holds, with as few rows, as
 // simple values and as small parameters as it can find; c itself if it finds
 // none. It takes c to fail and never asks twice about the same case. The result
@@ -40,6 +44,7 @@ type search struct {
 	original *vectors.Case
 	fails    func(*vectors.Case) bool
 	answers  map[[sha256.Size]byte]bool
+	work     int
 }
 
 func (s *search) fromInput(values []byte, p codec.Params) *vectors.Case {
@@ -66,7 +71,7 @@ func (s *search) stillFails(c *vectors.Case) bool {
 	c.Name, c.Note, c.Damage = s.original.Name, s.original.Note, s.original.Damage
 	key := digest(c)
 	answer, asked := s.answers[key]
-	if !asked && !s.spent() {
+	if !asked && s.calls() < MaxCalls {
 		answer = s.fails(c)
 		s.answers[key] = answer
 	}
@@ -75,7 +80,15 @@ func (s *search) stillFails(c *vectors.Case) bool {
 
 func (s *search) calls() int { return len(s.answers) - 1 }
 
-func (s *search) spent() bool { return s.calls() >= MaxCalls }
+func (s *search) spent() bool { return s.calls() >= MaxCalls || s.work > maxWork }
+
+// charge counts a candidate of some bytes. An archive's model is far slower than the rest.
+func (s *search) charge(bytes int) {
+	if s.format.Archive != nil {
+		bytes *= 4
+	}
+	s.work += bytes
+}
 
 func digest(c *vectors.Case) [sha256.Size]byte {
 	return sha256.Sum256(slices.Concat(fmt.Appendf(nil, "%v %d\n", c.Params, len(c.Values)), c.Values, c.Stream))

@@ -133,3 +133,16 @@ func TestACaseThatAloneFailsIsKept(t *testing.T) {
 		}
 	}
 }
+
+// Nearly every edit of this stream makes it invalid, which costs work but no question.
+func TestAFewBytesOfManyRowsDoNotTakeForEver(t *testing.T) {
+	f := lookup(t, "tickpack-price")
+	stream, err := f.Encode(nil, make([]byte, 8*generate.MaxRows), codec.Params{codec.ParamBlock: "65536"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := generate.FromStream(f, stream, nil)
+	if got := shrink.Case(f, c, func(*vectors.Case) bool { return false }); got != c {
+		t.Errorf("got %v", got.Params)
+	}
+}

@@ -23,22 +23,21 @@ type stream struct {
 	*search
 	best     *vectors.Case
 	improved bool
+	decoded  int // bytes of values that the plain reader last gave
 }
 
 // shrinkStream first looks for a way to write the failure anew from its values,
 // since values shrink best. What is left is cut down field by field.
 func (s *search) shrinkStream() *vectors.Case {
 	st := &stream{search: s, best: s.original}
-	rewritten := st.rewrite(st.plainMakers())
-	st.edit()
-	if !rewritten {
+	if !st.rewrite(st.plainMakers()) {
 		st.startAfresh()
 		st.edit()
 		if !st.rewrite(st.plainMakers()) && len(split(s.format.Kind, st.best.Values)) > fewRows {
 			st.rewrite(st.randomMakers())
 		}
-		st.edit()
 	}
+	st.edit()
 	return st.best
 }
 
@@ -79,6 +78,9 @@ func (st *stream) input() ([]byte, codec.Params) {
 func (st *stream) rewrite(makers []maker) bool {
 	values, p := st.input()
 	for _, makeCase := range makers {
+		if st.charge(4 * len(values)); st.spent() {
+			break
+		}
 		if c := makeCase(values, p); st.stillFails(c) {
 			st.try(st.shrinkInput(c, values, p, makeCase))
 			return true
@@ -145,7 +147,7 @@ func (st *stream) randomMakers() (makers []maker) {
 // fails on any stream that needs it, and checksums and lengths resist editing.
 func (st *stream) startAfresh() {
 	var pool []*vectors.Case
-	for index := range uint64(tinyStreams) {
+	for index := uint64(0); index < tinyStreams && len(pool) < 2*tinyTried; index++ {
 		g := generate.New(st.format, 0, index)
 		values, p := g.Input()
 		rows := split(st.format.Kind, values)
