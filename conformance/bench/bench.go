@@ -113,6 +113,7 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 			return nil, err
 		}
 	}
+	b.report.Drag = b.meter.drag()
 	b.report.compare()
 	return b.report, nil
 }

@@ -66,9 +66,13 @@ func taking(ns float64) func(port.Request, int) float64 {
 	return func(port.Request, int) float64 { return ns }
 }
 
-// machine is one on which a unit of the workload takes so long.
+// machine is one on which a unit of either reference takes so long.
 func machine(unit time.Duration) *meter {
-	return &meter{slice: sliceTime, workload: func(units int) time.Duration { return time.Duration(units) * unit }}
+	return &meter{slice: sliceTime, workload: steady(unit), chain: steady(unit)}
+}
+
+func steady(unit time.Duration) reference {
+	return reference{run: func(units int) time.Duration { return time.Duration(units) * unit }}
 }
 
 func formatsNamed(t *testing.T, names ...string) []*codec.Format {

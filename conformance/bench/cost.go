@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -36,15 +37,37 @@ const (
 
 // meter measures costs.
 type meter struct {
-	// workload times some units of the fixed workload.
-	workload func(units int) time.Duration
-	slice    time.Duration
+	// A neighbour on the core's other thread can slow the workload more than a
+	// codec, for seconds on end. It hardly slows the chain, which shows that up.
+	workload, chain reference
+	slice           time.Duration
 	// span is the least time that a measurement is spread over, so that one
 	// slow spell cannot cover it.
 	span time.Duration
-	// unit is the shortest time yet of one unit, in nanoseconds.
-	unit float64
 }
+
+// reference is a fixed piece of work.
+type reference struct {
+	run func(units int) time.Duration
+	// floor is the shortest time yet of one unit, in nanoseconds; 0 before the first.
+	floor float64
+}
+
+// time runs for about so many nanoseconds and at least half a slice, and returns
+// the time of one unit.
+func (r *reference) time(ns float64, slice time.Duration) float64 {
+	floor := cmp.Or(r.floor, math.Inf(1))
+	for units := int(ns/floor) + 1; ; units *= 2 {
+		if elapsed := r.run(units); elapsed >= slice/2 {
+			each := float64(elapsed) / float64(units)
+			r.floor = min(floor, each)
+			return each
+		}
+	}
+}
+
+// drag is the workload's time in units of the chain, or 0 if nothing was timed.
+func (m *meter) drag() float64 { return m.workload.floor / cmp.Or(m.chain.floor, math.Inf(1)) }
 
 func realMeter() *meter {
 	// Some systems' clocks tick too slowly for the usual slice.
@@ -56,7 +79,10 @@ func realMeter() *meter {
 		}
 		tick = min(tick, elapsed)
 	}
-	return &meter{workload: timeWorkload, slice: max(sliceTime, ticksPerSample*tick), span: time.Second}
+	return &meter{
+		workload: reference{run: timeWorkload}, chain: reference{run: timeChain},
+		slice: max(sliceTime, ticksPerSample*tick), span: 2 * time.Second,
+	}
 }
 
 // gauge is one direction of an entry, while its cost is measured.
@@ -128,26 +154,10 @@ func (b *benchmark) settledShortRows(e *entry, op codec.Op) int {
 
 func (g *gauge) speed() *Speed { return g.result.speed(g.op) }
 
-// timeUnits runs the workload for about so many nanoseconds, and returns the
-// time of one unit.
-func (m *meter) timeUnits(ns float64) float64 {
-	for units := int(ns/m.unit) + 1; ; units *= 2 {
-		if elapsed := m.workload(units); elapsed >= m.slice/2 {
-			each := float64(elapsed) / float64(units)
-			m.unit = min(m.unit, each)
-			return each
-		}
-	}
-}
-
 // measure adds interleaved batches of slices to every gauge, and sets its cost.
 func (m *meter) measure(ctx context.Context, gauges []*gauge, onBatch func()) error {
 	if len(gauges) == 0 {
 		return nil
-	}
-	if m.unit == 0 {
-		m.unit = math.Inf(1)
-		m.timeUnits(0)
 	}
 	for _, g := range gauges {
 		if err := g.settle(m.calibrate(ctx, g)); err != nil {
@@ -184,9 +194,9 @@ func (m *meter) cost(g *gauge) *Cost {
 	slices.Sort(g.calls)
 	slices.Sort(g.units)
 	unit := g.units[floorRank]
-	cost := &Cost{Probe: g.calls[floorRank] / unit, Low: g.calls[0] / unit, High: g.calls[upperRank] / m.unit}
+	cost := &Cost{Probe: g.calls[floorRank] / unit, Low: g.calls[0] / unit, High: g.calls[upperRank] / m.workload.floor}
 	if g.rows == probeRows && (len(g.probe[0].values) < len(g.pieces[0].values) || len(g.pieces) > 1) {
-		cost.Whole = estimate(g.speed().Nanoseconds).Median / m.unit
+		cost.Whole = estimate(g.speed().Nanoseconds).Median / m.workload.floor
 	}
 	return cost
 }
@@ -214,6 +224,7 @@ func (m *meter) calibrate(ctx context.Context, g *gauge) error {
 }
 
 func (m *meter) batch(ctx context.Context, g *gauge) error {
+	m.chain.time(float64(m.slice)*0.6, m.slice)
 	for i := 0; i < g.slices && g.speed() != nil; i++ {
 		elapsed, err := g.pass(ctx, g.op, g.probe, g.repeat)
 		if err != nil || elapsed == 0 {
@@ -221,7 +232,7 @@ func (m *meter) batch(ctx context.Context, g *gauge) error {
 			return err
 		}
 		g.calls = append(g.calls, float64(elapsed)/float64(g.repeat))
-		g.units = append(g.units, m.timeUnits(slices.Min(g.calls)*float64(g.repeat)))
+		g.units = append(g.units, m.workload.time(slices.Min(g.calls)*float64(g.repeat), m.slice))
 	}
 	return nil
 }
@@ -235,7 +246,7 @@ func (m *meter) wholeCost(ctx context.Context, g *gauge) (float64, error) {
 		if err != nil {
 			return 0, err
 		}
-		lowest = min(lowest, float64(elapsed)/m.timeUnits(float64(elapsed)))
+		lowest = min(lowest, float64(elapsed)/m.workload.time(float64(elapsed), m.slice))
 	}
 	return lowest, nil
 }

@@ -53,12 +53,19 @@ type race struct {
 	before *Speed
 	// rivals measure before again, if that is an old build in this run.
 	rivals []*gauge
+	// discount scales the present costs.
+	discount func() float64
 }
 
 // costs yields the earlier and the present cost of each probe that both have.
 func (r race) costs(yield func(was, is *Cost) bool) {
 	for _, g := range r.now {
-		if was := r.before.costOf(g.rows); was != nil && g.speed() != nil && !yield(was, g.speed().costOf(g.rows)) {
+		was := r.before.costOf(g.rows)
+		if was == nil || g.speed() == nil {
+			continue
+		}
+		is, by := g.speed().costOf(g.rows), r.discount()
+		if !yield(was, &Cost{Probe: is.Probe * by, Low: is.Low * by, High: is.High * by}) {
 			return
 		}
 	}
@@ -80,7 +87,7 @@ func (r race) resolution() float64 {
 	for was, is := range r.costs {
 		least = min(least, was.High/was.Probe*is.Probe/is.Low)
 	}
-	return least
+	return least / r.discount()
 }
 
 // gate compares the subject with the results of one role in an earlier report,
@@ -88,6 +95,14 @@ func (r race) resolution() float64 {
 func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, role Role) error {
 	g := &Gate{Against: against, Threshold: b.Threshold}
 	b.report.Gates = append(b.report.Gates, g)
+	// Where the baseline's workload was held back, its costs are too low. A loss
+	// must then show against the chain too.
+	discount := func() float64 {
+		if earlier.Drag <= 0 {
+			return 1
+		}
+		return min(1, b.meter.drag()/earlier.Drag)
+	}
 	var races []race
 	compared := map[*Result]bool{}
 	for _, was := range earlier.Tables {
@@ -108,7 +123,7 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 				case now.speed(op) == nil:
 					g.fail(table, now, string(op), "its speed was measured before, and is not now")
 				default:
-					races = append(races, race{b.gaugesOf(now, op), before.speed(op), b.gaugesOf(before, op)})
+					races = append(races, race{b.gaugesOf(now, op), before.speed(op), b.gaugesOf(before, op), discount})
 				}
 			}
 		}

@@ -170,6 +170,24 @@ func TestGateSeesASlowCodecThroughNoise(t *testing.T) {
 	}
 }
 
+// While the baseline was taken, a neighbour slowed the workload and not the codec.
+func TestBaselineFromASharedCore(t *testing.T) {
+	inputs, shared := equities(50), machine(time.Microsecond)
+	shared.workload = steady(1400 * time.Nanosecond)
+	options := withPort(t, newFakePort(t, "gorilla-xor"))
+	options.Costs = true
+	baseline, err := run(t.Context(), inputs, options, shared)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, ns := range []float64{100, 125} {
+		p := newFakePort(t, "gorilla-xor")
+		p.nsPerRow = taking(ns)
+		options.Port, options.Baseline = p, baseline
+		expect(t, mustRun(t, inputs, options), ns > 100)
+	}
+}
+
 func TestGateSaysWhatItCannotSee(t *testing.T) {
 	inputs := equities(50)
 	options := withPort(t, newFakePort(t, "gorilla-xor"))
@@ -264,6 +282,9 @@ func TestUnusableBaselinesAreRefused(t *testing.T) {
 }
 
 func TestWorkloadNeverChanges(t *testing.T) {
+	if got := chainUnit(3); got != 0x31b39fa5 {
+		t.Errorf("the chain gives %#x; changing it voids every stored baseline", got)
+	}
 	if got := workloadUnit(new([512]uint64)); workloadName != "xor-pack-1" || got != 0xd755c318731ca8db {
 		t.Errorf("the workload %s gives %#x; changing it voids every stored baseline", workloadName, got)
 	}

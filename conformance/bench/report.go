@@ -20,6 +20,9 @@ type Report struct {
 	Machine Machine `json:"machine"`
 	// Workload names the fixed workload that costs are relative to.
 	Workload string `json:"workload"`
+	// Drag is the workload's time over that of a chain of multiplications. It is
+	// higher in a run that shared its core throughout.
+	Drag float64 `json:"drag,omitempty"`
 	// Subject is the role under test: the port if there is one, else our codecs.
 	Subject     Role         `json:"subject"`
 	Tables      []*Table     `json:"tables"`

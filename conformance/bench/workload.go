@@ -59,3 +59,22 @@ func timeWorkload(units int) time.Duration {
 	}
 	return time.Since(start)
 }
+
+// chainUnit is one long dependency, so its time follows the clock and little else.
+//
+//go:noinline
+func chainUnit(x uint32) uint32 {
+	for range 512 {
+		x = x*x + 1
+	}
+	return x
+}
+
+// timeChain returns the time of some units of the chain.
+func timeChain(units int) time.Duration {
+	start, x := time.Now(), uint32(3)
+	for range units {
+		x = chainUnit(x)
+	}
+	return time.Since(start)
+}
