@@ -136,6 +136,9 @@ func TestACaseThatAloneFailsIsKept(t *testing.T) {
 
 // Nearly every edit of this stream makes it invalid, which costs work but no question.
 func TestAFewBytesOfManyRowsDoNotTakeForEver(t *testing.T) {
+	if testing.Short() {
+		t.Skip("uses up all the work that is allowed")
+	}
 	f := lookup(t, "tickpack-price")
 	stream, err := f.Encode(nil, make([]byte, 8*generate.MaxRows), codec.Params{codec.ParamBlock: "65536"})
 	if err != nil {
