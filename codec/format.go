@@ -86,6 +86,8 @@ type Divergence struct {
 	Field  string
 	Rule   string
 	Detail string
+	// Offset is that of the first byte in which the coded parts differ.
+	Offset int64
 }
 
 // KnownBytes reports whether a document prescribes the format's bytes.

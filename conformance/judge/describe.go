@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
@@ -100,17 +101,21 @@ func (r *Rows) lines(label string) []string {
 	return lines
 }
 
-// fieldLines shows the fields up to the marked one, or the first few.
+// fieldLines shows the few fields before the marked one and the rest of its row, or else all.
 func fieldLines(fields []Field) (lines []string) {
+	if at := slices.IndexFunc(fields, func(f Field) bool { return f.Marked }); at >= 0 {
+		end := at + 1
+		for end < len(fields) && fields[end].Row == fields[at].Row && fields[at].Row != noRow {
+			end++
+		}
+		fields = fields[max(0, at-4):end]
+	}
 	for _, f := range fields {
 		bits := f.Bits
 		if f.Width > int64(len(bits)) {
 			bits += "..."
 		}
 		lines = append(lines, strings.TrimRight(fmt.Sprintf("  %s bit %-5d %-18s %s  %s", marker(f.Marked), f.Bit, f.Name, bits, f.Value), " "))
-		if f.Marked {
-			return lines[max(0, len(lines)-5):]
-		}
 	}
 	return lines
 }

@@ -126,12 +126,19 @@ type streamDiff struct {
 // compareStreams finds the first field that differs. The evidence marks row in
 // the input, or else that field's row.
 func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
+	d := streamDiff{want: t.dissect(want), got: t.dissect(got)}
+	if t.Format.Diverge != nil && d.want.reading.Opaque == "" {
+		d.divergence = t.Format.Diverge(want, got)
+	}
 	same := commonPrefix(want, got)
+	if d.divergence != nil {
+		// The payload's size may differ before it, but only as a consequence.
+		same, row = int(d.divergence.Offset), d.divergence.Row
+	}
 	bit := int64(same) * 8
 	if same < min(len(want), len(got)) {
 		bit += int64(bits.LeadingZeros8(want[same] ^ got[same]))
 	}
-	d := streamDiff{want: t.dissect(want), got: t.dissect(got)}
 	d.want.focus, d.got.focus = bit, bit
 	if !t.Format.KnownBytes() {
 		d.want.bytesAround(bit)
@@ -144,10 +151,8 @@ func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
 		field := d.want.fields[d.wantAt]
 		difference.Field, difference.Row, difference.Bit = field.Name, field.Row, field.Bit
 	}
-	if t.Format.Diverge != nil && d.want.reading.Opaque == "" {
-		if d.divergence = t.Format.Diverge(want, got); d.divergence != nil {
-			row = d.divergence.Row
-		}
+	if d.divergence != nil {
+		difference.Row, difference.Bit = row, bit
 	}
 	if row == noRow || row >= t.Format.Kind.Rows(t.c.Values) {
 		row = difference.Row

@@ -26,7 +26,7 @@ func commonPrefix(a, b []byte) int {
 
 // wrongColumnIsLast reports whether a row is right up to its last word.
 func wrongColumnIsLast(kind codec.Kind, want, got []byte, row int) bool {
-	return commonPrefix(want, got)-row*kind.RowBytes() >= kind.RowBytes()-8
+	return kind.RowBytes() > 8 && commonPrefix(want, got)-row*kind.RowBytes() >= kind.RowBytes()-8
 }
 
 func unit(kind codec.Kind) string {

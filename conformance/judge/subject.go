@@ -202,12 +202,14 @@ func (s *Subject) passable(c *vectors.Case) codec.Params {
 	return params
 }
 
+func isLong(c *vectors.Case) bool { return len(c.Values) > 1<<20 }
+
 func (s *Subject) encode(ctx context.Context, p port.Port, c *vectors.Case) (port.Outcome, error) {
-	return p.Call(ctx, port.Request{Op: codec.Encode, Format: s.Format, Payload: c.Values, Params: s.passable(c), Case: c.ID()})
+	return p.Call(ctx, port.Request{Op: codec.Encode, Format: s.Format, Payload: c.Values, Params: s.passable(c), Case: c.ID(), Long: isLong(c)})
 }
 
-func (s *Subject) decode(ctx context.Context, p port.Port, stream []byte, params codec.Params, id string) (port.Outcome, error) {
-	return p.Call(ctx, port.Request{Op: codec.Decode, Format: s.Format, Payload: stream, Params: s.Format.ParamsFor(codec.Decode, params), Case: id})
+func (s *Subject) decode(ctx context.Context, p port.Port, stream []byte, c *vectors.Case, id string) (port.Outcome, error) {
+	return p.Call(ctx, port.Request{Op: codec.Decode, Format: s.Format, Payload: stream, Params: s.Format.ParamsFor(codec.Decode, c.Params), Case: id, Long: isLong(c)})
 }
 
 func (s *Subject) read(stream []byte, params codec.Params) *plain.Reading {

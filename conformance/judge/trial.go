@@ -50,7 +50,7 @@ func (t *trial) stream() port.Outcome {
 
 // values asks the port to decode a stream.
 func (t *trial) values(stream []byte, id string) port.Outcome {
-	return *t.keep(t.decode(t.ctx, t.port, stream, t.c.Params, id))
+	return *t.keep(t.decode(t.ctx, t.port, stream, t.c, id))
 }
 
 func (t *trial) keep(outcome port.Outcome, err error) *port.Outcome {
@@ -86,6 +86,9 @@ var breakdowns = map[port.Status]string{
 
 // noResult describes a rejection or a breakdown where a result was due.
 func noResult(op codec.Op, outcome port.Outcome, subject string) (Cause, string) {
+	if outcome.Status == port.Timeout {
+		subject += " (--timeout gives a slow port longer)"
+	}
 	if outcome.Status.Faulted() {
 		return Cause(outcome.Status), fmt.Sprintf("the %sr %s on %s: %s", op, breakdowns[outcome.Status], subject, portSays(outcome))
 	}

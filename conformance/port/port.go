@@ -51,12 +51,18 @@ type Request struct {
 	Case string
 	// Timeout, if positive, replaces the port's own time limit.
 	Timeout time.Duration
+	// Long triples the port's own time limit, so that a sound port in a slow
+	// language is not taken to hang on many rows.
+	Long bool
 }
 
 // TimeLimit returns the limit in force, given the port's own.
 func (r Request) TimeLimit(own time.Duration) time.Duration {
-	if r.Timeout > 0 {
+	switch {
+	case r.Timeout > 0:
 		return r.Timeout
+	case r.Long:
+		return 3 * own
 	}
 	return own
 }

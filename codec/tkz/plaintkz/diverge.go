@@ -11,6 +11,7 @@ import (
 type Divergence struct {
 	Row                 int
 	Field, Rule, Detail string
+	Offset              int64 // of the first byte in which the payloads differ
 }
 
 // Diverge finds the first chunk in which got differs from the valid archive
@@ -28,6 +29,10 @@ func Diverge(want, got []byte) *Divergence {
 		if !bytes.Equal(a.payloadIn(want), b.payloadIn(got)) {
 			d := firstDifferentDecision(a, a.payloadIn(want), b.payloadIn(got))
 			d.Row += row
+			d.Offset = a.bit/8 + chunkHeaderSize
+			for end := d.Offset + int64(min(a.size, b.size)) - 1; d.Offset < end && want[d.Offset] == got[d.Offset]; {
+				d.Offset++
+			}
 			return d
 		}
 		if *a != *b {
@@ -57,15 +62,15 @@ func firstDifferentDecision(h *header, want, got []byte) *Divergence {
 		// Equal bits lead to equal decisions, so neither list ends before they differ.
 		for i, d := range decisions[0] {
 			if d.Bit != decisions[1][i].Bit {
-				return &Divergence{row, d.Field.String(), d.Field.Rule(), fmt.Sprintf(
+				return &Divergence{Row: row, Field: d.Field.String(), Rule: d.Field.Rule(), Detail: fmt.Sprintf(
 					"decision %d of the tick (class %d, node %d, p %d/4096) reads as %d, not %d; the port's first wrong probability or bit is this one or an earlier one",
 					i, d.Class, d.Node, d.P, 1-d.Bit, d.Bit)}
 			}
 		}
 		if faulty {
-			return &Divergence{row, "payload", "TKZ-CODER", "the payload ends before this tick does"}
+			return &Divergence{Row: row, Field: "payload", Rule: "TKZ-CODER", Detail: "the payload ends before this tick does"}
 		}
 	}
-	return &Divergence{int(max(h.count-1, 0)), "flush", "TKZ-PAYLOAD-CHOICE",
-		"every decision reads as it should and only the end differs: the flush is not the four bytes of low, or one of the last probabilities is wrong"}
+	return &Divergence{Row: int(max(h.count-1, 0)), Field: "flush", Rule: "TKZ-PAYLOAD-CHOICE",
+		Detail: "every decision reads as it should and only the end differs: the flush is not the four bytes of low, or one of the last probabilities is wrong"}
 }

@@ -129,7 +129,9 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 		if keys = reply.Keys; reply.Status == string(port.OK) {
 			return port.Outcome{Status: port.OK, Payload: reply.Payload}
 		}
-		return port.Outcome{Status: port.Status(reply.Status), Message: string(reply.Payload[:min(len(reply.Payload), 1000)])}
+		var message excerpt
+		_, _ = message.Write(reply.Payload)
+		return port.Outcome{Status: port.Status(reply.Status), Message: message.String()}
 	})
 	if err != nil || outcome.Status.Faulted() && outcome.Status != port.Error {
 		a.Restart()

@@ -128,6 +128,8 @@ func (b builder) times() {
 		b.draft("odd-times/clock-from-"+edges.Signed(first), "The features of the clock take the time as signed, or leave out the time step.", "TKZ-MODEL", "TKZ-TIME-DELTA").
 			Canonical(words.Wire(ticks))
 	}
+	b.draft("odd-times/phase-across-1970", "The phase of the clock is taken from a sum that does not wrap at 2^64.", "TKZ-MODEL", "TKZ-TIME-DELTA").
+		Canonical(words.Wire([]tick{{Time: -105, Bid: 5, Ask: 6}, {Time: -5, Bid: 5, Ask: 6}, {Time: 95, Bid: 5, Ask: 6}, {Time: 196, Bid: 5, Ask: 6}}))
 }
 
 // steps is about the two greatest common divisors, the bases and the offsets.
