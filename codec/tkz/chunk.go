@@ -35,6 +35,9 @@ func appendChunk(dst []byte, ticks []Tick, options Options) []byte {
 	defer payload.Release()
 	start := len(dst)
 	payload.StartEncoding(append(dst, make([]byte, chunkHeaderSize)...), c.grid(), len(ticks))
+	if options.portable {
+		payload.Portable()
+	}
 	for _, t := range ticks {
 		payload.Encode(tkzmodel.Tick(t), tkzmodel.Detours{})
 	}

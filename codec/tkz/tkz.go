@@ -46,6 +46,8 @@ type Options struct {
 	Symbol string
 	// Digits is informational; nil means unknown.
 	Digits *int32
+
+	portable bool // keeps the self-test's second round off the AVX2 path
 }
 
 func (o Options) check() error {

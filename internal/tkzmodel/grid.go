@@ -22,7 +22,12 @@ const (
 	MaxUnits  = 4_000_000_000_000_000
 )
 
-var powersOfTen = [MaxDigits + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12}
+var powersOfTen = func() (powers [MaxDigits + 1]float64) {
+	for digits := range powers {
+		powers[digits] = math.Pow10(digits)
+	}
+	return powers
+}()
 
 // Units returns a price in units of 10^-digits, and whether it is regular.
 func Units(price float64, digits int) (int64, bool) {

@@ -192,7 +192,7 @@ func (c *tickCoder) move(group uint32, value int64, mayBeZero, forceRaw bool) in
 	magnitude := c.number(group, uint64(max(value, -value))-1, forceRaw)
 	if magnitude >= maxMagnitude {
 		c.fail(BadPrice)
-		return 0
+		return 0 // the chunk is invalid
 	}
 	c.history.latest[group] = int64(magnitude)
 	return signed(int64(magnitude)+1, negative)

@@ -69,12 +69,24 @@ func checkTicks(t *testing.T, g tkzmodel.Grid, ticks []tkzmodel.Tick) {
 func TestAVX2AndPortableGiveTheSameBytes(t *testing.T) {
 	for _, part := range tkzsample.Parts() {
 		g := gridOf(9 << 1) // the weights reach their limits on a sub-grid of 10
-		for _, regular := tkzmodel.Units(part.Ticks[0].Ask, 0); !regular; _, regular = tkzmodel.Units(part.Ticks[0].Ask, g.Digits) {
+		for _, regular := tkzmodel.Units(part.Ticks[0].Bid, 0); !regular; _, regular = tkzmodel.Units(part.Ticks[0].Bid, g.Digits) {
 			g.Digits++
 		}
 		checkTicks(t, g, part.Ticks)
 	}
 	checkTicks(t, gridOf(5<<5), tkzsample.Market(1, 3000))
+}
+
+// Only the largest tables take a block's number from the lower half of a hash.
+func TestTwinsAgreeOnTheLargestDenseTable(t *testing.T) {
+	if testing.Short() {
+		t.Skip("fills a large table")
+	}
+	noise := make([]byte, 24*1000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
+	g := gridOf(0)
+	g.TableBits = tkzmodel.MaxDenseBits
+	checkTicks(t, g, words.Rows[tkzmodel.Tick](bytes.Repeat(noise, 2)))
 }
 
 // FuzzTwins takes data both as ticks and as a payload.

@@ -31,6 +31,10 @@ func Parts() []Part {
 		{"surprises", surprises()},
 		{"greatest-weight", secondVisits(0)},
 		{"least-weight", secondVisits(1)},
+		{"escapes-a-unit-apart", escapes(2, tkzmodel.MaxUnits-5000)},
+		{"even-steps-through-zero", evenSteps()},
+		{"shared-check", sharedCheck()},
+		{"finest-prices", []tkzmodel.Tick{{Bid: 1e-12, Ask: 1e-13}}},
 	}
 }
 
@@ -198,6 +202,27 @@ func secondVisits(flip int64) []tkzmodel.Tick {
 		f.move(0, 10+residues[side]-home%10, 0)
 		f.move(0, home-f.bid, 0)
 		f.move(0, 20+residues[side^flip]-home%10, 0)
+	}
+	return f.ticks
+}
+
+// evenSteps has a price step of 2 and an offset of 1, on both sides of zero.
+func evenSteps() []tkzmodel.Tick {
+	f := newFeed(7, 1, -21, -19)
+	for range 40 {
+		f.quote(2*f.step(4), 2*f.step(4))
+	}
+	return f.ticks
+}
+
+// sharedCheck has two raw deltas whose last segments have contexts with hashes
+// that differ in the lowest bit alone, so that they share a block.
+func sharedCheck() []tkzmodel.Tick {
+	f := newFeed(8, 0, 1, 2)
+	f.move(1, 0, 0)
+	for range 4 {
+		f.move(0x20FA000020F93, 0, 0)
+		f.move(0x3E1A00003E19C, 0, 0)
 	}
 	return f.ticks
 }

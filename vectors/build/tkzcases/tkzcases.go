@@ -127,15 +127,19 @@ func (b builder) examples() {
 
 func (b builder) selfTest() {
 	about := map[string][2]string{
-		"market":             {"TKZ-REPLACE", "A feature, a context or the choice between two blocks is wrong."},
-		"sub-grid":           {"TKZ-SUB-GRID", "A residue's contexts are wrong, or when a move may be zero."},
-		"widths":             {"TKZ-NUMBER-LONG", "A class, a key or a feature is wrong for long numbers."},
-		"escapes":            {"TKZ-ESCAPE-PATTERN", "The guess at a pattern is wrong, or the drift that it leaves."},
-		"escapes-at-the-top": {"TKZ-ESCAPE-PATTERN", "The guess at a pattern leaves the range of levels."},
-		"escapes-near-zero":  {"TKZ-ESCAPE-PATTERN", "The guess at a pattern is wrong where prices change their sign."},
-		"surprises":          {"TKZ-COUNT-LIMIT", "A count, a logit, a curve or a probability does not stop at its end."},
-		"greatest-weight":    {"TKZ-WEIGHT-LIMIT", "A weight does not stop at 131072."},
-		"least-weight":       {"TKZ-WEIGHT-LIMIT", "A weight does not stop at -131072."},
+		"market":                  {"TKZ-REPLACE", "A feature, a context or the choice between two blocks is wrong."},
+		"sub-grid":                {"TKZ-SUB-GRID", "A residue's contexts are wrong, or when a move may be zero."},
+		"widths":                  {"TKZ-NUMBER-LONG", "A class, a key or a feature is wrong for long numbers."},
+		"escapes":                 {"TKZ-ESCAPE-PATTERN", "The guess at a pattern is wrong, or the drift that it leaves."},
+		"escapes-at-the-top":      {"TKZ-ESCAPE-PATTERN", "The guess at a pattern leaves the range of levels."},
+		"escapes-near-zero":       {"TKZ-ESCAPE-PATTERN", "The guess at a pattern is wrong where prices change their sign."},
+		"surprises":               {"TKZ-COUNT-LIMIT", "A count, a logit, a curve or a probability does not stop at its end."},
+		"greatest-weight":         {"TKZ-WEIGHT-LIMIT", "A weight does not stop at 131072."},
+		"least-weight":            {"TKZ-WEIGHT-LIMIT", "A weight does not stop at -131072."},
+		"escapes-a-unit-apart":    {"TKZ-ESCAPE-PATTERN", "The guess at a pattern is rounded wrongly, which shows at a stride of 1."},
+		"even-steps-through-zero": {"TKZ-PRICE", "A negative price is divided by the step with a division that truncates."},
+		"shared-check":            {"TKZ-TABLE", "A block's check keeps the hash's lowest bit, or blocks are found by their contexts."},
+		"finest-prices":           {"TKZ-DIGITS-CHOICE", "Digits do not stop at 12."},
 	}
 	for _, part := range tkzsample.Parts() {
 		b.draft("self-test/"+part.Name, about[part.Name][1], about[part.Name][0], "TKZ-MODEL").
