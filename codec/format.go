@@ -54,6 +54,8 @@ type Format struct {
 	// Diverge says where got left the valid stream want, if that is inside a
 	// field that the plain reader cannot look into. Otherwise it returns nil.
 	Diverge func(want, got []byte) *Divergence
+	// ModelRule is the rule that is broken where streams diverge in all sorts of fields.
+	ModelRule string
 	// Audit checks what the document determines about a stream whose Reading
 	// is Opaque, given the values that it should hold.
 	Audit func(stream, values []byte) *codecerr.Error

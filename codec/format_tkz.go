@@ -52,6 +52,7 @@ var tkzFormat = &Format{
 	Diverge:      func(want, got []byte) *Divergence { return (*Divergence)(plaintkz.Diverge(want, got)) },
 	Streaming:    tkzStreaming,
 	Archive:      tkzArchive,
+	ModelRule:    "TKZ-MODEL",
 	Audit:        plaintkz.Audit,
 	Repair:       plaintkz.Repair,
 }

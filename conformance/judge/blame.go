@@ -27,7 +27,27 @@ func Blame(results []Result) {
 			r.suspects = suspects{r.target: atTheField}
 		}
 	}
+	blameModels(results)
 	BlameAmong(results, corpusBackground)
+}
+
+// blameModels handles a wrong probability, which shows only some decisions later
+// and so in any field. Those fields' own rules would send a porter astray.
+func blameModels(results []Result) {
+	const scattered = 4
+	for _, format := range codec.Implemented() {
+		fields := map[string]bool{}
+		for _, r := range results {
+			if r.diverged && r.Format == format.Name {
+				fields[r.Rules[0]] = true
+			}
+		}
+		for i := range results {
+			if r := &results[i]; len(fields) >= scattered && r.Format == format.Name && (r.diverged || r.suspects[format.ModelRule] > 0) {
+				r.suspects = suspects{format.ModelRule: atTheField}
+			}
+		}
+	}
 }
 
 // BlameAmong is [Blame] for failures that were not drawn from the corpus. How rare

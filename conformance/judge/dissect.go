@@ -153,6 +153,7 @@ func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
 	}
 	if d.divergence != nil {
 		difference.Row, difference.Bit = row, bit
+		difference.Want, difference.Got = bytesFrom(want, same), bytesFrom(got, same)
 	}
 	if row == noRow || row >= t.Format.Kind.Rows(t.c.Values) {
 		row = difference.Row
@@ -162,6 +163,10 @@ func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
 	d.evidence.GotStream, d.evidence.GotFields = excerptBytes(got), d.got.window(d.gotAt)
 	d.evidence.Difference = difference
 	return d
+}
+
+func bytesFrom(stream []byte, at int) string {
+	return fmt.Sprintf("%x from byte %d", stream[min(at, len(stream)):min(at+8, len(stream))], at)
 }
 
 func (d streamDiff) summary() string {

@@ -64,7 +64,7 @@ func (t *trial) judgeStream(r Result) Result {
 	}
 	want, _ = t.wantedStream(got)
 	diff := t.compareStreams(want, got, row)
-	if diff.divergence != nil {
+	if r.diverged = diff.divergence != nil; r.diverged {
 		return r.fail(WrongData, message+"; "+diff.summary(), diff.divergence.Rule, diff.evidence)
 	}
 	return r.suspect(WrongData, message+"; "+diff.summary(), diff.suspects(row), diff.evidence)

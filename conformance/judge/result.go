@@ -94,6 +94,7 @@ type Result struct {
 	name     string
 	op       codec.Op
 	target   string   // the rule that the case was made for
+	diverged bool     // the rule is that of the field in which a payload left ours
 	suspects suspects // while the broken rule is still open
 	// validStream is the port's answer to a stream that it had to accept.
 	validStream port.Status

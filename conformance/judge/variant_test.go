@@ -96,6 +96,7 @@ func TestWrongPayloadIsPlacedAtATickAndField(t *testing.T) {
 	if report.Passed || report.Formats[0].Layout != nil {
 		t.Errorf("passed %v, layout %+v", report.Passed, report.Formats[0].Layout)
 	}
+	expectNamed(t, report, "TKZ-MODEL")
 	for _, c := range report.Cases {
 		if c.Failed() && strings.HasPrefix(c.ID, "tkz/encode/") && !strings.Contains(c.Message, "leaves ours at tick ") {
 			t.Fatalf("%s: %s", c.ID, c.Message)
