@@ -33,7 +33,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.packages, "packages", "", "mutate only these `folders`, as in codec/gorilla,internal/xor")
 	flag.StringVar(&o.match, "match", "", "try only the mutants whose id contains this `text`")
-	flag.IntVar(&o.percent, "percent", 25, "the share of all mutants to draw")
+	flag.IntVar(&o.percent, "percent", 50, "the share of all mutants to draw")
 	flag.IntVar(&o.seed, "seed", 1, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
 	flag.BoolVar(&o.fresh, "fresh", false, "ignore earlier results, as after a change to the judge")
@@ -91,7 +91,8 @@ func run(ctx context.Context, o options) (held bool, err error) {
 	s := newScore(all, drawn, kept.latest, reasons)
 	s.print(os.Stdout)
 	fmt.Printf("drawn from %d with -percent %d -seed %d, against corpus %s\n", len(all), o.percent, o.seed, vectors.Version())
-	return len(s.problems) == 0, nil
+	whole := o.packages == "" && o.match == "" && !o.survivors
+	return len(s.problems) == 0 && (!whole || s.total.percent() >= leastPercent), nil
 }
 
 // draw takes or leaves each mutant by a hash of its id, so that a change to one

@@ -53,16 +53,19 @@ func TestEdits(t *testing.T) {
 }
 
 func TestScoreFailsOnUnexplainedAndStale(t *testing.T) {
-	reasons, err := parseReasons("# a comment\nIt is harmless.\n\tkept\n\tdead\r\n\tgone\n\tnot drawn\n")
+	reasons, err := parseReasons("# a comment\nIt is harmless.\n\tkept\n\tdead\r\n\tgone\n\tnot drawn\nMissed: it is not.\n\tadmitted\n")
 	if err != nil {
 		t.Fatal(err)
 	}
 	in := &decl{file: &file{pkg: types.NewPackage("p", "p")}}
-	all := []*mutant{{decl: in, id: "kept"}, {decl: in, id: "dead"}, {decl: in, id: "alive"}, {decl: in, id: "broken"}, {decl: in, id: "not drawn"}}
-	latest := map[string]result{"kept": {Fate: survived}, "dead": {Fate: killed, Case: "c"}, "alive": {Fate: survived}, "broken": {Fate: invalid}}
-	s := newScore(all, all[:4], latest, reasons)
+	all := []*mutant{
+		{decl: in, id: "kept"}, {decl: in, id: "dead"}, {decl: in, id: "alive"}, {decl: in, id: "broken"},
+		{decl: in, id: "admitted"}, {decl: in, id: "not drawn"},
+	}
+	latest := map[string]result{"kept": {Fate: survived}, "dead": {Fate: killed, Case: "c"}, "alive": {Fate: survived}, "broken": {Fate: invalid}, "admitted": {Fate: survived}}
+	s := newScore(all, all[:5], latest, reasons)
 	want := []string{"stale explanation (killed c): dead", "unexplained survivor: alive", "stale explanation (no such mutant): gone"}
-	if !slices.Equal(s.problems, want) || s.total != (tally{1, 1, 1}) || s.invalid != 1 {
+	if !slices.Equal(s.problems, want) || s.total != (tally{killed: 1, harmless: 1, missed: 2}) || s.invalid != 1 {
 		t.Errorf("%+v", s)
 	}
 	for _, text := range []string{"\tno reason", "A reason.\n\n\ttoo far below", "A reason.\n\ttwice\n\ttwice"} {

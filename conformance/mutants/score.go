@@ -31,7 +31,16 @@ func parseReasons(text string) (map[string]string, error) {
 	return reasons, nil
 }
 
-type tally struct{ killed, explained, unexplained int }
+// A reason that begins so admits that its mutants can change a result.
+const missedMark = "Missed:"
+
+// leastPercent of the mutants that can change a result must be killed.
+const leastPercent = 99
+
+// tally counts mutants that compile. Survivors without a reason count as missed.
+type tally struct{ killed, harmless, missed int }
+
+func (t tally) percent() float64 { return 100 * float64(t.killed) / float64(t.killed+t.missed) }
 
 type score struct {
 	packages, formats map[string]*tally
@@ -55,11 +64,13 @@ func newScore(all, tried []*mutant, latest map[string]result, reasons map[string
 		case r.Fate == killed:
 			s.causes[r.Cause]++
 			s.count(m, func(t *tally) { t.killed++ })
-		case explained:
-			s.count(m, func(t *tally) { t.explained++ })
-		default:
-			s.count(m, func(t *tally) { t.unexplained++ })
+		case !explained:
 			s.problems = append(s.problems, "unexplained survivor: "+m.id)
+			fallthrough
+		case strings.HasPrefix(reasons[m.id], missedMark):
+			s.count(m, func(t *tally) { t.missed++ })
+		default:
+			s.count(m, func(t *tally) { t.harmless++ })
 		}
 	}
 	gone := maps.Clone(reasons)
@@ -90,12 +101,12 @@ func (s *score) print(w io.Writer) {
 	for _, problem := range s.problems {
 		fmt.Fprintln(w, problem)
 	}
-	const row = "%-20v %8v %8v %10v %12v\n"
+	const row = "%-20v %8v %8v %9v %7v\n"
 	section := func(title string, tallies map[string]*tally) {
-		fmt.Fprintf(w, "\n"+row, title, "mutants", "killed", "explained", "unexplained")
+		fmt.Fprintf(w, "\n"+row, title, "mutants", "killed", "harmless", "missed")
 		for _, name := range slices.Sorted(maps.Keys(tallies)) {
 			t := tallies[name]
-			fmt.Fprintf(w, row, name, t.killed+t.explained+t.unexplained, t.killed, t.explained, t.unexplained)
+			fmt.Fprintf(w, row, name, t.killed+t.harmless+t.missed, t.killed, t.harmless, t.missed)
 		}
 	}
 	section("package", s.packages)
@@ -106,5 +117,8 @@ func (s *score) print(w io.Writer) {
 	}
 	t := s.total
 	fmt.Fprintf(w, "\nkills by cause: %s\n", strings.Join(causes, ", "))
-	fmt.Fprintf(w, "%d mutants compile and %d do not: %d killed, %d explained, %d unexplained\n", t.killed+t.explained+t.unexplained, s.invalid, t.killed, t.explained, t.unexplained)
+	fmt.Fprintf(w, "%d mutants compile and %d do not: %d killed, %d harmless, %d missed\n", t.killed+t.harmless+t.missed, s.invalid, t.killed, t.harmless, t.missed)
+	if t.killed+t.missed > 0 {
+		fmt.Fprintf(w, "score: %.2f%% of those that can change a result; the whole draw needs %d%%\n", t.percent(), leastPercent)
+	}
 }
