@@ -159,7 +159,7 @@ func firstFailure(ctx context.Context, args []string, t target, cases []*vectors
 		return nil, "", err
 	}
 	for _, r := range report.Cases {
-		if r.Status == judge.Fail {
+		if r.Status == judge.Fail || r.Cause == judge.Unsupported { // either fails a run
 			if strings.Contains(r.Message, "mutant spins") {
 				r.Cause = judge.Timeout
 			}

@@ -119,7 +119,7 @@ func (d Draft) Refuse(values []byte) {
 	d.addFaulty(refusal, nil)
 }
 
-// RoundTrip adds values for a codec whose bytes are unknown.
+// RoundTrip adds values whose bytes are unknown, or left to the encoder.
 func (d Draft) RoundTrip(values []byte) {
 	d.c.Kind, d.c.Values = vectors.RoundTrip, values
 	d.c.Params = d.b.Format.WithCount(d.c.Params, values)

@@ -1,0 +1,47 @@
+package tkzcases
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/tkzsample"
+	"github.com/tickproof/tickproof/internal/words"
+)
+
+// defaults leave parameters to the encoder, so its bytes are not prescribed.
+func (b builder) defaults() {
+	for _, given := range []struct {
+		name   string
+		params codec.Params
+	}{{"no-parameter", nil}, {"only-chunk", codec.Params{"chunk": "5"}}, {"only-table-bits", codec.Params{"table_bits": "17"}}} {
+		for _, count := range []int{0, 1, 12} {
+			const note = "An absent parameter is refused, or taken as 0."
+			b.draft(fmt.Sprintf("defaults/%s/%d-ticks", given.name, count), note, "TKZ-CHUNKS").
+				Params(given.params).RoundTrip(words.Wire(tkzsample.Market(7, 12)[:count]))
+		}
+	}
+}
+
+// endless has a payload of ones, which gives steady ticks at 3,790 a byte: 3 GiB of them.
+func (b builder) endless() {
+	const ticks = 1 << 27
+	b.draft("endless/steady-ticks", "A few bytes claim more ticks than the memory limit holds. A decoder needs a limit.", "TKZ-LIMIT").
+		Reject(patched(b.emptyChunk(bytes.Repeat([]byte{0xFF}, ticks/3700)...), chunkAt+12, 4, ticks))
+}
+
+// narrowStrides has escapes where regular prices are only one or two patterns apart.
+func (b builder) narrowStrides() {
+	var ticks []tick
+	for level := range int64(5) {
+		units := 10<<48 + level
+		regular := quotes(1, [3]int64{level, units, units + 1})[0]
+		escaped := regular
+		escaped.Bid = math.Float64frombits(math.Float64bits(regular.Bid) + 1<<(4+3*level) + 2)
+		ticks = append(ticks, regular, escaped)
+	}
+	b.draft("special-floats/escapes-at-a-stride-of-1", "The guess at a pattern does not move by the least stride.", "TKZ-ESCAPE-PATTERN").
+		Valid(words.Wire(ticks), func(c plain.Choice) int { return map[string]int{"digits": 2, "flags": 1, "escape": c.Row % 2}[c.Name] })
+}
