@@ -15,7 +15,7 @@ import (
 )
 
 // remodel turns the chunks of one model version into those of another, whose
-// payloads are scrambled. It reports whether all chunks had the first version.
+// payloads are scrambled from the middle on. It reports whether all chunks had the first version.
 func remodel(archive []byte, from, to int, edit func(header []byte)) bool {
 	index, _ := tkz.ReadIndex(bytes.NewReader(archive), int64(len(archive)))
 	if index == nil {
@@ -28,7 +28,7 @@ func remodel(archive []byte, from, to int, edit func(header []byte)) bool {
 		chunk := archive[c.Offset:c.End()]
 		chunk[5] = byte(to)
 		edit(chunk)
-		for i := len(chunk) - int(c.PayloadSize); i < len(chunk); i++ {
+		for i := len(chunk) - int(c.PayloadSize+1)/2; i < len(chunk); i++ {
 			chunk[i] ^= 0x5a
 		}
 	}
