@@ -61,7 +61,7 @@ func TestAppendCutAtEveryByteLosesNoEarlierChunk(t *testing.T) {
 		for _, err := range []error{err, indexErr, wholeErr} {
 			if size == end && size > 0 {
 				must(t, err)
-			} else if at := wantError(t, err, codecerr.ErrTruncated, "TKZ-CUT").Bit / 8; at != end {
+			} else if at := wantError(t, err, codecerr.ErrTruncated, "TKZ-CUT"); at != end {
 				t.Fatalf("cut at %d: the torn part is said to begin at %d, not %d", size, at, end)
 			}
 		}

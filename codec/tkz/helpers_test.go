@@ -74,13 +74,14 @@ func stream(archive []byte, limit int) ([]tkz.Tick, error) {
 	return readAll(r)
 }
 
-func wantError(tb testing.TB, err, kind error, rule string) *codecerr.Error {
+// wantError checks an error, and returns the byte that it points at.
+func wantError(tb testing.TB, err, kind error, rule string) int64 {
 	tb.Helper()
 	e, ok := errors.AsType[*codecerr.Error](err)
 	if !ok || !errors.Is(err, kind) || e.Rule != rule {
 		tb.Fatalf("got the error %v, want %v by %s", err, kind, rule)
 	}
-	return e
+	return e.Bit / 8
 }
 
 // patched returns a copy of an archive with some bytes replaced.

@@ -59,7 +59,7 @@ func (b builder) parameters() {
 	for _, p := range []struct {
 		name   string
 		values []int64
-	}{{"chunk", []int64{-1, 0, 1<<24 + 1}}, {"table_bits", []int64{0, 15, 27, 256 + 16}}} {
+	}{{"chunk", []int64{-1, 0, 1<<24 + 1}}, {"table_bits", []int64{0, 15, 27, 256 + 16}}, {"digits", []int64{math.MinInt32 - 1, math.MaxInt32 + 1}}} {
 		for _, value := range p.values {
 			name := fmt.Sprintf("parameters/%s/%s", p.name, edges.Signed(value))
 			const note = "A parameter out of range is written, replaced or cut to fit."
