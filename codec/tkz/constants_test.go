@@ -140,7 +140,7 @@ func changesNoArchive(line string) bool {
 // harmless are the numbers that the self-test cannot notice when they are 1 more.
 var harmless = []string{
 	// Room to spare.
-	"[«2»]bool", "[«2»]uint64", "[«2»]int64", "[«2»]block", "[«4»]feature", "[«16»]uint32", "[«16»]unit", "[«256»]uint32", "[«4096»]int16",
+	"[«2»]bool", "[«2»]uint64", "[«2»]int64", "[«2»]block", "[«16»]uint32", "[«16»]unit", "unused = «0»", "[«4096»]int16",
 	"[«1» << rowBits]", "+ «1»]", "classes = «336»", "buckets := «1» <<", "«4»*decisions", "maxTickDecisions = «256»", "t.count = «0»",
 	// The choice between the dense and the sparse table, which behave alike.
 	"MaxDenseBits = «22»", "denseCountersPerTick = «256»", "«1»<<tableBits/denseCountersPerTick", "len(m.dense) > «0»", "slabBuckets = «512»",

@@ -33,113 +33,119 @@ var groupFields = [...]struct{ sign, length, bits Field }{
 	groupSpread: {FieldSpreadSign, FieldSpreadLength, FieldSpreadBits},
 }
 
-// context lists up to four features.
-type context [4]feature
-
-// input is a context and the weight that it starts with, in 32nds.
-type input struct {
-	weight   int32
-	features context
-}
-
-// fieldTable is the table of section 6.
+// fieldTable has the weight that each of a field's contexts starts with, in 32nds.
 var fieldTable = [fieldCount]struct {
-	name     string
-	selector context
-	inputs   []input
+	name    string
+	weights []int32
 }{
-	FieldTimeLength: {"time-length", context{fAskTrend}, []input{
-		{4, context{fSlowPace}}, {8, context{fLength1, fSpreadSize}}, {4, context{fDelta1}},
-		{8, context{fClock100}}, {6, context{fFastPace, fSpreadMove}}, {6, context{fType1, fSpreadGap}},
-		{4, context{fDeltaPair}},
-	}},
-	FieldTimeHigh: {"time-high", context{}, []input{
-		{4, context{fHour}}, {3, context{fLength1}}, {6, context{fPhase100}},
-		{2, context{fClock200}}, {2, context{fClock100}}, {1, context{fEcho}},
-	}},
-	FieldTimeLow: {"time-low", context{}, []input{
-		{10, context{fPrefix}}, {4, context{fPhase100}}, {3, context{fPhase200}},
-		{1, context{fEcho}},
-	}},
-	FieldType: {"type", context{fType1, fType2}, []input{
-		{14, context{fSpreadSize, fPause}}, {3, context{fSpreadMove, fSigns}}, {5, context{fType1, fDelta}},
-		{4, context{fType3, fDrifts}}, {6, context{fBid1, fSpreadGap}}, {6, context{fAsk1, fSpreadSize}},
-		{3, context{fVolatility}},
-	}},
-	FieldEscapeFlag: {"escape-flag", context{fType}, []input{
-		{8, context{fType, fEscaped}}, {9, context{fOwnLevel, fType}}, {9, context{fOwnDrift, fType, fEscaped}},
-		{8, context{fDrifts, fSpreadSize, fType, fEscaped}},
-	}},
-	FieldPattern: {"pattern", context{fZone}, []input{
-		{10, context{fGuess, fZone}}, {8, context{fGuess, fGuessNext, fZone}}, {8, context{fPrefix}},
-		{8, context{fNibble, fGuess, fZone}},
-	}},
-	FieldBidResidue: {"bid-residue", context{fBidResidue}, []input{
-		{6, context{}}, {6, context{fBidResidue}}, {6, context{fBidResidue, fAskResidue, fType}},
-		{6, context{fBidResidue, fBid1}}, {4, context{fBidLevel}}, {6, context{fBidResidue, fVolatility, fType}},
-	}},
-	FieldAskResidue: {"ask-residue", context{fAskResidue}, []input{
-		{6, context{}}, {6, context{fAskResidue}}, {6, context{fNewResidue, fType}},
-		{6, context{fNewResidue, fBidResidue, fAskResidue}}, {4, context{fAskLevel}}, {6, context{fAskResidue, fSpread, fBidMove}},
-	}},
-	FieldBidSign: {"bid-sign", context{fPause, fType}, []input{
-		{6, context{fBid1, fPause, fResidueMove}}, {6, context{fAskTrend, fType}}, {14, context{fSpreadSize, fSpreadGap, fType}},
-		{6, context{fDrifts, fSigns, fPause, fType}}, {6, context{fSpreadMove, fType}}, {5, context{fBidLast, fType}},
-		{2, context{fBid2}},
-	}},
-	FieldBidLength: {"bid-length", context{fPause, fType, fSign}, []input{
-		{15, context{fSpreadSize, fType, fResidueMove, fSign}}, {9, context{fBidLast, fSign}}, {5, context{fVolatility, fLength}},
-		{5, context{fSigns, fPause, fSign}}, {3, context{fBidTrend, fDrifts, fSign}}, {5, context{fSpreadMove, fType, fSign}},
-	}},
-	FieldBidBits: {"bid-bits", context{}, []input{
-		{6, context{fPrefix}}, {8, context{fSpreadSize, fType, fSign}}, {8, context{fEcho}},
-		{6, context{fLength, fType}},
-	}},
-	FieldAskSign: {"ask-sign", context{fType1}, []input{
-		{6, context{fBid1, fResidueMove}}, {10, context{fSpreadSize}}, {8, context{fSpreadMove}},
-		{6, context{fSpreadGap}}, {6, context{fDrifts, fSigns, fLength}}, {6, context{fAskLast}},
-		{2, context{fAsk2}},
-	}},
-	FieldAskLength: {"ask-length", context{fSign}, []input{
-		{6, context{fDelta, fResidueMove}}, {10, context{fAsk1, fAskLast, fSign}}, {14, context{fSpreadSize, fSign}},
-		{6, context{fSpreadGap, fDrifts, fPause, fSign}}, {4, context{fVolatility, fLength2}},
-	}},
-	FieldAskBits: {"ask-bits", context{}, []input{
-		{8, context{fPrefix}}, {6, context{fSpreadSize, fSign}}, {6, context{fEcho}},
-		{6, context{fDelta}},
-	}},
-	FieldSpreadSign: {"spread-sign", context{fPause, fBidSign}, []input{
-		{3, context{fFastPace, fLength, fResidueMove}}, {9, context{fSpread}}, {5, context{fSpreadMove}},
-		{5, context{fSpreadGap}}, {7, context{fSpreadSize, fDrifts, fBidMove}}, {6, context{fSigns, fBidMove}},
-	}},
-	FieldSpreadLength: {"spread-length", context{fSign}, []input{
-		{8, context{fResidueMove, fLastSize}}, {5, context{fSigns, fBidMove, fSign}}, {14, context{fSpreadSize, fBidMove, fSign}},
-		{4, context{fDelta, fSign}}, {4, context{fDrifts, fSign}}, {4, context{fBidMove, fSign}},
-	}},
-	FieldSpreadBits: {"spread-bits", context{fSign}, []input{
-		{7, context{fPrefix}}, {5, context{fTarget}}, {6, context{fBidMove, fSign}},
-		{6, context{fDelta, fSign}},
-	}},
-	FieldRaw: {"raw", context{}, []input{
-		{8, context{}}, {8, context{fNibble}}, {9, context{fPrefix}},
-		{9, context{fPrefix, fLength1}},
-	}},
+	FieldTimeLength:   {"time-length", []int32{4, 8, 4, 8, 6, 6, 4}},
+	FieldTimeHigh:     {"time-high", []int32{4, 3, 6, 2, 2, 1}},
+	FieldTimeLow:      {"time-low", []int32{10, 4, 3, 1}},
+	FieldType:         {"type", []int32{14, 3, 5, 4, 6, 6, 3}},
+	FieldEscapeFlag:   {"escape-flag", []int32{8, 9, 9, 8}},
+	FieldPattern:      {"pattern", []int32{10, 8, 8, 8}},
+	FieldBidResidue:   {"bid-residue", []int32{6, 6, 6, 6, 4, 6}},
+	FieldAskResidue:   {"ask-residue", []int32{6, 6, 6, 6, 4, 6}},
+	FieldBidSign:      {"bid-sign", []int32{6, 6, 14, 6, 6, 5, 2}},
+	FieldBidLength:    {"bid-length", []int32{15, 9, 5, 5, 3, 5}},
+	FieldBidBits:      {"bid-bits", []int32{6, 8, 8, 6}},
+	FieldAskSign:      {"ask-sign", []int32{6, 10, 8, 6, 6, 6, 2}},
+	FieldAskLength:    {"ask-length", []int32{6, 10, 14, 6, 4}},
+	FieldAskBits:      {"ask-bits", []int32{8, 6, 6, 6}},
+	FieldSpreadSign:   {"spread-sign", []int32{3, 9, 5, 5, 7, 6}},
+	FieldSpreadLength: {"spread-length", []int32{8, 5, 14, 4, 4, 4}},
+	FieldSpreadBits:   {"spread-bits", []int32{7, 5, 6, 6}},
+	FieldRaw:          {"raw", []int32{8, 8, 9, 9}},
 }
 
 func (f Field) String() string { return fieldTable[f].name }
 
-// enter works out a field's contexts for the segments that follow.
+// enter works out a field's selector and contexts for the segments that follow.
+// It is the table of section 6, as code because that is faster.
 func (c *tickCoder) enter(field Field) {
-	table := &fieldTable[field]
-	c.field, c.count = field, len(table.inputs)
+	c.field, c.count = field, len(fieldTable[field].weights)
 	c.used |= 1 << field
-	for i := range table.inputs {
-		c.contexts[i%lanes] = c.fold(&table.inputs[i].features)
+	const unused = 0
+	switch f := &c.features; field {
+	case FieldTimeLength:
+		c.set(f[fAskTrend],
+			f[fSlowPace], two(f[fLength1], f[fSpreadSize]), f[fDelta1], f[fClock100], two(f[fFastPace], f[fSpreadMove]),
+			two(f[fType1], f[fSpreadGap]), f[fDeltaPair])
+	case FieldTimeHigh:
+		c.set(0,
+			f[fHour], f[fLength1], f[fPhase100], f[fClock200], f[fClock100], f[fEcho], unused)
+	case FieldTimeLow:
+		c.set(0,
+			f[fPrefix], f[fPhase100], f[fPhase200], f[fEcho], unused, unused, unused)
+	case FieldType:
+		c.set(two(f[fType1], f[fType2]),
+			two(f[fSpreadSize], f[fPause]), two(f[fSpreadMove], f[fSigns]), two(f[fType1], f[fDelta]),
+			two(f[fType3], f[fDrifts]), two(f[fBid1], f[fSpreadGap]), two(f[fAsk1], f[fSpreadSize]), f[fVolatility])
+	case FieldEscapeFlag:
+		c.set(f[fType],
+			two(f[fType], f[fEscaped]), two(f[fOwnLevel], f[fType]), three(f[fOwnDrift], f[fType], f[fEscaped]),
+			four(f[fDrifts], f[fSpreadSize], f[fType], f[fEscaped]), unused, unused, unused)
+	case FieldPattern:
+		c.set(f[fZone],
+			two(f[fGuess], f[fZone]), three(f[fGuess], f[fGuessNext], f[fZone]), f[fPrefix],
+			three(f[fNibble], f[fGuess], f[fZone]), unused, unused, unused)
+	case FieldBidResidue:
+		c.set(f[fBidResidue],
+			0, f[fBidResidue], three(f[fBidResidue], f[fAskResidue], f[fType]), two(f[fBidResidue], f[fBid1]), f[fBidLevel],
+			three(f[fBidResidue], f[fVolatility], f[fType]), unused)
+	case FieldAskResidue:
+		c.set(f[fAskResidue],
+			0, f[fAskResidue], two(f[fNewResidue], f[fType]), three(f[fNewResidue], f[fBidResidue], f[fAskResidue]),
+			f[fAskLevel], three(f[fAskResidue], f[fSpread], f[fBidMove]), unused)
+	case FieldBidSign:
+		c.set(two(f[fPause], f[fType]),
+			three(f[fBid1], f[fPause], f[fResidueMove]), two(f[fAskTrend], f[fType]),
+			three(f[fSpreadSize], f[fSpreadGap], f[fType]), four(f[fDrifts], f[fSigns], f[fPause], f[fType]),
+			two(f[fSpreadMove], f[fType]), two(f[fBidLast], f[fType]), f[fBid2])
+	case FieldBidLength:
+		c.set(three(f[fPause], f[fType], f[fSign]),
+			four(f[fSpreadSize], f[fType], f[fResidueMove], f[fSign]), two(f[fBidLast], f[fSign]),
+			two(f[fVolatility], f[fLength]), three(f[fSigns], f[fPause], f[fSign]),
+			three(f[fBidTrend], f[fDrifts], f[fSign]), three(f[fSpreadMove], f[fType], f[fSign]), unused)
+	case FieldBidBits:
+		c.set(0,
+			f[fPrefix], three(f[fSpreadSize], f[fType], f[fSign]), f[fEcho], two(f[fLength], f[fType]), unused, unused,
+			unused)
+	case FieldAskSign:
+		c.set(f[fType1],
+			two(f[fBid1], f[fResidueMove]), f[fSpreadSize], f[fSpreadMove], f[fSpreadGap],
+			three(f[fDrifts], f[fSigns], f[fLength]), f[fAskLast], f[fAsk2])
+	case FieldAskLength:
+		c.set(f[fSign],
+			two(f[fDelta], f[fResidueMove]), three(f[fAsk1], f[fAskLast], f[fSign]), two(f[fSpreadSize], f[fSign]),
+			four(f[fSpreadGap], f[fDrifts], f[fPause], f[fSign]), two(f[fVolatility], f[fLength2]), unused, unused)
+	case FieldAskBits:
+		c.set(0,
+			f[fPrefix], two(f[fSpreadSize], f[fSign]), f[fEcho], f[fDelta], unused, unused, unused)
+	case FieldSpreadSign:
+		c.set(two(f[fPause], f[fBidSign]),
+			three(f[fFastPace], f[fLength], f[fResidueMove]), f[fSpread], f[fSpreadMove], f[fSpreadGap],
+			three(f[fSpreadSize], f[fDrifts], f[fBidMove]), two(f[fSigns], f[fBidMove]), unused)
+	case FieldSpreadLength:
+		c.set(f[fSign],
+			two(f[fResidueMove], f[fLastSize]), three(f[fSigns], f[fBidMove], f[fSign]),
+			three(f[fSpreadSize], f[fBidMove], f[fSign]), two(f[fDelta], f[fSign]), two(f[fDrifts], f[fSign]),
+			two(f[fBidMove], f[fSign]), unused)
+	case FieldSpreadBits:
+		c.set(f[fSign],
+			f[fPrefix], f[fTarget], two(f[fBidMove], f[fSign]), two(f[fDelta], f[fSign]), unused, unused, unused)
+	case FieldRaw:
+		c.set(0,
+			0, f[fNibble], f[fPrefix], two(f[fPrefix], f[fLength1]), unused, unused, unused)
 	}
-	c.contexts[maxContexts] = c.fold(&table.selector)
 }
 
-func (c *tickCoder) fold(list *context) uint32 {
-	f := &c.features
-	return f[list[0]] + f[list[1]]*0x2545F491 + f[list[2]]*0x6C8E9CF5 + f[list[3]]*0x1B873593
+func (m *model) set(selector, c0, c1, c2, c3, c4, c5, c6 uint32) {
+	x := &m.contexts
+	x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[maxContexts] = c0, c1, c2, c3, c4, c5, c6, selector
 }
+
+// These give the value of a list of features.
+func two(a, b uint32) uint32        { return a + b*0x2545F491 }
+func three(a, b, c uint32) uint32   { return two(a, b) + c*0x6C8E9CF5 }
+func four(a, b, c, d uint32) uint32 { return three(a, b, c) + d*0x1B873593 }

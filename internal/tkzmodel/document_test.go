@@ -2,6 +2,7 @@ package tkzmodel
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,24 +23,28 @@ var featureNames = map[feature]string{
 	fGuess: "guess", fGuessNext: "guessNext", fZone: "zone",
 }
 
-func (c context) String() string {
-	var names []string
-	for _, f := range c {
-		if f != fNone {
-			names = append(names, featureNames[f])
+// listOf finds the features in one of a field's lists by setting each to 1 in turn.
+func listOf(field Field, lane int) string {
+	var names [4]string
+	c := new(tickCoder)
+	for f := range featureCount {
+		c.features = [featureCount]uint32{}
+		c.features[f] = 1
+		if c.enter(field); c.contexts[lane] != 0 {
+			names[slices.Index([]uint32{1, 0x2545F491, 0x6C8E9CF5, 0x1B873593}, c.contexts[lane])] = featureNames[f]
 		}
 	}
-	return "(" + strings.Join(names, " ") + ")"
+	return "`(" + strings.TrimRight(strings.Join(names[:], " "), " ") + ")`"
 }
 
 func TestDocumentHasTheFieldTable(t *testing.T) {
 	table := "| Field | Selector | Contexts |\n|---|---|---|\n"
-	for _, field := range fieldTable {
-		var inputs []string
-		for _, input := range field.inputs {
-			inputs = append(inputs, fmt.Sprintf("%d `%v`", input.weight, input.features))
+	for field := range fieldCount {
+		var contexts []string
+		for lane, weight := range fieldTable[field].weights {
+			contexts = append(contexts, fmt.Sprint(weight, " ", listOf(field, lane)))
 		}
-		table += fmt.Sprintf("| %s | `%v` | %s |\n", field.name, field.selector, strings.Join(inputs, ", "))
+		table += fmt.Sprintf("| %v | %s | %s |\n", field, listOf(field, maxContexts), strings.Join(contexts, ", "))
 	}
 	if document, _ := spec.Find("tkz"); !strings.Contains(document.Text, table) {
 		t.Errorf("the document lacks:\n%s", table)

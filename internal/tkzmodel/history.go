@@ -6,10 +6,8 @@ import "math/bits"
 type feature uint8
 
 const (
-	fNone feature = iota
-
 	// Known at the start of a tick.
-	fClock100
+	fClock100 feature = iota
 	fClock200
 	fHour
 	fLength1
@@ -68,6 +66,8 @@ const (
 	fGuess
 	fGuessNext
 	fZone
+
+	featureCount
 )
 
 // history is the state that outlives a tick and is not a feature as it stands.

@@ -117,8 +117,8 @@ func (m *model) startClass(class uint32) {
 		m.classRows[class] = new(row)
 	}
 	first := unit{curve: knots}
-	for i, input := range fieldTable[m.field].inputs {
-		first.weights[i] = input.weight << 11
+	for i, weight := range fieldTable[m.field].weights {
+		first.weights[i] = weight << 11
 	}
 	r := m.classRows[class]
 	for node := range r.units {

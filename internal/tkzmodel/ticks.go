@@ -76,7 +76,7 @@ type tickCoder struct {
 	time     int64
 	sides    [2]side
 	history  history
-	features [256]uint32 // by feature; that size spares the bounds checks
+	features [featureCount]uint32
 	used     usage
 	fault    Fault
 }

@@ -34,22 +34,23 @@ GLOBL laneNumbers<>(SB), RODATA|NOPTR, $32
 #define FIND(lane, miss, found) \
 	MOVL (4*lane)(SP), AX; \
 	MOVL (32+4*lane)(SP), BX; \
-	MOVL BX, DX; \
-	XORL $64, DX; \
-	CMPL AX, (SI)(DX*1); \
-	CMOVLEQ DX, BX; \
 	CMPL AX, (SI)(BX*1); \
 	JNE miss; \
 found: \
 	ADDQ SI, BX; \
 	MOVQ BX, (model_blocks+8*lane)(DI)
 
-// REPLACE gives a context the block whose node 1 has the smaller count.
+// REPLACE tries the other block, which a hit on the first keeps out of the
+// cache. Failing that, it takes the block whose node 1 has the smaller count.
 #define REPLACE(miss, found) \
 miss: \
-	MOVBLZX 4(SI)(DX*1), R8; \
-	CMPB R8, 4(SI)(BX*1); \
-	CMOVLCS DX, BX; \
+	MOVL BX, DX; \
+	XORL $64, BX; \
+	CMPL AX, (SI)(BX*1); \
+	JEQ found; \
+	MOVBLZX 4(SI)(BX*1), R8; \
+	CMPB R8, 4(SI)(DX*1); \
+	CMOVLCC DX, BX; \
 	VMOVDQU Y3, (SI)(BX*1); \
 	VMOVDQU Y3, 32(SI)(BX*1); \
 	MOVL AX, (SI)(BX*1); \
@@ -57,8 +58,6 @@ miss: \
 
 #define PREFETCH(lane) \
 	MOVL (32+4*lane)(SP), BX; \
-	PREFETCHT0 (SI)(BX*1); \
-	XORL $64, BX; \
 	PREFETCHT0 (SI)(BX*1)
 
 // func findVector(m *model, key uint32)
@@ -232,6 +231,8 @@ decision:
 	MOVQ R8, R9
 	ADDQ own+8(FP), R8
 	ADDQ hashed+16(FP), R9
+	PREFETCHT0 64(R8) // the upper halves of the curves
+	PREFETCHT0 64(R9)
 	VMOVDQU unit_weights(R8), Y3
 	VMOVDQU unit_weights(R9), Y4
 	VPMULLD Y1, Y3, Y5
