@@ -65,6 +65,7 @@ func (f Field) String() string { return fieldTable[f].name }
 func (c *tickCoder) enter(field Field) {
 	c.field, c.count = field, len(fieldTable[field].weights)
 	c.used |= 1 << field
+	const empty = 0 // the value of a list of no features
 	const unused = 0
 	switch f := &c.features; field {
 	case FieldTimeLength:
@@ -72,10 +73,10 @@ func (c *tickCoder) enter(field Field) {
 			f[fSlowPace], two(f[fLength1], f[fSpreadSize]), f[fDelta1], f[fClock100], two(f[fFastPace], f[fSpreadMove]),
 			two(f[fType1], f[fSpreadGap]), f[fDeltaPair])
 	case FieldTimeHigh:
-		c.set(0,
+		c.set(empty,
 			f[fHour], f[fLength1], f[fPhase100], f[fClock200], f[fClock100], f[fEcho], unused)
 	case FieldTimeLow:
-		c.set(0,
+		c.set(empty,
 			f[fPrefix], f[fPhase100], f[fPhase200], f[fEcho], unused, unused, unused)
 	case FieldType:
 		c.set(two(f[fType1], f[fType2]),
@@ -91,11 +92,11 @@ func (c *tickCoder) enter(field Field) {
 			three(f[fNibble], f[fGuess], f[fZone]), unused, unused, unused)
 	case FieldBidResidue:
 		c.set(f[fBidResidue],
-			0, f[fBidResidue], three(f[fBidResidue], f[fAskResidue], f[fType]), two(f[fBidResidue], f[fBid1]), f[fBidLevel],
+			empty, f[fBidResidue], three(f[fBidResidue], f[fAskResidue], f[fType]), two(f[fBidResidue], f[fBid1]), f[fBidLevel],
 			three(f[fBidResidue], f[fVolatility], f[fType]), unused)
 	case FieldAskResidue:
 		c.set(f[fAskResidue],
-			0, f[fAskResidue], two(f[fNewResidue], f[fType]), three(f[fNewResidue], f[fBidResidue], f[fAskResidue]),
+			empty, f[fAskResidue], two(f[fNewResidue], f[fType]), three(f[fNewResidue], f[fBidResidue], f[fAskResidue]),
 			f[fAskLevel], three(f[fAskResidue], f[fSpread], f[fBidMove]), unused)
 	case FieldBidSign:
 		c.set(two(f[fPause], f[fType]),
@@ -108,7 +109,7 @@ func (c *tickCoder) enter(field Field) {
 			two(f[fVolatility], f[fLength]), three(f[fSigns], f[fPause], f[fSign]),
 			three(f[fBidTrend], f[fDrifts], f[fSign]), three(f[fSpreadMove], f[fType], f[fSign]), unused)
 	case FieldBidBits:
-		c.set(0,
+		c.set(empty,
 			f[fPrefix], three(f[fSpreadSize], f[fType], f[fSign]), f[fEcho], two(f[fLength], f[fType]), unused, unused,
 			unused)
 	case FieldAskSign:
@@ -120,7 +121,7 @@ func (c *tickCoder) enter(field Field) {
 			two(f[fDelta], f[fResidueMove]), three(f[fAsk1], f[fAskLast], f[fSign]), two(f[fSpreadSize], f[fSign]),
 			four(f[fSpreadGap], f[fDrifts], f[fPause], f[fSign]), two(f[fVolatility], f[fLength2]), unused, unused)
 	case FieldAskBits:
-		c.set(0,
+		c.set(empty,
 			f[fPrefix], two(f[fSpreadSize], f[fSign]), f[fEcho], f[fDelta], unused, unused, unused)
 	case FieldSpreadSign:
 		c.set(two(f[fPause], f[fBidSign]),
@@ -135,8 +136,8 @@ func (c *tickCoder) enter(field Field) {
 		c.set(f[fSign],
 			f[fPrefix], f[fTarget], two(f[fBidMove], f[fSign]), two(f[fDelta], f[fSign]), unused, unused, unused)
 	case FieldRaw:
-		c.set(0,
-			0, f[fNibble], f[fPrefix], two(f[fPrefix], f[fLength1]), unused, unused, unused)
+		c.set(empty,
+			empty, f[fNibble], f[fPrefix], two(f[fPrefix], f[fLength1]), unused, unused, unused)
 	}
 }
 
