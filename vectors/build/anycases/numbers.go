@@ -25,6 +25,14 @@ func (h host) floats() {
 	if h.Kind != codec.Quotes {
 		all = append(all, edges.EveryWindow(base)...)
 	}
+	for _, e := range slices.Concat(edges.OneWaySteps(), edges.Halves()) {
+		e.Values = e.Values[:maxEdgeRows/2]
+		all = append(all, e)
+	}
+	for _, e := range edges.Fits(base) {
+		e.Family, e.Name, e.Note, e.Values = "fast-loops", "window-fit/"+e.Name, edges.LoopNote, edges.AmongOthers(e.Values)
+		all = append(all, e)
+	}
 	for _, e := range all {
 		h.draft(e.Family, e.Name, e.Note, e.AnyRule).RoundTrip(h.rows(nil, e.Values))
 	}

@@ -87,10 +87,10 @@ func (h host) looseWindows() {
 			h.draft("loose-windows", name, note, rule).Accept(h.stream(s.rows).Bytes(), h.floats(s.chain.Values))
 		}
 		accept(name)
-		for range tailRows {
+		for range edges.TailRows {
 			s.open(0, 64, edges.FullMask)
 		}
-		accept(name + farFromTheEnd)
+		accept(name + "/far-from-the-end")
 	}
 	const loose = "A decoder counts on a window being as narrow as its XOR, or works the window out again from the value."
 	for length := 2; length <= 64; length++ {

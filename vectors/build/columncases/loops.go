@@ -14,26 +14,9 @@ import (
 // bytes. A short case meets only the careful code, so these families put the
 // edges where the loop takes them.
 
-const (
-	farFromTheEnd = "/far-from-the-end"
-	loopNote      = "A fast loop gets wrong what the careful code near the end of the stream gets right."
-	// tailRows of 64 bits or more keep what precedes them out of the last bytes.
-	tailRows = 8
-)
-
-func withTail(values []uint64) []uint64 {
-	chain := edges.NewChain(values[len(values)-1], 1)
-	for range tailRows {
-		chain.Window(0, 64)
-	}
-	return slices.Concat(values, chain.Values[1:])
-}
-
 func (h host) earlyFloats() {
 	add := func(name, rule string, values []uint64) {
-		// The repeats before it take the place of the first rows.
-		values = withTail(slices.Concat(edges.Repeat(values[0], 3), values))
-		h.draft("fast-loops", name, loopNote).Likely(rule, "XOR-WINDOW-FIT", "XOR-NEW-WINDOW").Canonical(h.floats(values))
+		h.draft("fast-loops", name, edges.LoopNote).Likely(rule, "XOR-WINDOW-FIT", "XOR-NEW-WINDOW").Canonical(h.floats(edges.AmongOthers(values)))
 	}
 	for _, e := range edges.Fits(offGrid) {
 		add("window-fit/"+e.Name, e.Rule, e.Values)
@@ -55,7 +38,7 @@ func (h host) earlyFloats() {
 
 // timesWithTail goes on from times with rows that are long in every format.
 func (h host) timesWithTail(times []int64) []byte {
-	for i := range 2 * tailRows {
+	for i := range 2 * edges.TailRows {
 		last := len(times) - 1
 		times = append(times, 2*times[last]-times[max(last-1, 0)]+int64(1-i%2*2)<<24)
 	}
@@ -64,7 +47,7 @@ func (h host) timesWithTail(times []int64) []byte {
 
 func (h host) earlyTimes() {
 	draft := func(name string) build.Draft {
-		return h.draft("fast-loops", name, loopNote).Likely(bucketRules...)
+		return h.draft("fast-loops", name, edges.LoopNote).Likely(bucketRules...)
 	}
 	for _, width := range h.bucketWidths() {
 		dods := []int64{0, 0}
@@ -101,8 +84,8 @@ func (h host) earlyLooseBuckets() {
 				}
 				rows, dods = append(rows, code{h.inBucket(index, dod), "0"}, code{h.inBucket(0, 2), "0"}), append(dods, dod, 2)
 			}
-			rows, dods = append(rows, edges.Repeat(code{value: "0"}, 64*tailRows)...), append(dods, zeros(64*tailRows)...)
-			h.draft("fast-loops", fmt.Sprintf("loose-%d-bits/%s", width, edges.Signed(dod)), loopNote, "DOD-LOOSE-BUCKET").
+			rows, dods = append(rows, edges.Repeat(code{value: "0"}, 64*edges.TailRows)...), append(dods, zeros(64*edges.TailRows)...)
+			h.draft("fast-loops", fmt.Sprintf("loose-%d-bits/%s", width, edges.Signed(dod)), edges.LoopNote, "DOD-LOOSE-BUCKET").
 				Accept(h.stream(rows).Bytes(), h.rows(h.wrapped(edges.Clock(start+step, dods...)), nil))
 		}
 	}

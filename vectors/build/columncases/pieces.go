@@ -54,18 +54,9 @@ func (h host) longBlocks() {
 	}
 }
 
-// oneWaySteps has large steps with no step of the other sign, which would give their size away.
-func (h host) oneWaySteps() {
-	for _, n := range edges.Around(7, 8, 15, 16, 20, 21, 24, 30, 31, 32, 33) {
-		add := func(name string, steps ...int64) {
-			const note = "A step, the least step or their spread is held in too narrow an integer, at one end only."
-			anyPath(h.draft("one-way-steps", edges.Signed(n)+"/"+name, note)).Canonical(h.floats(edges.Walk(2, 10131, steps...)))
-		}
-		unit := max(-1, min(n, 1))
-		add("always", edges.Repeat(n, 10)...)
-		add("or-one-less", slices.Repeat([]int64{n, n - unit}, 5)...)
-		add("among-zeros", n, 0, 0, 0, n, n, 0, 0, n, 0, 0, n)
-		add("among-small-steps", unit, n, 0, 2*unit, n, unit, n, 0, unit, n)
+func (h host) narrowSteps() {
+	for _, e := range slices.Concat(edges.OneWaySteps(), edges.Halves()) {
+		anyPath(h.draft(e.Family, e.Name, e.Note)).Canonical(h.floats(e.Values))
 	}
 }
 
@@ -91,21 +82,6 @@ func (h host) farWalks() {
 		g := tight(packed, 2, 10131, 1, edges.Repeat[int64](1<<20+1<<width-1, 1024)...)
 		g.minimum, g.width = 1<<20, width
 		add(fmt.Sprintf("all-ones-in-%d-bits", width), g)
-	}
-}
-
-// halves puts one value half a unit off a grid, where rounding by adding a large
-// constant works for one sign or size only.
-func (h host) halves() {
-	for _, scale := range []int{0, 1, 2, 5} {
-		for _, level := range []int64{0, 3, -3, 10130, -10130, 1 << 31, -1 << 31, 1 << 45, -1 << 45} {
-			for _, sign := range []int64{1, -1} {
-				values := edges.Walk(scale, level, 1, -2, 1, 0, 1, 1, -1, -1, 0, 1, -1)
-				values[4] = edges.Decimal(10*level+5*sign, scale+1)
-				name := fmt.Sprintf("scale-%d/%s/%s-half", scale, edges.Signed(level), edges.Signed(sign))
-				anyPath(h.draft("halves", name, "A value between two mantissas passes for exact.")).Canonical(h.floats(values))
-			}
-		}
 	}
 }
 

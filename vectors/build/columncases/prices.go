@@ -13,7 +13,7 @@ import (
 var priceFamilies = []func(host){
 	host.decimals, host.scaleSearch, host.ticks, host.stepWidths, host.zeroRuns, host.modeTies, host.pathTies,
 	host.blockBoundaries, host.carriedState, host.gridAlignments, host.looseGrids, host.wideGrids, host.badGrids, host.gridCuts,
-	host.longBlocks, host.oneWaySteps, host.farWalks, host.halves, host.largeMantissas, host.tieOpenings, host.skippedFaults,
+	host.longBlocks, host.narrowSteps, host.farWalks, host.largeMantissas, host.tieOpenings, host.skippedFaults,
 }
 
 func (h host) decimals() {

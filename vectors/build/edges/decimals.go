@@ -199,3 +199,35 @@ func WideDecimals() (all []Floats) {
 	}
 	return all
 }
+
+// OneWaySteps returns large steps with no step of the other sign, which would give their size away.
+func OneWaySteps() (all []Floats) {
+	for _, n := range Around(7, 8, 15, 16, 20, 21, 24, 30, 31, 32, 33) {
+		add := func(name string, steps ...int64) {
+			const note = "A step, the least step or their spread is held in too narrow an integer, at one end only."
+			all = append(all, Floats{"one-way-steps", Signed(n) + "/" + name, note, "", "ANY-DECIMAL", Walk(2, 10131, steps...)})
+		}
+		unit := max(-1, min(n, 1))
+		add("always", Repeat(n, 10)...)
+		add("or-one-less", slices.Repeat([]int64{n, n - unit}, 5)...)
+		add("among-zeros", n, 0, 0, 0, n, n, 0, 0, n, 0, 0, n)
+		add("among-small-steps", unit, n, 0, 2*unit, n, unit, n, 0, unit, n)
+	}
+	return all
+}
+
+// Halves returns series with one value half a unit off their grid, where
+// rounding by adding a large constant works for one sign or size only.
+func Halves() (all []Floats) {
+	for _, scale := range []int{0, 1, 2, 5} {
+		for _, level := range []int64{0, 3, -3, 10130, -10130, 1 << 31, -1 << 31, 1 << 45, -1 << 45} {
+			for _, sign := range []int64{1, -1} {
+				values := Walk(scale, level, 1, -2, 1, 0, 1, 1, -1, -1, 0, 1, -1)
+				values[4] = Decimal(10*level+5*sign, scale+1)
+				name := fmt.Sprintf("scale-%d/%s/%s-half", scale, Signed(level), Signed(sign))
+				all = append(all, Floats{"halves", name, "A value between two mantissas passes for exact.", "", "ANY-DECIMAL", values})
+			}
+		}
+	}
+	return all
+}
