@@ -87,8 +87,9 @@ func (h host) looseWindows() {
 			h.draft("loose-windows", name, note, rule).Accept(h.stream(s.rows).Bytes(), h.floats(s.chain.Values))
 		}
 		accept(name)
+		s.open(12, 40, 1<<39|1)
 		for range edges.TailRows {
-			s.open(0, 64, edges.FullMask)
+			s.reuse(1<<39 | 1)
 		}
 		accept(name + "/far-from-the-end")
 	}

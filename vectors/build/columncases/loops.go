@@ -84,7 +84,7 @@ func (h host) earlyLooseBuckets() {
 				}
 				rows, dods = append(rows, code{h.inBucket(index, dod), "0"}, code{h.inBucket(0, 2), "0"}), append(dods, dod, 2)
 			}
-			rows, dods = append(rows, edges.Repeat(code{value: "0"}, 64*edges.TailRows)...), append(dods, zeros(64*edges.TailRows)...)
+			rows, dods = append(rows, edges.Repeat(code{value: "0"}, 40*edges.TailRows)...), append(dods, zeros(40*edges.TailRows)...)
 			h.draft("fast-loops", fmt.Sprintf("loose-%d-bits/%s", width, edges.Signed(dod)), edges.LoopNote, "DOD-LOOSE-BUCKET").
 				Accept(h.stream(rows).Bytes(), h.rows(h.wrapped(edges.Clock(start+step, dods...)), nil))
 		}

@@ -261,14 +261,15 @@ func Counts() []int {
 // LoopNote says what a case is after that keeps its edge away from both ends.
 const LoopNote = "A fast loop gets wrong what the careful code near the end of the stream gets right."
 
-// TailRows of 64 bits or more keep what precedes them out of a stream's last bytes.
-const TailRows = 8
+// TailRows of 40 bits keep what precedes them out of a stream's last bytes. They
+// are no edge themselves, so that a failure is still blamed on the right rule.
+const TailRows = 12
 
 // AmongOthers puts repeats before values and long rows after them.
 func AmongOthers(values []uint64) []uint64 {
 	tail := NewChain(values[len(values)-1], 1)
 	for range TailRows {
-		tail.Window(0, 64)
+		tail.Window(12, 40)
 	}
 	return slices.Concat(Repeat(values[0], 3), values, tail.Values[1:])
 }
