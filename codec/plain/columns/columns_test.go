@@ -139,3 +139,20 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+// A port that claims cuts=prefix may give every row that the cut stream holds.
+func TestCutGridHeaderHoldsItsFirstRow(t *testing.T) {
+	f := format(t, "tickpack-price")
+	stream, err := f.Write(floats(101.25, 101.5, 101.75, 101.5), nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, fields := f.Fields(stream, nil, 0)
+	first := fields[slices.IndexFunc(fields, func(field plain.Field) bool { return field.Name == "first mantissa" })]
+	whole := (first.Bit + first.Width + 7) / 8
+	for length, want := range map[int64][]byte{whole - 1: nil, whole: floats(101.25)} {
+		if reading := f.Read(stream[:length], nil, plain.Options{}); reading.Err == nil || !bytes.Equal(reading.Values, want) {
+			t.Errorf("%d bytes: read %x, %v", length, reading.Values, reading.Err)
+		}
+	}
+}

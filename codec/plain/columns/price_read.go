@@ -90,7 +90,8 @@ func (g *gridReader) read() {
 		g.Choice("PRICE-RUN-WIDTH-TIGHT")
 	}
 	g.alsoIf(g.Row+1 == g.end, "PRICE-ONE-VALUE-BLOCK")
-	g.emitMantissa()
+	g.state.advance(gridValue(g.mantissa, g.scale))
+	g.endRow()
 	switch m {
 	case modePacked:
 		g.packed()
@@ -113,6 +114,7 @@ func (g *gridReader) header() mode {
 	g.mantissa = g.signed(g.sized("first mantissa", "PRICE-FIRST-MANTISSA", g.survey.unlessRounded("PRICE-SIZED-SHORTEST")))
 	g.describeValue("%d", g.mantissa)
 	g.mantissaRules()
+	g.Emit(gridValue(g.mantissa, g.scale)) // a stream that is cut later in the header still holds this row
 
 	g.tick = g.sized("tick", "PRICE-TICK", g.survey.tickChoice())
 	g.refineIf(g.tick == 0 || g.tick > math.MaxInt64, "PRICE-TICK-EXTREME")

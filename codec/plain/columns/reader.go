@@ -126,9 +126,13 @@ func (r *reader) readBlockSize() int {
 
 // emit adds the row that the newest field completes.
 func (r *reader) emit(row ...uint64) {
+	r.Emit(row...)
+	r.endRow()
+}
+
+func (r *reader) endRow() {
 	r.alsoIf(r.count == 1, "SERIES-SINGLE")
 	r.alsoIf(r.Row >= longSeries, "SERIES-LONG")
-	r.Emit(row...)
 	r.Row++
 }
 
