@@ -13,7 +13,6 @@ import (
 )
 
 const (
-	ruleStateless = "PORT-STATELESS"
 	// A failure's history is sought this many cases back.
 	maxHistory = 1 << 15
 	// So many replays may go into leaving out the cases that it does not need.
@@ -89,7 +88,7 @@ func (h *history) annotate(result *judge.Result) {
 	if !h.recurs {
 		lead = "once, and neither alone nor after the same requests again, "
 	}
-	result.Rules, result.Message, result.Requests = []string{ruleStateless}, lead+result.Message, h.requests
+	result.Rules, result.Message, result.Requests = []string{judge.RuleStateless}, lead+result.Message, h.requests
 }
 
 // watchedPort counts the calls that ran into a limit, and can keep the requests.

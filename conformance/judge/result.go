@@ -58,6 +58,9 @@ const (
 	ruleRecordedBytes  = "ANY-RECORDED-BYTES"
 )
 
+// RuleStateless is broken by a port whose answer depends on earlier requests.
+const RuleStateless = "PORT-STATELESS"
+
 var faultRules = map[Cause]string{
 	Error:       "PORT-NO-FAULT",
 	Crash:       "PORT-NO-CRASH",

@@ -73,6 +73,9 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 	if err := r.execute(ctx, first, open); err != nil {
 		return nil, err
 	}
+	if err := r.decodeAfresh(ctx, first); err != nil {
+		return nil, err
+	}
 	report := r.report
 	for _, t := range r.tasks {
 		report.Cases = append(report.Cases, t.results...)
