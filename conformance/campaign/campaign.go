@@ -24,7 +24,8 @@ type Options struct {
 	AllowSkips bool
 	Seed       uint64
 	// The search ends after Time or after so many Cases; 0 is no limit. A failure
-	// that was found in time is still shrunk.
+	// that was found in time is still shrunk, and a search that has no verdict
+	// yet goes on for a little.
 	Time  time.Duration
 	Cases int
 	// Folder, if set, receives a vector file for each distinct failure.
@@ -113,7 +114,7 @@ func (c *campaign) search(ctx context.Context, began time.Time) error {
 		if c.Progress != nil {
 			c.Progress(len(c.findings))
 		}
-		if err != nil || c.next == c.Cases || c.Time > 0 && time.Since(began) >= c.Time {
+		if err != nil || c.next == c.Cases || c.Time > 0 && time.Since(began) >= c.Time && !c.tooEarly() {
 			return err
 		}
 	}

@@ -198,3 +198,30 @@ func TestNobodyPassesByDoingNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTimeThatEndsAtOnceStillGivesAVerdict(t *testing.T) {
+	options := campaign.Options{Time: 1, Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless, spec.Hardened}}
+	report := fuzz(t, adapter.InProcess(testport.Contrarian(true), 0), options)
+	for _, format := range report.Formats {
+		if lossless, hardened := format.Levels[0], format.Levels[2]; !report.Passed || lossless.Passed == 0 || hardened.Passed == 0 {
+			t.Errorf("%+v %v", format, report.Problems)
+		}
+	}
+}
+
+type restartCounter struct {
+	port.Port
+	restarts int
+}
+
+func (p *restartCounter) Restart() { p.restarts++ }
+
+func TestLevelsThatAreNotRequiredAreNotInvestigated(t *testing.T) {
+	wasteful, err := inProcess("gorilla-tsz", testport.TSZ(testport.NeverReusesWindow))(t.Context())
+	counter := &restartCounter{Port: wasteful}
+	open := func(context.Context) (port.Port, error) { return counter, err }
+	report := fuzz(t, open, campaign.Options{Cases: 200, Require: []spec.Level{spec.Lossless}})
+	if !report.Passed || len(report.Cases) == 0 || counter.restarts > 0 {
+		t.Errorf("%d restarts:\n%s", counter.restarts, describe(report))
+	}
+}

@@ -44,9 +44,13 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 	}
 
 	found := &finding{failure: f, alike: []judge.Result{*f.result}}
-	err := c.investigate(ctx, found)
-	c.port.Restart()
-	c.fresh = c.next
+	var err error
+	// The time goes to the levels that decide the run.
+	if c.report.Requires(f.result.Level) || f.result.Cause.Faulted() {
+		err = c.investigate(ctx, found)
+		c.port.Restart()
+		c.fresh = c.next
+	}
 	if found.history != nil && !found.history.recurs && f.result.Cause == judge.Timeout && err == nil {
 		// A machine that stalls once says nothing about the port.
 		f.result.Status, f.result.Message = judge.Skip, "a time-out that did not recur"

@@ -60,6 +60,21 @@ func (t *tally) verdict(level spec.Level) judge.LevelVerdict {
 	return v
 }
 
+// tooEarly reports whether ending now would leave a required level without a
+// verdict, only because a slow port has seen too few cases.
+func (c *campaign) tooEarly() (open bool) {
+	const enoughTurns = 200 // by then, the claims are the reason
+	for _, s := range c.subjects {
+		for _, level := range c.report.Required {
+			if s.counts[level].Failed > 0 || level == spec.Hardened && s.breakdowns > 0 {
+				return false
+			}
+			open = open || s.counts[level].Passed == 0 && (level != spec.Canonical || s.Format.KnownBytes())
+		}
+	}
+	return open && c.next < enoughTurns*len(c.subjects)
+}
+
 func (c *campaign) conclude() {
 	r := c.report
 	held, applies, unsupported := true, false, 0
