@@ -135,6 +135,9 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 	})
 	if err != nil || outcome.Status.Faulted() && outcome.Status != port.Error {
 		a.Restart()
+		if outcome.Status == port.Timeout && strings.Contains(a.noise.String(), "@tick") {
+			outcome.Message += fmt.Sprintf("; a reply is a line of its own that begins %q and ends in a newline", wire.ReplyTag(a.seq))
+		}
 		outcome.Message += a.noise.clause("standard output") + child.stderr.clause("standard error")
 		a.trace("! ", []byte(string(outcome.Status)+": "+outcome.Message))
 	}

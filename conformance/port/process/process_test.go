@@ -79,6 +79,9 @@ func act(what string, args []string) {
 	case "cut-reply":
 		fmt.Printf("\n@tick %s ok x00\n", args[0])
 		time.Sleep(time.Hour)
+	case "stale-reply":
+		fmt.Print("\n@tick 1 ok x00 .\n")
+		time.Sleep(time.Hour)
 	case "endless-reply":
 		fmt.Printf("\n@tick %s ok x", args[0])
 		fallthrough
@@ -158,6 +161,7 @@ func TestAdapterFaultsFailOneCall(t *testing.T) {
 		{"close-output", port.Crash, "closed its standard output"},
 		{"hang", port.Timeout, "no answer"},
 		{"flood", port.Timeout, "no answer"},
+		{"stale-reply", port.Timeout, `begins "@tick 2 "`},
 		{"cut-reply", port.BrokenReply, "does not end"},
 		{"endless-reply", port.BrokenReply, "longer than"},
 		{"eat", port.OutOfMemory, "limit is 100 MiB"},
