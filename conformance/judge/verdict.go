@@ -72,7 +72,7 @@ type FormatVerdict struct {
 type tally struct {
 	counts     map[spec.Level]*Counts
 	gaveUp     map[spec.Level]bool
-	breakdowns int // outside the hardened cases
+	breakdowns Counts // outside the hardened cases
 	// taken and turnedDown count the answers to valid streams.
 	taken, turnedDown int
 }
@@ -94,8 +94,8 @@ func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatV
 		}
 		t.counts[result.Level].Add(result.Status)
 		t.gaveUp[result.Level] = t.gaveUp[result.Level] || result.Cause == GaveUp
-		if result.Status == Fail && result.Cause.Faulted() && result.Level != spec.Hardened && result.SameAs == "" {
-			t.breakdowns++
+		if result.Cause.Faulted() && result.Level != spec.Hardened && result.SameAs == "" {
+			t.breakdowns.Add(result.Status)
 		}
 		t.countValid(result)
 	}
@@ -113,8 +113,8 @@ func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatV
 		switch hardened := level == spec.Hardened; {
 		case v.Failed > 0:
 			v.State = Fails
-		case hardened && t.breakdowns > 0:
-			v.State, v.Reason = Fails, fmt.Sprintf("the port broke down on %d cases of other levels", t.breakdowns)
+		case hardened && t.breakdowns.Failed > 0:
+			v.State, v.Reason = Fails, fmt.Sprintf("the port broke down on %d cases of other levels", t.breakdowns.Failed)
 		case v.Judged()+v.Skipped == 0:
 			v.State = NotApplicable
 		case t.gaveUp[level]:
@@ -127,6 +127,8 @@ func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatV
 			v.State, v.Reason = Fails, fmt.Sprintf("the port also rejects %d of %d valid streams", t.turnedDown, t.taken+t.turnedDown)
 		case v.Known > 0:
 			v.State = HoldsButKnown
+		case hardened && t.breakdowns.Known > 0:
+			v.State, v.Reason = HoldsButKnown, fmt.Sprintf("the port broke down on %d known failures of other levels", t.breakdowns.Known)
 		}
 		verdict.Levels = append(verdict.Levels, v)
 	}

@@ -81,9 +81,14 @@ func TestRuntimeFaultIsNoRejection(t *testing.T) {
 }
 
 func TestBreakdownOnValidInputBreaksHardened(t *testing.T) {
-	report := run(t, testport.Of(xor, testport.Wrap(xor, testport.BufferOverflows)), judge.Options{Require: []spec.Level{spec.Hardened}})
+	overflowing := testport.Of(xor, testport.Wrap(xor, testport.BufferOverflows))
+	report := run(t, overflowing, judge.Options{Require: []spec.Level{spec.Hardened}})
 	if report.Passed || report.Formats[0].Levels[2].Failed > 0 {
 		t.Errorf("passed %v with %+v", report.Passed, report.Formats[0])
+	}
+	report = run(t, overflowing, judge.Options{Known: parseKnown(t, string(report.KnownFailuresText()))})
+	if !report.Passed || report.Formats[0].Levels[2].State != judge.HoldsButKnown {
+		t.Errorf("as known failures: passed %v with %s", report.Passed, states(report))
 	}
 }
 

@@ -180,7 +180,9 @@ func levelCell(v judge.LevelVerdict) string {
 	case judge.Holds:
 		cell = fmt.Sprintf("holds: %d passed", v.Passed)
 	case judge.HoldsButKnown:
-		cell = fmt.Sprintf("known failures: %d of %d", v.Known, v.Judged())
+		if cell = "known failures"; v.Known > 0 {
+			cell += fmt.Sprintf(": %d of %d", v.Known, v.Judged())
+		}
 	case judge.NotJudged:
 		cell = "NOT JUDGED"
 	case judge.Fails:
