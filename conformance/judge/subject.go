@@ -22,13 +22,14 @@ type Subject struct {
 	// Variant, if set, says why we cannot make or read the port's payloads.
 	Variant string
 
-	withheld []string
+	withheld    []string
+	fixedInputs bool
 }
 
 // NewSubject prepares to judge a format of p. If the format has variants, it
 // asks the port for a stream to see which one it writes.
 func NewSubject(ctx context.Context, p port.Port, format *codec.Format, claimed claims.Set) (*Subject, error) {
-	s := &Subject{Format: format, Limits: claimed.For(format), withheld: p.Info().Withheld}
+	s := &Subject{Format: format, Limits: claimed.For(format), withheld: p.Info().Withheld, fixedInputs: p.Info().FixedInputs}
 	if format.Audit == nil || !s.Limits.Takes(codec.Encode) {
 		return s, nil
 	}
@@ -167,7 +168,7 @@ func (s *Subject) adapt(c *vectors.Case) (*vectors.Case, Cause, string) {
 	if claim == "" {
 		return c, "", ""
 	}
-	if c.Kind == vectors.RoundTrip && !s.excludesEdge(c) {
+	if c.Kind == vectors.RoundTrip && !s.fixedInputs && !s.excludesEdge(c) {
 		moved := *c
 		var fits bool
 		if moved.Values, moved.Params, fits = s.Limits.Fit(c.Values, c.Params); fits {

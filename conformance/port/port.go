@@ -35,6 +35,9 @@ type Info struct {
 	Claims map[string]string
 	// Withheld are the encoder's parameters that cannot be passed to the port.
 	Withheld []string
+	// FixedInputs is set if the port has answered the cases as they are, so that
+	// none can be moved inside its claims.
+	FixedInputs bool
 }
 
 // Request is one call of a codec.

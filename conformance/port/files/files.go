@@ -40,7 +40,7 @@ func Results(dir string) port.Opener {
 		if err != nil {
 			return nil, err
 		}
-		f := folder{os.DirFS(dir), port.Info{Name: filepath.Base(absolute)}}
+		f := folder{os.DirFS(dir), port.Info{Name: filepath.Base(absolute), FixedInputs: true}}
 		if _, err := fs.Stat(f.files, rawFolder); err != nil {
 			return nil, fmt.Errorf("%s is not a folder that `tickproof vectors export` wrote: it has no %s/", dir, rawFolder)
 		}

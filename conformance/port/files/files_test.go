@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/judge"
 	"github.com/tickproof/tickproof/conformance/port"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -110,4 +111,18 @@ func TestResults(t *testing.T) {
 	expect("gorilla/encode/f/a", "values", port.Reject, "too long")
 	f.write("raw/gorilla/encode/f/a.error", "bad index")
 	expect("gorilla/encode/f/a", "values", port.Error, "bad index")
+}
+
+func TestCasesOutsideAClaimAreSkipped(t *testing.T) {
+	short := &vectors.Case{Format: "any-csv", Kind: vectors.RoundTrip, Name: "f/a", Params: codec.Params{"count": "1"}, Values: []byte("t")}
+	long := &vectors.Case{Format: "any-csv", Kind: vectors.RoundTrip, Name: "f/b", Params: codec.Params{"count": "4"}, Values: []byte("text")}
+	f := exported(t, short, long)
+	for _, c := range []*vectors.Case{short, long} {
+		f.write(rawPath(c.ID(), ".out"), "stream")
+		f.write(rawPath(c.ID()+port.OwnStream, ".out"), string(c.Values))
+	}
+	report, err := judge.Run(t.Context(), Results(f.dir), judge.Options{Vectors: []*vectors.Case{short, long}, Claims: []string{"max-count=2"}})
+	if err != nil || !report.Passed || report.Cases[1].Cause != judge.Claimed {
+		t.Errorf("%v: %+v", err, report)
+	}
 }
