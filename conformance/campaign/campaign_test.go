@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -223,5 +224,31 @@ func TestLevelsThatAreNotRequiredAreNotInvestigated(t *testing.T) {
 	report := fuzz(t, open, campaign.Options{Cases: 200, Require: []spec.Level{spec.Lossless}})
 	if !report.Passed || len(report.Cases) == 0 || counter.restarts > 0 {
 		t.Errorf("%d restarts:\n%s", counter.restarts, describe(report))
+	}
+}
+
+func TestRunCounterThatOverflowsIsFound(t *testing.T) {
+	runLengths := adapter.Codec{
+		Encode: func(stream, values []byte, _ codec.Params) ([]byte, error) {
+			for row := range slices.Chunk(values, 8) {
+				if n := len(stream); n > 0 && bytes.Equal(stream[n-8:], row) {
+					stream[n-9]++
+				} else {
+					stream = append(append(stream, 0), row...)
+				}
+			}
+			return stream, nil
+		},
+		Decode: func(values, stream []byte, _ codec.Params) ([]byte, error) {
+			for run := range slices.Chunk(stream, 9) {
+				values = append(values, bytes.Repeat(run[1:], int(run[0])+1)...)
+			}
+			return values, nil
+		},
+	}
+	for _, format := range []string{"any-ints", "any-floats"} {
+		if fuzz(t, inProcess(format, runLengths), campaign.Options{Cases: 1500, Require: []spec.Level{spec.Lossless}}).Passed {
+			t.Errorf("%s: passed", format)
+		}
 	}
 }

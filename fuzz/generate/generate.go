@@ -28,12 +28,14 @@ const MaxRows = 1 << 16
 type Generator struct {
 	format *codec.Format
 	random
+	// stalls puts a long run into the input. Few cases have one, as it takes time.
+	stalls bool
 }
 
 // New returns the generator of one case of a run.
 func New(f *codec.Format, seed, index uint64) *Generator {
 	start := series.NewRand(series.NewRand(seed).Word() + index).Word()
-	return &Generator{f, random{series.NewRand(start)}}
+	return &Generator{f, random{series.NewRand(start)}, index%128 == 127}
 }
 
 // Case returns one case of a run, named fuzz/seed-SEED-INDEX. Most are a few
@@ -52,6 +54,9 @@ func Case(f *codec.Format, seed, index uint64) *vectors.Case {
 
 func (g *Generator) draw() *vectors.Case {
 	values, p := g.Input()
+	if g.stalls {
+		values = g.withRun(values)
+	}
 	if !g.format.KnownBytes() {
 		c := FromInput(g.format, values, p)
 		c.Damage = len(values) < 256 && g.oneIn(16)

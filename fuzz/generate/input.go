@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"encoding/binary"
 	"math"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/words"
@@ -33,6 +35,22 @@ func (g *Generator) Input() ([]byte, codec.Params) {
 	}
 	bids, asks := g.quotes(s)
 	return interleave(g.times(s), bids, asks), p
+}
+
+// withRun repeats one row, or one step in time, about as often as a small counter holds.
+func (g *Generator) withRun(values []byte) []byte {
+	kind := g.format.Kind
+	if len(values) == 0 {
+		return values
+	}
+	size, row := kind.RowBytes(), g.Below(kind.Rows(values))
+	run := slices.Repeat(values[row*size:][:size], pick(g.random, 128, 256, 256, 300)+g.between(-1, 2))
+	if g.format.HasTimes() && g.oneIn(3) {
+		for at := size; at < len(run); at += size {
+			binary.LittleEndian.PutUint64(run[at:], binary.LittleEndian.Uint64(run[at-size:])+60)
+		}
+	}
+	return slices.Concat(values[:row*size], run, values[(row+1)*size:])
 }
 
 // shape is the length of a series, and of its blocks if they are known.
