@@ -154,7 +154,7 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results, alo
 		for i, m := range batch {
 			r := result{Fate: invalid, Keys: []string{codeKey(m)}}
 			if built[i] != nil {
-				if r, err = tr.run(ctx, m, i+1, kept.passed(m)); err != nil {
+				if r, err = tr.run(ctx, m, i+1, kept.latest[m.id]); err != nil {
 					return fmt.Errorf("%s: %w", m.id, err)
 				}
 			}

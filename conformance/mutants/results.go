@@ -79,11 +79,3 @@ func (all *results) add(m *mutant, r result) error {
 	}
 	return err
 }
-
-// passed returns the keys of the families that a mutant is known to pass.
-func (all *results) passed(m *mutant) []string {
-	if r := all.latest[m.id]; r.Fate == survived {
-		return r.Keys
-	}
-	return nil
-}

@@ -24,6 +24,7 @@ type suite struct {
 	// cases are in the order that kills soonest: the families take turns, and
 	// long cases come last.
 	cases []*vectors.Case
+	byID  map[string]*vectors.Case
 	// families has a hash of each family's cases.
 	families map[string]string
 	// killers are the cases that killed most recently.
@@ -36,10 +37,11 @@ const (
 )
 
 func newSuite(cases []*vectors.Case) *suite {
-	s := &suite{cases: cases, families: map[string]string{}}
+	s := &suite{cases: cases, byID: map[string]*vectors.Case{}, families: map[string]string{}}
 	turn, taken := map[*vectors.Case]int{}, map[string]int{}
 	for _, c := range cases {
 		family := c.Family()
+		s.byID[c.ID()] = c
 		s.families[family] = digest(s.families[family], c.Kind, c.Params, c.Lenient, c.Cut, c.Damage, len(c.Values), string(c.Values), string(c.Stream))
 		taken[family]++
 		turn[c] = taken[family]
@@ -49,6 +51,11 @@ func newSuite(cases []*vectors.Case) *suite {
 	}
 	slices.SortStableFunc(s.cases, func(a, b *vectors.Case) int { return cmp.Compare(turn[a], turn[b]) })
 	return s
+}
+
+func (s *suite) promote(killer *vectors.Case) {
+	s.killers = slices.Insert(slices.DeleteFunc(s.killers, func(c *vectors.Case) bool { return c == killer }), 0, killer)
+	s.killers = s.killers[:min(len(s.killers), killersKept)]
 }
 
 // key names a family together with the code that it is put to. A result stands
@@ -100,14 +107,20 @@ type trial struct {
 }
 
 // run puts to a mutant the families that it has not yet passed.
-func (tr *trial) run(ctx context.Context, m *mutant, number int, passed []string) (result, error) {
+func (tr *trial) run(ctx context.Context, m *mutant, number int, earlier result) (result, error) {
+	for _, t := range m.targets {
+		s := tr.suites[t.format]
+		if c := s.byID[earlier.Case]; c != nil {
+			s.promote(c)
+		}
+	}
 	args := []string{tr.program, strconv.Itoa(number)}
 	for _, killersOnly := range []bool{true, false} {
 		for _, t := range m.targets {
 			s := tr.suites[t.format]
 			open := map[string]bool{}
 			for family := range s.families {
-				open[family] = !slices.Contains(passed, s.key(t, family))
+				open[family] = earlier.Fate != survived || !slices.Contains(earlier.Keys, s.key(t, family))
 			}
 			cases := map[bool][]*vectors.Case{true: s.killers, false: s.cases}[killersOnly]
 			cases = slices.DeleteFunc(slices.Clone(cases), func(c *vectors.Case) bool { return !open[c.Family()] })
@@ -116,8 +129,7 @@ func (tr *trial) run(ctx context.Context, m *mutant, number int, passed []string
 				return result{}, err
 			}
 			if killer != nil {
-				s.killers = slices.Insert(slices.DeleteFunc(s.killers, func(c *vectors.Case) bool { return c == killer }), 0, killer)
-				s.killers = s.killers[:min(len(s.killers), killersKept)]
+				s.promote(killer)
 				return result{Fate: killed, Case: killer.ID(), Cause: cause, Keys: []string{s.key(t, killer.Family())}}, tr.confirm(ctx, t, killer)
 			}
 		}

@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/internal/tkzsample"
 	"github.com/tickproof/tickproof/internal/words"
+	"github.com/tickproof/tickproof/vectors/series"
 )
 
 // defaults leave parameters to the encoder, so its bytes are not prescribed.
@@ -44,4 +46,30 @@ func (b builder) narrowStrides() {
 	}
 	b.draft("special-floats/escapes-at-a-stride-of-1", "The guess at a pattern does not move by the least stride.", "TKZ-ESCAPE-PATTERN").
 		Valid(words.Wire(ticks), func(c plain.Choice) int { return map[string]int{"digits": 2, "flags": 1, "escape": c.Row % 2}[c.Name] })
+}
+
+// crowded fills the counters and the mixer's rows, so that even a hash that is
+// only used to find a place has to be right.
+func (b builder) crowded() {
+	r := series.NewRand(1)
+	size := func(most int) int64 { return int64(r.Word() >> (64 - r.Below(1+r.Below(most)))) }
+	var rows [][3]int64
+	for row := [3]int64{0, 1000, 1003}; len(rows) < 700; {
+		rows = append(rows, row)
+		row[0] += size(22)
+		for side := 1; side <= 2; side++ {
+			row[side] += size(22) * int64(r.Below(3)-1)
+		}
+	}
+	b.draft("tables/crowded", "A context or a selector that never changes is hashed as another number.", "TKZ-REPLACE", "TKZ-NUMBER-RAW", "TKZ-SUB-GRID").
+		Valid(words.Wire(quotes(0, rows...)), func(c plain.Choice) int { return map[string]int{"modulus": 3, "raw": c.Row % 24 / 23}[c.Name] })
+}
+
+// rareMoves disturb the ends of the curves before the logit reaches its limit.
+func (b builder) rareMoves() {
+	var rows [][3]int64
+	for move, quiet := range []int{30, 60, 100, 150, 220, 300, 400, 1500} {
+		rows = append(rows, slices.Repeat([][3]int64{{int64(move), int64(move), 9}}, quiet)...)
+	}
+	b.draft("lengths/ever-rarer-moves", "The final logit stops short of its limit, or passes it.", "TKZ-MODEL").Canonical(words.Wire(quotes(0, rows...)))
 }
