@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/plain"
@@ -65,11 +64,14 @@ func (b builder) crowded() {
 		Valid(words.Wire(quotes(0, rows...)), func(c plain.Choice) int { return map[string]int{"modulus": 3, "raw": c.Row % 24 / 23}[c.Name] })
 }
 
-// rareMoves disturb the ends of the curves before the logit reaches its limit.
-func (b builder) rareMoves() {
+// saturated holds the logit at its limit, after a halt has bent the top of the curves there.
+func (b builder) saturated() {
 	var rows [][3]int64
-	for move, quiet := range []int{30, 60, 100, 150, 220, 300, 400, 1500} {
-		rows = append(rows, slices.Repeat([][3]int64{{int64(move), int64(move), 9}}, quiet)...)
+	for row, level := 0, int64(0); row < 1503; row++ {
+		if row > 0 && (row < 600 || row > 603) {
+			level++
+		}
+		rows = append(rows, [3]int64{0, level, level})
 	}
-	b.draft("lengths/ever-rarer-moves", "The final logit stops short of its limit, or passes it.", "TKZ-MODEL").Canonical(words.Wire(quotes(0, rows...)))
+	b.draft("lengths/steady-rise-with-a-halt", "The final logit stops short of its limit.", "TKZ-MODEL").Canonical(words.Wire(quotes(0, rows...)))
 }
