@@ -12,8 +12,8 @@ import (
 )
 
 type point struct {
-	time  int64
-	value float64
+	time int64
+	_    float64
 }
 
 func limits(t *testing.T, format, claims string) Limits {

@@ -78,10 +78,10 @@ type tally struct {
 }
 
 func (t *tally) countValid(r Result) {
-	switch {
-	case r.validStream == port.OK:
+	switch r.validStream {
+	case port.OK:
 		t.taken++
-	case r.validStream == port.Reject:
+	case port.Reject:
 		t.turnedDown++
 	}
 }

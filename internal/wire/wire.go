@@ -116,7 +116,7 @@ func parseBody(words [][]byte) (payload []byte, keys map[string]string, err erro
 	}
 	for _, word := range words[1:] {
 		key, value, ok := bytes.Cut(word, []byte("="))
-		if !ok || len(key) == 0 {
+		if !ok || len(key) == 0 || bytes.ContainsAny(word, "\r\n") {
 			return nil, nil, fmt.Errorf("%.40q is not key=value", word)
 		}
 		if keys == nil {

@@ -65,7 +65,8 @@ func checkCommand(words []string, op codec.Op, formats []*codec.Format) error {
 		for _, match := range placeholder.FindAllStringSubmatch(word, -1) {
 			name := match[1]
 			taken := slices.ContainsFunc(formats, func(f *codec.Format) bool { return f.Takes(op, name) })
-			if !taken && !slices.Contains([]string{"in", "out", "format"}, name) && !(op == codec.Encode && name == codec.ParamCount) {
+			taken = taken || op == codec.Encode && name == codec.ParamCount
+			if !taken && !slices.Contains([]string{"in", "out", "format"}, name) {
 				return fmt.Errorf("the %s command has %s, which is no parameter to %s %s", op, match[0], op, strings.Join(codec.Names(formats), " or "))
 			}
 		}
