@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/judge"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/spec"
@@ -69,10 +70,20 @@ func (c *campaign) tooEarly() (open bool) {
 			if s.counts[level].Failed > 0 || level == spec.Hardened && s.breakdowns > 0 {
 				return false
 			}
-			open = open || s.counts[level].Passed == 0 && (level != spec.Canonical || s.Format.KnownBytes())
+			open = open || s.counts[level].Passed == 0 && s.canBeJudged(level)
 		}
 	}
 	return open && c.next < enoughTurns*len(c.subjects)
+}
+
+func (s *subject) canBeJudged(level spec.Level) bool {
+	switch {
+	case !s.Format.KnownBytes():
+		return level != spec.Canonical && s.Limits.OnlyOp == ""
+	case level == spec.Canonical:
+		return s.Limits.Takes(codec.Encode)
+	}
+	return level == spec.Lossless || s.Limits.Takes(codec.Decode)
 }
 
 func (c *campaign) conclude() {

@@ -42,7 +42,7 @@ func (r *run) decodeAfresh(ctx context.Context, p port.Port) error {
 			continue
 		}
 		result.Rules, result.suspects = rulesOf(result.Cause, RuleStateless), nil
-		result.Message = "only right after its encoder can the port decode this stream; later, or on a fresh start, " + result.Message
+		result.Message = "the decoder depends on what the encoder has just left in memory; without that, " + result.Message
 		if *again.result = result; result.Cause == Timeout || result.Cause == OutOfMemory {
 			break // each takes seconds
 		}
