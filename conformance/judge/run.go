@@ -2,6 +2,7 @@ package judge
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -70,6 +71,9 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 	if err != nil {
 		return nil, err
 	}
+	if !slices.ContainsFunc(r.tasks, r.isRequired) {
+		return nil, fmt.Errorf("nothing to judge: none of the chosen cases is at a required level (%s)", JoinLevels(r.report.Required))
+	}
 	if err := r.execute(ctx, first, open); err != nil {
 		return nil, err
 	}
@@ -94,7 +98,12 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 		}
 		report.Formats = append(report.Formats, verdict)
 	}
-	return report, report.conclude(r.AllowSkips)
+	report.conclude(r.AllowSkips)
+	return report, nil
+}
+
+func (r *run) isRequired(t task) bool {
+	return slices.ContainsFunc(t.checks, func(check vectors.Check) bool { return r.report.Requires(levelOf(t.c, check)) })
 }
 
 func (r *run) execute(parent context.Context, first port.Port, open port.Opener) error {

@@ -157,7 +157,7 @@ func (s *Subject) control(ctx context.Context, p port.Port, t *tally) error {
 }
 
 // conclude gives the run's verdict.
-func (r *Report) conclude(allowSkips bool) error {
+func (r *Report) conclude(allowSkips bool) {
 	unanswered := map[Cause]int{}
 	for _, c := range r.Cases {
 		r.Totals.Add(c.Status)
@@ -172,20 +172,14 @@ func (r *Report) conclude(allowSkips bool) error {
 		r.Problems = append(r.Problems, fmt.Sprintf("%d cases have no result and were not judged; --allow-skips accepts that", n))
 	}
 	r.Passed = len(r.Problems) == 0
-	applies := false
 	for _, format := range r.Formats {
 		for _, v := range format.Levels {
 			if r.Requires(v.Level) {
-				applies = applies || v.State != NotApplicable
 				r.Passed = r.Passed && v.State.Passes()
 			}
 		}
 	}
-	if !applies {
-		return fmt.Errorf("nothing to judge: none of the chosen cases is at a required level (%s)", JoinLevels(r.Required))
-	}
 	r.trimEvidence()
-	return nil
 }
 
 // Requires reports whether a level counts for the run's verdict.
