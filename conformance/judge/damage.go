@@ -18,7 +18,19 @@ const (
 	nearEnd = 48
 	// So many places are tried between them.
 	inBetween = 32
+	// Every fill is written at each of so many first bytes; further on, only the first fill.
+	headerBytes = 16
 )
+
+// fills make a count, a length or a width as large as it can be, in 32 bits, in
+// 64 and as a varint, or else zero.
+var fills = [][]byte{
+	bytes.Repeat([]byte{0xff}, 4),
+	bytes.Repeat([]byte{0xff}, 8),
+	append(bytes.Repeat([]byte{0xff}, 9), 1),
+	{0},
+	{0, 0, 0, 0},
+}
 
 // damageWorthy picks, for a port of a variant, a lasting few of the short cases
 // whose streams are cut and damaged in place of the corpus's invalid ones.
@@ -108,15 +120,20 @@ func damagedCopies(stream []byte) iter.Seq2[[]byte, string] {
 	return func(yield func([]byte, string) bool) {
 		random := rand.NewPCG(uint64(len(stream)), 0)
 		for at := range places(len(stream)) {
-			flipped, filled, bit := bytes.Clone(stream), bytes.Clone(stream), int(random.Uint64()%8)
+			flipped, bit := bytes.Clone(stream), int(random.Uint64()%8)
 			flipped[at] ^= 0x80 >> bit
 			if !yield(flipped, fmt.Sprintf("with bit %d flipped", at*8+bit)) {
 				return
 			}
-			// A run of ones makes a count, a length or a width as large as it can be.
-			length := copy(filled[at:], []byte{0xff, 0xff, 0xff, 0xff})
-			if (at < 16 || at%4 == 0) && !yield(filled, fmt.Sprintf("with bytes %d to %d set to ff", at, at+length-1)) {
-				return
+			for i, fill := range fills {
+				if at >= headerBytes && (i > 0 || at%4 != 0) {
+					break
+				}
+				filled := bytes.Clone(stream)
+				length := copy(filled[at:], fill)
+				if !yield(filled, fmt.Sprintf("with %x written at byte %d", fill[:length], at)) {
+					return
+				}
 			}
 		}
 	}

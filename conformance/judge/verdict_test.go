@@ -1,9 +1,12 @@
 package judge_test
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -202,4 +205,29 @@ func TestStreamMustHoldAllOfItsInput(t *testing.T) {
 		},
 	}
 	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{}), judge.RuleStateless)
+}
+
+func TestOwnHeaderIsDamagedToItsExtremes(t *testing.T) {
+	// The stream is a block size in 8 bytes, 2 spare ones, and then the values.
+	for name, breaksOn := range map[string]func(header []byte) bool{
+		"zero":           func(header []byte) bool { return binary.LittleEndian.Uint64(header) == 0 },
+		"largest word":   func(header []byte) bool { return binary.LittleEndian.Uint64(header) == math.MaxUint64 },
+		"largest varint": func(header []byte) bool { n, _ := binary.Uvarint(header); return n == math.MaxUint64 },
+	} {
+		trusting := adapter.Codec{
+			Encode: func(_, values []byte, _ codec.Params) ([]byte, error) {
+				return slices.Concat(binary.LittleEndian.AppendUint64(nil, 1000), []byte{0, 0}, values), nil
+			},
+			Decode: func(_, stream []byte, _ codec.Params) ([]byte, error) {
+				if breaksOn(stream) {
+					return stream[len(stream)+1:], nil
+				}
+				return stream[10:], nil
+			},
+		}
+		report := run(t, testport.Of("any-floats", trusting), judge.Options{Patterns: []string{"any-floats/damage"}})
+		if report.Passed || report.Cases[0].Cause != judge.Error {
+			t.Errorf("%s: %+v", name, report.Cases[0])
+		}
+	}
 }
