@@ -77,7 +77,7 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 	if err := r.execute(ctx, first, open); err != nil {
 		return nil, err
 	}
-	if err := r.decodeAfresh(ctx, first); err != nil {
+	if err := r.repeatPasses(ctx, first); err != nil {
 		return nil, err
 	}
 	report := r.report

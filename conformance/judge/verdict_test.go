@@ -231,3 +231,18 @@ func TestOwnHeaderIsDamagedToItsExtremes(t *testing.T) {
 		}
 	}
 }
+
+func TestRejectionMustLeaveNothingBehind(t *testing.T) {
+	for _, format := range []string{xor, "any-floats"} {
+		dirty := false
+		a := withDecoder(func(values []byte, err error) ([]byte, error) {
+			if dirty && len(values) >= 48 && err == nil {
+				values[0]++
+			}
+			dirty = err != nil && strings.Contains(err.Error(), "STREAM-CUT")
+			return values, err
+		})
+		report := run(t, testport.Of(format, a.Codecs[xor]), judge.Options{Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless}})
+		expectNamed(t, report, judge.RuleStateless)
+	}
+}
