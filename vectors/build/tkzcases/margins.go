@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/tkzmodel"
 	"github.com/tickproof/tickproof/internal/tkzsample"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/vectors/series"
@@ -74,4 +75,18 @@ func (b builder) saturated() {
 		rows = append(rows, [3]int64{0, level, level})
 	}
 	b.draft("lengths/steady-rise-with-a-halt", "The final logit stops short of its limit.", "TKZ-MODEL").Canonical(words.Wire(quotes(0, rows...)))
+}
+
+// ignoredMoves have the checksum of a decoder that takes a move out of range as none.
+func (b builder) ignoredMoves() {
+	g := tkzmodel.Grid{TableBits: 16, Modulus: 1, FirstTime: start, TimeStep: 1, PriceStep: 1}
+	for _, m := range []struct {
+		name   string
+		levels [2]int64
+		read   int64
+	}{{"bid", [2]int64{1 << 62, 0}, 0}, {"ask", [2]int64{0, 1 << 62}, 0}, {"spread", [2]int64{1, 1 << 62}, 1}} {
+		ticks := quotes(0, [3]int64{0, m.read, m.read})
+		b.draft("bad-payloads/ignored-move/"+m.name, "A move that is too large is passed over.", "TKZ-PRICE-RANGE").
+			Reject(b.handMade(g, ticks, payloadOf(g, ticks, [][2]int64{m.levels})))
+	}
 }
