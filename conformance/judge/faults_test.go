@@ -1,6 +1,8 @@
 package judge_test
 
 import (
+	"bytes"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"testing"
@@ -218,6 +220,36 @@ func TestOwnLayoutIsToldFromBrokenRules(t *testing.T) {
 			t.Errorf("as %s, for %s: %+v", test.as, test.fits, report.Formats[0])
 		} else if field := layout.Example.Evidence.Difference.Field; layout.Fits != test.fits || field != test.field {
 			t.Errorf("as %s: fits %s, differs at %s", test.as, layout.Fits, field)
+		}
+	}
+}
+
+func TestRunCounterOverflowIsCaught(t *testing.T) {
+	// A run is a value and its length, of which the encoder keeps some bits.
+	runs := func(bits int) adapter.Adapter {
+		return testport.Of("any-ints", adapter.Codec{
+			Encode: func(stream, values []byte, _ codec.Params) ([]byte, error) {
+				for len(values) > 0 {
+					rows := 1
+					for 8*rows < len(values) && bytes.Equal(values[:8], values[8*rows:][:8]) {
+						rows++
+					}
+					stream, values = binary.LittleEndian.AppendUint32(append(stream, values[:8]...), uint32((rows-1)%(1<<bits))), values[8*rows:]
+				}
+				return stream, nil
+			},
+			Decode: func(values, stream []byte, _ codec.Params) ([]byte, error) {
+				for ; len(stream) >= 12; stream = stream[12:] {
+					values = append(values, bytes.Repeat(stream[:8], 1+int(binary.LittleEndian.Uint32(stream[8:])))...)
+				}
+				return values, nil
+			},
+		})
+	}
+	for bits, sound := range map[int]bool{8: false, 16: false, 30: true} {
+		options := judge.Options{Require: []spec.Level{spec.Lossless}, Patterns: []string{"*/roundtrip"}}
+		if report := run(t, runs(bits), options); report.Passed != sound {
+			t.Errorf("a counter of %d bits: %s", bits, states(report))
 		}
 	}
 }

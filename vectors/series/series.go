@@ -25,6 +25,7 @@ var generators = map[string]generator{
 	"long-field-text": oneLongField,
 	"noise-words":     table(noise),
 	"flat-floats":     table(flat),
+	"flat-ints":       table(lot),
 	"walk-floats":     table(walk),
 	"walk-ints":       table(cents),
 	"second-ints":     table(seconds),
@@ -104,6 +105,8 @@ func finite(r *Rand) func() uint64 {
 }
 
 func flat(*Rand) func() uint64 { return func() uint64 { return math.Float64bits(101.3) } }
+
+func lot(*Rand) func() uint64 { return func() uint64 { return 100 } }
 
 // cents stays put on half of the rows, and otherwise moves by one or two.
 func cents(r *Rand) func() uint64 {

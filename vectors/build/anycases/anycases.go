@@ -49,6 +49,7 @@ func Build(corpus *build.Corpus) {
 			h.quotes()
 		}
 		h.lengths()
+		h.schemes()
 		h.scenarios()
 		h.damage()
 	}

@@ -155,6 +155,9 @@ func (h host) quotes() {
 	for _, power := range []int{7, 8, 15, 16, 31, 32} {
 		add(fmt.Sprintf("spread-of-2-to-the-%d", power), "ANY-DECIMAL", bids, edges.Walk(2, 10130+1<<power, steps...))
 	}
+	for _, spread := range []int64{127, 255, 32767, 65535} {
+		add(fmt.Sprintf("spread-of-%d", spread), "ANY-DECIMAL", bids, edges.Walk(2, 10130+spread, steps...))
+	}
 	for _, s := range append(edges.Specials(), edges.Special{Name: "one-ulp-off", Bits: base + 1, AnyRule: "ANY-DECIMAL"}) {
 		with := func(side []uint64) []uint64 { return slices.Concat(side[:3], []uint64{s.Bits}, side[4:]) }
 		add(s.Name+"/bid", s.AnyRule, with(bids), asks)

@@ -46,6 +46,7 @@ func textFields(b *build.Builder) {
 		{"leading-space", " A"}, {"trailing-space", "A "}, {"tab", "A\tB"}, {"at-sign", "A@B"}, {"bar", "A|B"}, {"semicolon", "A;B"},
 		{"quoted", `"A"`}, {"lone-quote", `A"`}, {"backslash", `A\`}, {"percent", "%s%n"}, {"hash", "#A"}, {"digits", "007"},
 		{"utf-8", "\u00c9\u20ac\U0001f4c8"}, {"latin-1", "\xc9\xff"}, {"zero-byte", "A\x00B"}, {"control-z", "\x1a"},
+		{"unicode-line-ends", "A\u0085B\u2028C\vD\fE"},
 	}
 	integers := []spelling{
 		{"zero", "0"}, {"leading-zeros", "007"}, {"two-zeros", "00"}, {"plus", "+7"}, {"negative", "-7"}, {"negative-zero", "-0"},
@@ -53,6 +54,7 @@ func textFields(b *build.Builder) {
 		{"2-to-the-16", "65536"}, {"2-to-the-31", "2147483648"}, {"2-to-the-32", "4294967296"}, {"milliseconds", "1767002400123"},
 		{"past-2-to-the-53", "9007199254740993"}, {"largest-int64", "9223372036854775807"}, {"2-to-the-63", "9223372036854775808"},
 		{"least-int64", "-9223372036854775808"}, {"2-to-the-64", "18446744073709551616"}, {"forty-digits", strings.Repeat("1234567890", 4)},
+		{"underscore", "1_000"}, {"other-digits", "\u0667"}, {"end-of-day", "24:00:00"}, {"leap-second", "23:59:60"},
 	}
 	prices := []spelling{
 		{"whole", "-13"}, {"one-decimal", "89.5"}, {"trailing-zero", "90.510"}, {"point-zero", "90.0"}, {"bare-point", "90."},
