@@ -5,6 +5,7 @@ package codec
 
 import (
 	"io"
+	"maps"
 	"slices"
 	"time"
 
@@ -123,6 +124,21 @@ func (f *Format) Defaults(values []byte) Params {
 		}
 	}
 	return defaults
+}
+
+// Settled adds to p the usual value of each parameter that an encoder would otherwise choose.
+func (f *Format) Settled(p Params) Params {
+	settled := Params{}
+	for _, param := range f.Params {
+		if param.Usual != "" {
+			settled[param.Name] = param.Usual
+		}
+	}
+	if len(settled) == 0 {
+		return p
+	}
+	maps.Copy(settled, p)
+	return settled
 }
 
 // HasTimes reports whether the first word of each row is, or may be, a time.

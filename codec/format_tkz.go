@@ -21,8 +21,8 @@ var tkzFormat = &Format{
 	Kind:  Quotes,
 	Magic: tkz.Magic,
 	Params: []Param{
-		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"}},
-		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"}},
+		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"}, Usual: "100000"},
+		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"}, Usual: "20"},
 		{Name: ParamSymbol, Op: Encode, Samples: []string{"EURUSD", "US500.cash"}},
 		{Name: "digits", Op: Encode, Samples: []string{"-1", "2", "5"}},
 	},

@@ -33,6 +33,9 @@ type Param struct {
 	// Default gives what the encoder takes for some values if the parameter is
 	// absent; nil where the document leaves that open.
 	Default func(values []byte) int64
+	// Usual is set where an encoder that is given no value chooses its own. A
+	// vector has prescribed bytes only once it states one, such as this.
+	Usual string
 }
 
 // Params are parameters as the adapter protocol carries them: printable ASCII

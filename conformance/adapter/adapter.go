@@ -16,8 +16,9 @@ import (
 	"github.com/tickproof/tickproof/internal/version"
 )
 
-// ErrUnsupported, returned by a codec, skips the case.
-var ErrUnsupported = errors.ErrUnsupported
+// ErrUnsupported, returned by a codec, skips the case. It is not
+// [errors.ErrUnsupported], with which libraries reject versions that they do not know.
+var ErrUnsupported = errors.New("unsupported")
 
 // Func is one direction of a codec, with values in wire form. Its result may
 // reuse the capacity of buf, which is empty. An error is a rejection.

@@ -109,6 +109,9 @@ func (c *campaign) search(ctx context.Context, began time.Time) error {
 			if results[i].Status == judge.Fail && results[i].SameAs == "" && err == nil {
 				err = c.follow(ctx, failure{s, drawn, s.Checks(drawn)[i], &results[i]})
 			}
+			if i > 0 && results[i].SameAs != "" && results[i-1].Status == judge.Skip {
+				results[i].Status, results[i].Message = judge.Skip, results[i-1].Message
+			}
 			s.count(results[i])
 		}
 		if c.Progress != nil {

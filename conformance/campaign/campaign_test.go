@@ -3,6 +3,7 @@ package campaign_test
 import (
 	"bytes"
 	"context"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -249,6 +250,44 @@ func TestRunCounterThatOverflowsIsFound(t *testing.T) {
 	for _, format := range []string{"any-ints", "any-floats"} {
 		if fuzz(t, inProcess(format, runLengths), campaign.Options{Cases: 1500, Require: []spec.Level{spec.Lossless}}).Passed {
 			t.Errorf("%s: passed", format)
+		}
+	}
+}
+
+func TestEncoderKeepsItsOwnChoicesWhereItIsGivenNone(t *testing.T) {
+	c := testport.Wrap("tkz", testport.None)
+	encode := c.Encode
+	c.Encode = func(buf, values []byte, given codec.Params) ([]byte, error) {
+		p := codec.Params{"chunk": "7", "table_bits": "19"}
+		maps.Copy(p, given)
+		return encode(buf, values, p)
+	}
+	if report := fuzz(t, inProcess("tkz", c), campaign.Options{Cases: 200}); !report.Passed {
+		t.Error(describe(report))
+	}
+}
+
+// slowPort needs the longer time limit for some inputs, or more than that.
+type slowPort struct {
+	port.Port
+	hangs bool
+}
+
+func (p slowPort) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	if request.Op == codec.Encode && len(request.Payload) > 400 && (p.hangs || !request.Long) {
+		return port.Outcome{Status: port.Timeout}, nil
+	}
+	return p.Port.Call(ctx, request)
+}
+
+func TestSlowIsToldFromHung(t *testing.T) {
+	for _, hangs := range []bool{false, true} {
+		open := func(ctx context.Context) (port.Port, error) {
+			p, err := inProcess(xor, testport.Wrap(xor, testport.None))(ctx)
+			return slowPort{p, hangs}, err
+		}
+		if report := fuzz(t, open, campaign.Options{Cases: 500}); report.Passed == hangs || !hangs && report.Totals.Skipped == 0 {
+			t.Errorf("hangs %v: %+v\n%s", hangs, report.Totals, describe(report))
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 const (
 	// A failure's history is sought this many cases back.
 	maxHistory = 1 << 15
+	// A time-out that does not recur alone is mostly mere slowness, and slow to replay.
+	maxHistoryOfAHang = 64
 	// So many replays may go into leaving out the cases that it does not need.
 	maxReplays = 64
 )
@@ -37,7 +39,7 @@ func (c *campaign) traceHistory(ctx context.Context, f failure) (h *history, err
 			return false
 		}
 		c.port.Restart()
-		watched := &watchedPort{Port: c.port, record: true}
+		watched := &watchedPort{Port: patientPort{c.port}, record: true}
 		defer func() { slow += watched.slow }()
 		before := make([]*vectors.Case, len(numbers))
 		for i, number := range numbers {
@@ -56,7 +58,11 @@ func (c *campaign) traceHistory(ctx context.Context, f failure) (h *history, err
 
 	var numbers []int
 	own := c.next - 1
-	for back, oldest := 1, max(c.fresh, own-maxHistory); own-len(numbers) > oldest && !h.recurs; back *= 2 {
+	reach := maxHistory
+	if f.result.Cause == judge.Timeout {
+		reach = maxHistoryOfAHang
+	}
+	for back, oldest := 1, max(c.fresh, own-reach); own-len(numbers) > oldest && !h.recurs; back *= 2 {
 		numbers = numbers[:0]
 		for number := max(oldest, own-back); number < own; number++ {
 			numbers = append(numbers, number)
@@ -89,6 +95,14 @@ func (h *history) annotate(result *judge.Result) {
 		lead = "once, and neither alone nor after the same requests again, "
 	}
 	result.Rules, result.Message, result.Requests = []string{judge.RuleStateless}, lead+result.Message, h.requests
+}
+
+// patientPort gives every call the longer time limit.
+type patientPort struct{ port.Port }
+
+func (p patientPort) Call(ctx context.Context, r port.Request) (port.Outcome, error) {
+	r.Long = true
+	return p.Port.Call(ctx, r)
 }
 
 // watchedPort counts the calls that ran into a limit, and can keep the requests.

@@ -12,6 +12,7 @@ import (
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/conformance/internal/testport"
 	"github.com/tickproof/tickproof/conformance/judge"
+	"github.com/tickproof/tickproof/conformance/port"
 )
 
 // remodel turns the chunks of one model version into those of another, whose
@@ -101,5 +102,17 @@ func TestWrongPayloadIsPlacedAtATickAndField(t *testing.T) {
 		if c.Failed() && strings.HasPrefix(c.ID, "tkz/encode/") && !strings.Contains(c.Message, "leaves ours at tick ") {
 			t.Fatalf("%s: %s", c.ID, c.Message)
 		}
+	}
+}
+
+func TestOurAdapterRejectsTheOriginalModel(t *testing.T) {
+	format, _ := codec.Lookup("tkz")
+	archive, err := originalModel(testport.Wrap("tkz", testport.None), func([]byte) {}).Codecs["tkz"].Encode(nil, make([]byte, 24), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, _ := adapter.InProcess(adapter.Builtin(), 0)(t.Context())
+	if outcome, err := p.Call(t.Context(), port.Request{Op: codec.Decode, Format: format, Payload: archive}); outcome.Status != port.Reject {
+		t.Errorf("%+v, %v", outcome, err)
 	}
 }

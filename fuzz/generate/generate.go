@@ -87,7 +87,7 @@ func (g *Generator) draw() *vectors.Case {
 // FromInput returns the unnamed case that an input makes: Canonical, Refuse or,
 // for an any- format, RoundTrip. It returns nil if the parameters are malformed.
 func FromInput(f *codec.Format, values []byte, p codec.Params) *vectors.Case {
-	p = f.ParamsFor(codec.Encode, p)
+	p = f.Settled(f.ParamsFor(codec.Encode, p))
 	c := &vectors.Case{Format: f.Name, Kind: vectors.RoundTrip, Params: f.WithCount(p, values), Values: values}
 	if !f.KnownBytes() {
 		return c

@@ -82,7 +82,8 @@ func (g *Generator) rows(block int64) int {
 		return int(block)*g.between(1, 2) + g.between(-1, 1)
 	case draw < 990:
 		return g.between(33, 100)
-	case draw < 998:
+	// A modelling codec in a slow language takes milliseconds for each noisy quote.
+	case draw < 998 || g.format.Kind == codec.Quotes:
 		return pick(g.random, 128, 256, 300) + g.between(-1, 1)
 	}
 	return 1024 + g.between(-1, 2)

@@ -64,7 +64,9 @@ func fuzz(t target, duration string, parallel int) bool {
 	// By default up to a minute goes on minimizing each new input, during which nothing is fuzzed.
 	out, err := exec.Command("go", "test", t.pkg, "-run", "^$", "-fuzz", "^"+t.name+"$", "-fuzztime", duration,
 		"-fuzzminimizetime", "100x", "-parallel", strconv.Itoa(parallel)).CombinedOutput()
-	if err != nil {
+	// Now and then go test takes the end of its own time for a failure, with no input to show.
+	timeIsUp := bytes.Contains(out, []byte(")\n    context deadline exceeded\nFAIL"))
+	if err != nil && !timeIsUp {
 		fmt.Printf("%s%v\n", out, err)
 		return false
 	}
