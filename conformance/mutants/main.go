@@ -70,7 +70,7 @@ func run(ctx context.Context, o options) (held bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	defer kept.log.Close()
+	defer func() { err = errors.Join(err, kept.log.Close()) }()
 	all := p.mutants()
 	drawn, err := o.draw(all, kept)
 	if err != nil {
@@ -134,7 +134,7 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results, alo
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer func() { _ = os.RemoveAll(dir) }() // the system cleans up after a failure here
 	program, unedited := filepath.Join(dir, "mutant.exe"), filepath.Join(dir, "control.exe")
 	if output, err := compile(ctx, open[0].file, string(open[0].file.text), unedited); err != nil {
 		return fmt.Errorf("building the port: %w\n%s", err, output)

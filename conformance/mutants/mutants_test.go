@@ -116,7 +116,7 @@ func open(t *testing.T, path string) *results {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { kept.log.Close() })
+	t.Cleanup(func() { _ = kept.log.Close() })
 	return kept
 }
 
