@@ -77,7 +77,7 @@ func TestScoreFailsOnUnexplainedAndStale(t *testing.T) {
 
 func TestResultsStandUntilWhatTheyRestOnChanges(t *testing.T) {
 	corpus := func(a, b byte) suites {
-		return suites{"f": newSuite([]*vectors.Case{{Name: "a/x", Stream: []byte{a}}, {Name: "b/x", Stream: []byte{b}}})}
+		return suites{"f": newSuite([]*vectors.Case{{Kind: vectors.Reject, Name: "a/x", Stream: []byte{a}}, {Kind: vectors.Reject, Name: "b/x", Stream: []byte{b}}})}
 	}
 	in := func(code string) *mutant { return &mutant{id: "m", decl: &decl{targets: []target{{"f", "", code}}}} }
 	m, before := in("old"), corpus(0, 0)

@@ -159,7 +159,8 @@ func firstFailure(ctx context.Context, args []string, t target, cases []*vectors
 		return nil, "", err
 	}
 	options := judge.Options{Formats: []*codec.Format{format}, Vectors: cases, FailFast: true}
-	if t.only != "" {
+	// The judge puts a round trip only to a port that has both directions.
+	if t.only != "" && !slices.ContainsFunc(cases, func(c *vectors.Case) bool { return c.Kind == vectors.RoundTrip }) {
 		options.Claims = []string{"ops=" + string(t.only)}
 	}
 	running, err := process.Adapter(args, limits)(ctx)
