@@ -77,7 +77,7 @@ func TestScoreFailsOnUnexplainedAndStale(t *testing.T) {
 
 func TestResultsStandUntilWhatTheyRestOnChanges(t *testing.T) {
 	corpus := func(a, b byte) suites {
-		return suites{"f": newSuite([]*vectors.Case{{Kind: vectors.Reject, Name: "a/x", Stream: []byte{a}}, {Kind: vectors.Reject, Name: "b/x", Stream: []byte{b}}})}
+		return suites{"f": newSuite([]*vectors.Case{{Kind: vectors.Reject, Name: "a/x", Stream: []byte{a}}, {Kind: vectors.Reject, Name: "b/x", Stream: []byte{b, b}}})}
 	}
 	in := func(code string) *mutant { return &mutant{id: "m", decl: &decl{targets: []target{{"f", "", code}}}} }
 	m, before := in("old"), corpus(0, 0)
@@ -157,9 +157,9 @@ func TestFates(t *testing.T) {
 		decl, old, edit string
 		want            fate
 	}{
-		{"tickpack.AppendTimes", "64", "63", killed},
-		{"tickpack.AppendTimes", "64", "(32 + 32)", survived},
-		{"tickpack.AppendTimes", "64", "-1", invalid},
+		{"tickpack.AppendTimes", " 64", "63", killed},
+		{"tickpack.AppendTimes", " 64", "(32 + 32)", survived},
+		{"tickpack.AppendTimes", " 64", "-1", invalid},
 		{"tickpack.timeBuckets", "255", "256", killed},
 		{"tickpack.timeBuckets", "255", "0xff", survived},
 		{"tickpack.commonTimeBits", "32", "33", killed},
