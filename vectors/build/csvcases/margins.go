@@ -57,6 +57,14 @@ func margins(b *build.Builder) {
 		}
 	}
 
+	long := sample(40, usualWidths)
+	long.entries[0][1] = strings.Repeat("S", 300)
+	for _, kept := range []int{10, 100, 299} {
+		stream := draft(2000, long)
+		b.Case(fmt.Sprintf("long-entry/cut-after-%d", kept), "A cut entry that is longer than all before it moves the decoder out of its buffer.", "CSV-CUT").
+			Reject([]byte(stream[:strings.Index(stream, "SS")+kept]))
+	}
+
 	// The text is full before the last record, which has a fault of its own.
 	const note = "On its way out after a fault, the decoder steps past the end of the text."
 	full := func(indices [6]uint64) block {
