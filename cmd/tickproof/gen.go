@@ -12,7 +12,6 @@ import (
 	"github.com/tickproof/tickproof/conformance/gen"
 	"github.com/tickproof/tickproof/conformance/judge"
 	"github.com/tickproof/tickproof/conformance/port"
-	"github.com/tickproof/tickproof/internal/progress"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/vectors"
 	"github.com/tickproof/tickproof/vectors/tickfile"
@@ -135,15 +134,9 @@ func (f *genFlags) recordPort(cmd *cobra.Command, open port.Opener, formats []*c
 			return err
 		}
 	}
-	var bar *progress.Bar
-	if !f.port.trace {
-		options.Progress = func(tasks int) func() {
-			bar = progress.Steps("recording", int64(tasks))
-			return func() { bar.Add(1) }
-		}
-	}
+	closeBar := f.port.showProgress("recording", &options)
 	recording, err := f.sources.Record(cmd.Context(), open, options)
-	bar.Close()
+	closeBar()
 	if err != nil {
 		return err
 	}

@@ -16,9 +16,11 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/conformance/judge"
 	"github.com/tickproof/tickproof/conformance/port"
 	"github.com/tickproof/tickproof/conformance/port/files"
 	"github.com/tickproof/tickproof/conformance/port/process"
+	"github.com/tickproof/tickproof/internal/progress"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -141,6 +143,18 @@ func (p *portFlags) commandOpener(cmd *cobra.Command) (port.Opener, error) {
 		}
 	}
 	return process.Command(commands, p.processOptions(cmd)), nil
+}
+
+// showProgress gives the judge a bar, unless a trace has the terminal.
+func (p *portFlags) showProgress(title string, options *judge.Options) (closeBar func()) {
+	var bar *progress.Bar
+	if !p.trace {
+		options.Progress = func(tasks int) func() {
+			bar = progress.Steps(title, int64(tasks))
+			return func() { bar.Add(1) }
+		}
+	}
+	return func() { bar.Close() }
 }
 
 // programName is how the user called us, unless that was a passing build of go run or go test.

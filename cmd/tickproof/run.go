@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickproof/tickproof/conformance/judge"
 	"github.com/tickproof/tickproof/conformance/report"
-	"github.com/tickproof/tickproof/internal/progress"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -69,15 +68,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	var bar *progress.Bar
-	if !f.port.trace {
-		options.Progress = func(tasks int) func() {
-			bar = progress.Steps("judging", int64(tasks))
-			return func() { bar.Add(1) }
-		}
-	}
+	closeBar := f.port.showProgress("judging", &options)
 	result, err := judge.Run(cmd.Context(), open, options)
-	bar.Close()
+	closeBar()
 	if err != nil {
 		return err
 	}

@@ -100,14 +100,15 @@ func (c *campaign) prepare(ctx context.Context) error {
 func (c *campaign) search(ctx context.Context, began time.Time) error {
 	for drawn := range c.drawAhead() {
 		s := c.subjectOf(c.next)
-		results, err := s.Judge(ctx, c.port, drawn, s.Checks(drawn))
+		checks := s.Checks(drawn)
+		results, err := s.Judge(ctx, c.port, drawn, checks)
 		if err != nil {
 			return err
 		}
 		c.next++
 		for i := range results {
 			if results[i].Status == judge.Fail && results[i].SameAs == "" && err == nil {
-				err = c.follow(ctx, failure{s, drawn, s.Checks(drawn)[i], &results[i]})
+				err = c.follow(ctx, failure{s, drawn, checks[i], &results[i]})
 			}
 			if i > 0 && results[i].SameAs != "" && results[i-1].Status == judge.Skip {
 				results[i].Status, results[i].Message = judge.Skip, results[i-1].Message

@@ -121,33 +121,32 @@ func (c *campaign) shrink(ctx context.Context, f failure, restarting bool) (smal
 }
 
 // blame settles the findings' rules on all the failures that they stand for.
-func (c *campaign) blame(findings []*finding) {
+func (c *campaign) blame() {
 	var results []judge.Result
-	for _, f := range findings {
+	for _, f := range c.findings {
 		results = append(results, *f.result)
 	}
-	for _, f := range findings {
+	for _, f := range c.findings {
 		results = append(results, f.alike...)
 	}
 	judge.BlameAmong(results, c.background)
-	for i, f := range findings {
+	for i, f := range c.findings {
 		f.result = &results[i]
 	}
 }
 
 // distinct returns the smallest finding for each broken rule.
 func (c *campaign) distinct() (kept []*finding) {
-	findings := c.findings
-	c.blame(findings)
-	for _, f := range findings {
+	c.blame()
+	for _, f := range c.findings {
 		if f.history != nil {
 			f.history.annotate(f.result)
 		}
 	}
 	// A valid stream shows a fault better than one that the port might also have rejected.
 	level := func(f *finding) int { return slices.Index(spec.Levels(), f.result.Level) }
-	slices.SortStableFunc(findings, func(a, b *finding) int { return cmp.Or(level(a)-level(b), cmp.Compare(a.size(), b.size())) })
-	for _, f := range findings {
+	slices.SortStableFunc(c.findings, func(a, b *finding) int { return cmp.Or(level(a)-level(b), cmp.Compare(a.size(), b.size())) })
+	for _, f := range c.findings {
 		if !slices.ContainsFunc(kept, f.sameRule) {
 			kept = append(kept, f)
 		}

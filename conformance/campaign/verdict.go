@@ -88,7 +88,7 @@ func (s *subject) canBeJudged(level spec.Level) bool {
 
 func (c *campaign) conclude() {
 	r := c.report
-	held, applies, unsupported := true, false, 0
+	applies, unsupported := false, 0
 	for _, s := range c.subjects {
 		format := judge.FormatVerdict{Format: s.Format.Name}
 		for _, level := range spec.Levels() {
@@ -97,9 +97,7 @@ func (c *campaign) conclude() {
 			r.Totals.Passed += v.Passed
 			r.Totals.Failed += v.Failed
 			r.Totals.Skipped += v.Skipped
-			if r.Requires(level) {
-				held, applies = held && v.State.Passes(), applies || v.State != judge.NotApplicable
-			}
+			applies = applies || r.Requires(level) && v.State != judge.NotApplicable
 		}
 		r.Formats = append(r.Formats, format)
 		unsupported += s.unsupported
@@ -116,5 +114,5 @@ func (c *campaign) conclude() {
 	if !applies || c.next < len(c.subjects) {
 		r.Problems = append(r.Problems, "a format had no case at a required level")
 	}
-	r.Passed = held && len(r.Problems) == 0
+	r.Settle()
 }

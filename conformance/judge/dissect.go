@@ -8,6 +8,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/streams"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -91,12 +92,7 @@ func (d dissection) show(i int) Field {
 	if into := d.focus - f.Bit; into >= bitsShown && into < f.Width {
 		shown.Skipped = into/8*8 - bitsShown/2
 	}
-	text := make([]byte, min(f.Width-shown.Skipped, bitsShown))
-	for n := range text {
-		bit := f.Bit + shown.Skipped + int64(n)
-		text[n] = '0' + d.stream[bit/8]>>(7-bit%8)&1
-	}
-	shown.Bits = string(text)
+	shown.Bits = streams.BitText(d.stream, f.Bit+shown.Skipped, min(f.Width-shown.Skipped, bitsShown))
 	return shown
 }
 
@@ -130,7 +126,7 @@ func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
 	if t.Format.Diverge != nil && d.want.reading.Opaque == "" {
 		d.divergence = t.Format.Diverge(want, got)
 	}
-	same := commonPrefix(want, got)
+	same := streams.CommonPrefix(want, got)
 	if d.divergence != nil {
 		// The payload's size may differ before it, but only as a consequence.
 		same, row = int(d.divergence.Offset), d.divergence.Row

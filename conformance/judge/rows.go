@@ -7,26 +7,19 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/streams"
 )
 
 const noRow = plain.NoRow
 
 // firstWrongRow returns the first row that differs, or that only one side has.
 func firstWrongRow(kind codec.Kind, want, got []byte) int {
-	return commonPrefix(want, got) / kind.RowBytes()
-}
-
-func commonPrefix(a, b []byte) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
+	return streams.CommonPrefix(want, got) / kind.RowBytes()
 }
 
 // wrongColumnIsLast reports whether a row is right up to its last word.
 func wrongColumnIsLast(kind codec.Kind, want, got []byte, row int) bool {
-	return kind.RowBytes() > 8 && commonPrefix(want, got)-row*kind.RowBytes() >= kind.RowBytes()-8
+	return kind.RowBytes() > 8 && streams.CommonPrefix(want, got)-row*kind.RowBytes() >= kind.RowBytes()-8
 }
 
 func unit(kind codec.Kind) string {

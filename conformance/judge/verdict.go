@@ -171,6 +171,12 @@ func (r *Report) conclude(allowSkips bool) {
 	if n := unanswered[Missing]; n > 0 && !allowSkips {
 		r.Problems = append(r.Problems, fmt.Sprintf("%d cases have no result and were not judged; --allow-skips accepts that", n))
 	}
+	r.Settle()
+	r.trimEvidence()
+}
+
+// Settle sets Passed: there is no problem, and every required level passes.
+func (r *Report) Settle() {
 	r.Passed = len(r.Problems) == 0
 	for _, format := range r.Formats {
 		for _, v := range format.Levels {
@@ -179,7 +185,6 @@ func (r *Report) conclude(allowSkips bool) {
 			}
 		}
 	}
-	r.trimEvidence()
 }
 
 // Requires reports whether a level counts for the run's verdict.

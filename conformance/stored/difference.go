@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/streams"
 )
 
 const (
@@ -30,7 +31,7 @@ func (file *File) difference(p part, want []byte) Answer {
 
 // firstOtherChoice passes over lengths and checksums, which differ only because something later does.
 func (file *File) firstOtherChoice(p part, want []byte) Answer {
-	same := commonPrefix(want, p.Stream)
+	same := streams.CommonPrefix(want, p.Stream)
 	bit := 8 * int64(same)
 	if same < min(len(want), len(p.Stream)) {
 		bit += int64(bits.LeadingZeros8(want[same] ^ p.Stream[same]))
@@ -81,5 +82,5 @@ func describe(stream []byte, field plain.Field) string {
 	case field.Width > bitsPerLine || field.Width == 0:
 		return fmt.Sprintf("%s (%s) in %d bits", field.Name, meaning, field.Width)
 	}
-	return fmt.Sprintf("%s %s (%s)", field.Name, bitText(stream, field.Bit, field.Width), meaning)
+	return fmt.Sprintf("%s %s (%s)", field.Name, streams.BitText(stream, field.Bit, field.Width), meaning)
 }

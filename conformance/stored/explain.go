@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/streams"
 )
 
 const (
@@ -54,7 +55,9 @@ func printField(w io.Writer, p part, field plain.Field) {
 	if field.Row != plain.NoRow {
 		row = strconv.FormatInt(p.firstRow+int64(field.Row), 10)
 	}
-	line := func(from int64) string { return bitText(stream, field.Bit+from, min(bitsPerLine, field.Width-from)) }
+	line := func(from int64) string {
+		return streams.BitText(stream, field.Bit+from, min(bitsPerLine, field.Width-from))
+	}
 	printLine(w, strconv.FormatInt(p.Bit(field.Bit), 10), row, field.Name, line(0), safetext.Line(field.Value), field.Rule)
 	if field.Width > longestShown {
 		printLine(w, "", "", "", fmt.Sprintf("and %d more", field.Width-bitsPerLine), "", "")
@@ -68,13 +71,4 @@ func printField(w io.Writer, p part, field plain.Field) {
 func printLine(w io.Writer, bit, row, name, bits, meaning, rule string) {
 	line := fmt.Sprintf("%5s %4s  %-14s  %-*s  %-30s  %s", bit, row, name, bitsPerLine, bits, meaning, rule)
 	fmt.Fprintln(w, strings.TrimRight(line, " "))
-}
-
-func bitText(stream []byte, from, width int64) string {
-	text := make([]byte, width)
-	for i := range text {
-		at := from + int64(i)
-		text[i] = '0' + stream[at/8]>>(7-at%8)&1
-	}
-	return string(text)
 }

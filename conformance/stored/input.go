@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/streams"
 	"github.com/tickproof/tickproof/vectors/tickfile"
 )
 
@@ -104,7 +105,7 @@ func (t *ticks) compare(values []byte) (Answer, error) {
 		if err != nil {
 			return Answer{}, err
 		}
-		same := commonPrefix(want, got)
+		same := streams.CommonPrefix(want, got)
 		if t.kind == codec.Text {
 			t.lines += int64(bytes.Count(got[:same], []byte("\n")))
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/streams"
 )
 
 // A streamed file is read again whole, to name the rule by which it is not
@@ -72,17 +73,7 @@ func (m *matcher) Write(p []byte) (int, error) {
 	}
 	m.buf.Reset()
 	_, err := m.buf.ReadFrom(io.LimitReader(m.file, int64(len(p))))
-	same := commonPrefix(p, m.buf.Bytes())
+	same := streams.CommonPrefix(p, m.buf.Bytes())
 	m.same, m.differs = m.same+int64(same), same < len(p)
 	return len(p), err
-}
-
-func commonPrefix(a, b []byte) (n int) {
-	if bytes.Equal(a, b) {
-		return len(a)
-	}
-	for n < min(len(a), len(b)) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
