@@ -2,7 +2,7 @@
 
 FUZZTIME ?= 1m
 # What `make cross` tests on each processor, and with which flags of go test.
-CROSS_PACKAGES ?= ./codec/... ./vectors ./internal/bitio ./internal/simd ./internal/tkzmodel ./internal/words
+CROSS_PACKAGES ?= ./codec/... ./vectors ./internal/tkzmodel ./internal/words
 CROSS_FLAGS ?=
 
 .PHONY: test run build prometheus python bench fuzz mutants cross lint corpus
@@ -32,7 +32,7 @@ fuzz:
 	go run ./fuzz/runall -time $(FUZZTIME)
 
 mutants:
-	go run ./conformance/mutants
+	go run ./internal/tools/mutants
 
 cross_test = go test $(CROSS_FLAGS)
 cross:
@@ -54,6 +54,6 @@ lint:
 	ruff format --check .
 	cd conformance/python && mypy .
 
-# Rewrites the corpus after a change to vectors/build. Read the diff: ids are permanent.
+# Rewrites the corpus after a change to internal/cases. Read the diff: ids are permanent.
 corpus:
-	go test ./vectors/build -update
+	go test ./internal/cases -update

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/gorilla"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/words"
-	"github.com/tickproof/tickproof/vectors/scenario"
 )
 
 // BenchmarkColumns goes through many chunks, because a processor learns the

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 var columnSeeds = flag.Int("column-seeds", 400, "inputs for each format in the comparison of tuned and plain code")

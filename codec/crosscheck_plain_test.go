@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 func (r recording) params() codec.Params {

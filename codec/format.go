@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // Format is one row of the table. The any- formats, whose bytes are unknown,

@@ -10,8 +10,8 @@ import (
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/gorilla"
-	plaincolumns "github.com/tickproof/tickproof/codec/plain/columns"
 	"github.com/tickproof/tickproof/codec/tickpack"
+	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 	"github.com/tickproof/tickproof/internal/words"
 )
 

@@ -2,8 +2,8 @@ package codec
 
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
-	plaincolumns "github.com/tickproof/tickproof/codec/plain/columns"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 )
 
 type (

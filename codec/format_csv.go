@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/codec/tickcsv"
-	"github.com/tickproof/tickproof/codec/tickcsv/plaincsv"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaincsv"
 )
 
 var tickpackCSVFormat = &Format{

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/codec/tkz"
-	"github.com/tickproof/tickproof/codec/tkz/plaintkz"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaintkz"
 	"github.com/tickproof/tickproof/internal/words"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/codec/tickpack"
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // Parameters of [Format.Inspect].

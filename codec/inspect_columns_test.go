@@ -8,8 +8,8 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/gorilla"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/words"
-	"github.com/tickproof/tickproof/vectors/scenario"
 )
 
 func inspectValues(t *testing.T, format string, values []byte, p codec.Params) *codec.Inspection {

@@ -2,7 +2,6 @@ package conformance
 
 import (
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -22,23 +21,42 @@ func goList(t *testing.T, args ...string) []string {
 
 func TestWhatUsersImportNeedsNoOutsideModule(t *testing.T) {
 	for _, path := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}",
-		"./codec/...", "./spec", "./vectors", "./conformance/adapter", "./conformance/judge", "./conformance/codectest") {
+		"./codec/...", "./spec", "./vectors", "./conformance/adapter", "./internal/judge", "./conformance/codectest") {
 		if !strings.HasPrefix(path, module) && path != "golang.org/x/sys/cpu" {
 			t.Errorf("importers would need %s", path)
 		}
 	}
 }
 
-func TestImportsPointOneWay(t *testing.T) {
-	layers := []string{"internal", "spec", "codec", "vectors", "fuzz", "conformance", "cmd"}
-	layer := func(path string) int {
-		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
-		return slices.Index(layers, top)
+// layers lists folders from the bottom up. A package is in the layer of the longest folder that holds it,
+// and outside its tests it imports only from that layer or a lower one.
+var layers = [][]string{
+	{"codec/codecerr", "internal/words", "internal/tkzmodel", "internal/tkzsample", "internal/synthetic", "spec"},
+	// The plain readers are a second opinion, so they lie below the tuned codecs and cannot use them.
+	{"internal/plain"},
+	{"codec"},
+	{"vectors", "internal/corpusline"},
+	{"internal", "conformance", "fuzz"},
+	{"cmd", "internal/tools"},
+}
+
+func layerOf(path string) int {
+	found, longest := -1, 0
+	for layer, folders := range layers {
+		for _, folder := range folders {
+			if strings.HasPrefix(path+"/", module+folder+"/") && len(folder) > longest {
+				found, longest = layer, len(folder)
+			}
+		}
 	}
+	return found
+}
+
+func TestImportsPointOneWay(t *testing.T) {
 	for _, line := range goList(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...") {
 		paths := strings.Fields(line)
 		for _, imported := range paths[1:] {
-			if strings.HasPrefix(imported, module) && layer(imported) > layer(paths[0]) || strings.Contains(imported, "goldie") || imported == "C" {
+			if layerOf(imported) > layerOf(paths[0]) || strings.Contains(imported, "goldie") || imported == "C" {
 				t.Errorf("%s imports %s", paths[0], imported)
 			}
 		}

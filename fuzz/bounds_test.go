@@ -8,9 +8,9 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/synthetic/series"
 	"github.com/tickproof/tickproof/vectors"
-	"github.com/tickproof/tickproof/vectors/series"
 )
 
 // What the decoders may allocate although they give nothing.

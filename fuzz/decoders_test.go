@@ -11,8 +11,8 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
-	"github.com/tickproof/tickproof/fuzz/generate"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -65,7 +65,7 @@ func seeds(tb testing.TB, f *codec.Format, wanted func(*vectors.Case) bool) (pic
 		}
 	}
 	for index := range uint64(20) {
-		if c := generate.Case(f, 0, index); wanted(c) {
+		if c := randomcase.Case(f, 0, index); wanted(c) {
 			picked = append(picked, c)
 		}
 	}

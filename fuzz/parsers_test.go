@@ -15,10 +15,10 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/conformance/claims"
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/report"
-	"github.com/tickproof/tickproof/fuzz/generate"
+	"github.com/tickproof/tickproof/internal/claims"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/randomcase"
+	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -46,7 +46,7 @@ func FuzzClaims(f *testing.F) {
 		if limits.MinCount > 2000 {
 			return // only slow
 		}
-		values, p := generate.New(format, 0, index).Input()
+		values, p := randomcase.New(format, 0, index).Input()
 		given := slices.Clone(values)
 		fitted, fittedParams, ok := limits.Fit(given, p)
 		if !bytes.Equal(given, values) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/synthetic/series"
 	"github.com/tickproof/tickproof/vectors"
-	"github.com/tickproof/tickproof/vectors/series"
 )
 
 // Choices of short chunks or blocks make the formats that have them very slow.

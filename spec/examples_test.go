@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/stored"
+	"github.com/tickproof/tickproof/internal/streamcheck"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/spec"
 )
@@ -61,7 +61,7 @@ func (e example) trace(t *testing.T, f *codec.Format) string {
 		fmt.Fprintf(&out, "row %d   %s\n", row, f.Kind.FormatRow(e.values, row))
 	}
 	fmt.Fprintf(&out, "stream  %x\n\n", stream)
-	if reading := stored.Explain(&out, f, stream, f.WithCount(nil, e.values), 0); reading.Err != nil {
+	if reading := streamcheck.Explain(&out, f, stream, f.WithCount(nil, e.values), 0); reading.Err != nil {
 		t.Fatal(reading.Err)
 	}
 	return out.String()

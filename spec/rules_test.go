@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"errors"
 	"go/scanner"
 	"go/token"
 	"io/fs"
@@ -53,7 +54,7 @@ var ruleID = regexp.MustCompile(`\b[A-Z]{3,}(?:-[A-Z][A-Z0-9]*)(?:-[A-Z0-9]+)*\b
 
 func TestEveryRuleThatTheCodecsMentionExists(t *testing.T) {
 	mentions := 0
-	err := filepath.WalkDir("../codec", func(path string, _ fs.DirEntry, err error) error {
+	check := func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
@@ -69,7 +70,8 @@ func TestEveryRuleThatTheCodecsMentionExists(t *testing.T) {
 			}
 		}
 		return err
-	})
+	}
+	err := errors.Join(filepath.WalkDir("../codec", check), filepath.WalkDir("../internal/plain", check))
 	if err != nil || mentions == 0 {
 		t.Errorf("%d mentions, %v", mentions, err)
 	}

@@ -14,8 +14,8 @@ import (
 	"sync"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/vectors/internal/stored"
-	"github.com/tickproof/tickproof/vectors/series"
+	"github.com/tickproof/tickproof/internal/corpusline"
+	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
 //go:embed corpus
@@ -31,7 +31,7 @@ func Load(format string) ([]*Case, error) {
 		return nil, err
 	}
 	loader, _ := loaders.LoadOrStore(f.Name, sync.OnceValues(func() ([]*Case, error) {
-		return loadFormat(corpus, f, func(*stored.Line) bool { return true })
+		return loadFormat(corpus, f, func(*corpusline.Line) bool { return true })
 	}))
 	cases, err := loader.(func() ([]*Case, error))()
 	return slices.Clone(cases), err
@@ -53,7 +53,7 @@ var version = sync.OnceValue(func() string {
 	return hex.EncodeToString(hash.Sum(nil)[:6])
 })
 
-func loadFormat(files fs.FS, f *codec.Format, wanted func(*stored.Line) bool) ([]*Case, error) {
+func loadFormat(files fs.FS, f *codec.Format, wanted func(*corpusline.Line) bool) ([]*Case, error) {
 	names, err := fs.Glob(files, "corpus/"+f.Name+"/*.jsonl")
 	if err != nil {
 		return nil, err
@@ -73,12 +73,12 @@ func loadFormat(files fs.FS, f *codec.Format, wanted func(*stored.Line) bool) ([
 	return cases, nil
 }
 
-func loadFamily(f *codec.Format, family string, text []byte, wanted func(*stored.Line) bool) ([]*Case, error) {
+func loadFamily(f *codec.Format, family string, text []byte, wanted func(*corpusline.Line) bool) ([]*Case, error) {
 	var cases []*Case
 	note := ""
 	valuesOf := map[string][]byte{}
 	for row := range bytes.Lines(text) {
-		var line stored.Line
+		var line corpusline.Line
 		if err := json.Unmarshal(row, &line); err != nil {
 			return nil, err
 		}
@@ -108,7 +108,7 @@ func loadFamily(f *codec.Format, family string, text []byte, wanted func(*stored
 }
 
 // cook makes the parts of a case that its line holds as a recipe.
-func cook(f *codec.Format, line *stored.Line, c *Case) (err error) {
+func cook(f *codec.Format, line *corpusline.Line, c *Case) (err error) {
 	if s := line.Series; s != nil {
 		if c.Values, err = series.Make(s.Name, s.Seed, s.Rows); err != nil {
 			return err
@@ -124,7 +124,7 @@ func cook(f *codec.Format, line *stored.Line, c *Case) (err error) {
 	if err != nil || line.Hash == "" {
 		return err
 	}
-	if hash := stored.Hash(c.Values, c.Stream); hash != line.Hash {
+	if hash := corpusline.Hash(c.Values, c.Stream); hash != line.Hash {
 		return fmt.Errorf("its recipe gives hash %s, not %s: this build of our own codec is at fault", hash, line.Hash)
 	}
 	return nil

@@ -9,12 +9,12 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/vectors/internal/stored"
+	"github.com/tickproof/tickproof/internal/corpusline"
 )
 
 // The tuned codecs over the whole corpus, in process, so that it runs under an emulator too.
 func TestOurCodecsPassTheCorpus(t *testing.T) {
-	short := func(line *stored.Line) bool {
+	short := func(line *corpusline.Line) bool {
 		return !testing.Short() || len(line.Stream) <= 4096 && (line.Series == nil || line.Series.Rows <= 4096)
 	}
 	for _, f := range codec.All() {
@@ -65,7 +65,7 @@ func TestRecipeWithAnotherHashDoesNotLoad(t *testing.T) {
 	f, _ := codec.Lookup("any-floats")
 	files := fstest.MapFS{"corpus/any-floats/long.jsonl": {Data: []byte(
 		`{"name":"walk","kind":"roundtrip","series":{"name":"walk-floats","seed":1,"rows":9},"hash":"0123456789abcdef"}`)}}
-	_, err := loadFormat(files, f, func(*stored.Line) bool { return true })
+	_, err := loadFormat(files, f, func(*corpusline.Line) bool { return true })
 	if err == nil || !strings.Contains(err.Error(), "any-floats/roundtrip/long/walk: its recipe gives hash") {
 		t.Error(err)
 	}

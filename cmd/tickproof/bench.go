@@ -15,12 +15,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/bench"
-	"github.com/tickproof/tickproof/conformance/port"
-	"github.com/tickproof/tickproof/conformance/port/process"
+	"github.com/tickproof/tickproof/internal/bench"
+	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/outfile"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/port/process"
 	"github.com/tickproof/tickproof/internal/safetext"
-	"github.com/tickproof/tickproof/vectors/tickfile"
 )
 
 func init() { subcommands = append(subcommands, newBenchCommand) }
@@ -42,7 +42,7 @@ var benchPrinters = map[string]func(*bench.Report, io.Writer) error{
 
 type benchFlags struct {
 	port              portFlags
-	ticks             *tickfile.Options
+	ticks             *csvimport.Options
 	n, block, repeat  int
 	print, json, plot string
 	baseline, against string
@@ -244,7 +244,7 @@ func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Op
 		if slices.Contains(paths[:i], path) {
 			continue
 		}
-		file, err := tickfile.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
+		file, err := csvimport.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickproof/tickproof/vectors/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
 )
 
 func benchWith(t *testing.T, flags string, more ...string) outcome {

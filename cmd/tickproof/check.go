@@ -8,15 +8,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/stored"
+	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/streamcheck"
 	"github.com/tickproof/tickproof/spec"
-	"github.com/tickproof/tickproof/vectors/tickfile"
 )
 
 func init() { subcommands = append(subcommands, newCheckCommand) }
 
 func newCheckCommand() *cobra.Command {
-	var input stored.Input
+	var input streamcheck.Input
 	var anyEncoding bool
 	cmd := &cobra.Command{
 		Use:   "check FILE [--input TICKFILE]",
@@ -44,7 +44,7 @@ func newCheckCommand() *cobra.Command {
 		case args[0] == "-" && input.Path == "-":
 			return errors.New("the stream and --input cannot both be standard input")
 		case flags.Changed("input"):
-		case input.Unpack || input.Ticks != tickfile.Options{}:
+		case input.Unpack || input.Ticks != csvimport.Options{}:
 			return errors.New("the flags about reading ticks go with --input")
 		default:
 			given = nil
@@ -60,7 +60,7 @@ func newCheckCommand() *cobra.Command {
 		}
 		v.Print(cmd.OutOrStdout())
 		printRulesOf(cmd.OutOrStdout(), v.Valid, v.Canonical, v.Input)
-		if v.Valid.Status == stored.No || v.Input.Status == stored.No || v.Canonical.Status == stored.No && !anyEncoding {
+		if v.Valid.Status == streamcheck.No || v.Input.Status == streamcheck.No || v.Canonical.Status == streamcheck.No && !anyEncoding {
 			return errFailed
 		}
 		return nil
@@ -70,22 +70,22 @@ func newCheckCommand() *cobra.Command {
 
 // addStoredFlags gives a command the flags that say how to read a stream. The
 // function that it returns opens one.
-func addStoredFlags(cmd *cobra.Command) func(path string) (*stored.File, error) {
-	var o stored.Options
+func addStoredFlags(cmd *cobra.Command) func(path string) (*streamcheck.File, error) {
+	var o streamcheck.Options
 	format := cmd.Flags().String("format", "", "the stream's `format`, if its first bytes do not say")
 	cmd.Flags().IntVar(&o.Limit, "limit", 0, "the most `rows` to hold in memory (default: enough for whatever encode writes)")
 	params := addCodecParamFlags(cmd, codec.Decode)
-	return func(path string) (_ *stored.File, err error) {
+	return func(path string) (_ *streamcheck.File, err error) {
 		if o.Params = params(); *format != "" {
 			if o.Format, err = codec.Lookup(*format); err != nil {
 				return nil, err
 			}
 		}
-		return stored.Open(cmd.Context(), path, cmd.InOrStdin(), o)
+		return streamcheck.Open(cmd.Context(), path, cmd.InOrStdin(), o)
 	}
 }
 
-func printRulesOf(w io.Writer, answers ...stored.Answer) {
+func printRulesOf(w io.Writer, answers ...streamcheck.Answer) {
 	for _, answer := range answers {
 		if rule, ok := spec.FindRule(answer.Rule); ok {
 			fmt.Fprintf(w, "\n%s: %s\n", rule.ID, rule.Sentence)

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/convert"
+	"github.com/tickproof/tickproof/internal/filecodec"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -21,7 +21,7 @@ func oneInput(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-func addOutputFlags(cmd *cobra.Command, files *convert.Files, fallback string) {
+func addOutputFlags(cmd *cobra.Command, files *filecodec.Files, fallback string) {
 	cmd.Flags().StringVarP(&files.Out, "output", "o", fallback, "the `file` to write; - is standard output")
 	cmd.Flags().BoolVar(&files.Force, "force", false, "replace an existing file")
 }
@@ -48,12 +48,12 @@ func addCodecParamFlags(cmd *cobra.Command, op codec.Op) func() codec.Params {
 		}
 	}
 	for name, formats := range takers {
-		cmd.Flags().String(convert.FlagName(name), "", fmt.Sprintf("%s (%s)", cmp.Or(codecParamUsage[name], "a parameter of the format"), strings.Join(formats, ", ")))
+		cmd.Flags().String(filecodec.FlagName(name), "", fmt.Sprintf("%s (%s)", cmp.Or(codecParamUsage[name], "a parameter of the format"), strings.Join(formats, ", ")))
 	}
 	return func() codec.Params {
 		params := codec.Params{}
 		for name := range takers {
-			if flag := cmd.Flags().Lookup(convert.FlagName(name)); flag.Changed {
+			if flag := cmd.Flags().Lookup(filecodec.FlagName(name)); flag.Changed {
 				params[name] = flag.Value.String()
 			}
 		}
@@ -64,8 +64,8 @@ func addCodecParamFlags(cmd *cobra.Command, op codec.Op) func() codec.Params {
 	}
 }
 
-func printConversion(cmd *cobra.Command, report *convert.Report, err error) error {
-	if errors.As(err, new(convert.Rejection)) {
+func printConversion(cmd *cobra.Command, report *filecodec.Report, err error) error {
+	if errors.As(err, new(filecodec.Rejection)) {
 		return failure{err}
 	} else if err != nil {
 		return err

@@ -4,13 +4,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/convert"
+	"github.com/tickproof/tickproof/internal/filecodec"
 )
 
 func init() { subcommands = append(subcommands, newDecodeCommand) }
 
 func newDecodeCommand() *cobra.Command {
-	var d convert.Decoding
+	var d filecodec.Decoding
 	var format string
 	cmd := &cobra.Command{
 		Use:   "decode IN [-o OUT]",

@@ -9,13 +9,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/convert"
+	"github.com/tickproof/tickproof/internal/filecodec"
 )
 
 func init() { subcommands = append(subcommands, newEncodeCommand) }
 
 func newEncodeCommand() *cobra.Command {
-	var e convert.Encoding
+	var e filecodec.Encoding
 	var format string
 	cmd := &cobra.Command{
 		Use:   "encode --format F IN -o OUT",

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/conformance/stored"
+	"github.com/tickproof/tickproof/internal/streamcheck"
 )
 
 func init() { subcommands = append(subcommands, newExplainCommand) }
@@ -37,7 +37,7 @@ func newExplainCommand() *cobra.Command {
 			return err
 		}
 		fmt.Fprintln(w, "\nvalid", valid)
-		if printRulesOf(w, valid); valid.Status == stored.No {
+		if printRulesOf(w, valid); valid.Status == streamcheck.No {
 			return errFailed
 		}
 		return nil

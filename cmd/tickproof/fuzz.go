@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/conformance/campaign"
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/report"
+	"github.com/tickproof/tickproof/fuzz"
+	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/progress"
+	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -21,7 +21,7 @@ type fuzzFlags struct {
 	port    portFlags
 	verdict verdictFlags
 	reports reportFlags
-	options campaign.Options
+	options fuzz.Options
 }
 
 func newFuzzCommand() *cobra.Command {
@@ -96,7 +96,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 			bar.Title(fmt.Sprintf("fuzzing, %d found", findings))
 		}
 	}
-	result, err := campaign.Run(cmd.Context(), open, f.options)
+	result, err := fuzz.Run(cmd.Context(), open, f.options)
 	bar.Close()
 	if result == nil {
 		return err

@@ -9,21 +9,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/gen"
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/vectorgen"
 	"github.com/tickproof/tickproof/vectors"
-	"github.com/tickproof/tickproof/vectors/tickfile"
 )
 
 func init() { subcommands = append(subcommands, newGenCommand) }
 
 type genFlags struct {
 	port                 portFlags
-	sources              gen.Sources
+	sources              vectorgen.Sources
 	seed                 uint64
-	ticks                *tickfile.Options
+	ticks                *csvimport.Options
 	params               func() codec.Params
 	out, record, vectors string
 	cases                []string
@@ -38,7 +38,7 @@ func newGenCommand() *cobra.Command {
 		Long: "With -o, make vectors in the export's form from scenarios, a seed or tick files.\n" +
 			"With --record, keep the streams that a codec writes for those inputs, or else for the corpus's.\n" +
 			"Either way, `tickproof run --vectors DIR` then holds a port to them.\n\n" +
-			"Scenarios: " + strings.Join(gen.ScenarioNames(), ", ") + ".",
+			"Scenarios: " + strings.Join(vectorgen.ScenarioNames(), ", ") + ".",
 		Example: `  tickproof gen --scenario fx-0.00001 --format tickpack-price -o mine
   tickproof gen --seed 7 --count 500 -o mine
   tickproof gen eurusd.csv.gz --format tkz -o mine
@@ -79,7 +79,7 @@ func (f *genFlags) run(cmd *cobra.Command, args []string) error {
 		f.sources.Seed = &f.seed
 	}
 	for _, path := range paths {
-		file, err := tickfile.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
+		file, err := csvimport.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
 		if err != nil {
 			return err
 		}

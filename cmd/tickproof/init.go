@@ -9,17 +9,17 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/conformance/scaffold"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/starter"
 )
 
 func init() { subcommands = append(subcommands, newInitCommand) }
 
 func newInitCommand() *cobra.Command {
-	var project scaffold.Project
+	var project starter.Project
 	var chosen portFlags
 	cmd := &cobra.Command{
-		Use:     "init " + strings.Join(scaffold.LanguageNames(), "|") + " DIR",
+		Use:     "init " + strings.Join(starter.LanguageNames(), "|") + " DIR",
 		Short:   "Write an adapter with two functions to fill in, and a CI job",
 		Long:    "Write an adapter with no dependencies and two functions to fill in, and a GitHub Actions job that runs it.\nNo file is ever replaced.",
 		Example: "  tickproof init python my-port --format gorilla-xor",
@@ -30,7 +30,7 @@ func newInitCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if project.Language, err = scaffold.LookupLanguage(args[0]); err != nil {
+			if project.Language, err = starter.LookupLanguage(args[0]); err != nil {
 				return err
 			}
 			if project.Formats, err = chosen.formats(); err != nil {
@@ -62,7 +62,7 @@ func builtFrom() string {
 	return ""
 }
 
-func printNextSteps(w io.Writer, project scaffold.Project, dir string, paths []string) {
+func printNextSteps(w io.Writer, project starter.Project, dir string, paths []string) {
 	for _, path := range paths {
 		fmt.Fprintln(w, "wrote", safetext.Line(path))
 	}

@@ -16,10 +16,10 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/table"
 	"github.com/tickproof/tickproof/internal/words"
-	"github.com/tickproof/tickproof/vectors/futures"
-	"github.com/tickproof/tickproof/vectors/scenario"
 )
 
 func init() { subcommands = append(subcommands, newInspectCommand) }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec/tickcsv"
 	"github.com/tickproof/tickproof/codec/tickpack"
-	"github.com/tickproof/tickproof/vectors/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
 )
 
 // tableCells drops the rules and the padding of the tables in some output.

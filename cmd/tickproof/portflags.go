@@ -16,10 +16,10 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/port"
-	"github.com/tickproof/tickproof/conformance/port/files"
-	"github.com/tickproof/tickproof/conformance/port/process"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/port/files"
+	"github.com/tickproof/tickproof/internal/port/process"
 	"github.com/tickproof/tickproof/internal/progress"
 	"github.com/tickproof/tickproof/internal/safetext"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/conformance/report"
 	"github.com/tickproof/tickproof/internal/outfile"
+	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 

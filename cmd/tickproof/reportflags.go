@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/report"
+	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/outfile"
+	"github.com/tickproof/tickproof/internal/report"
 )
 
 // reportFlags name the files that a run writes.

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/report"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/vectors"
 )

@@ -5,37 +5,37 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/vectors/tickfile"
+	"github.com/tickproof/tickproof/internal/csvimport"
 )
 
 // addTickFlags gives a command the flags that settle how tick files are read.
 // The options that it returns are filled in when the flags are parsed.
-func addTickFlags(cmd *cobra.Command) *tickfile.Options {
-	o := new(tickfile.Options)
+func addTickFlags(cmd *cobra.Command) *csvimport.Options {
+	o := new(csvimport.Options)
 	flags := cmd.Flags()
 	flags.StringVar(&o.Columns, "columns", "", "the `columns` to read: names (time,ask), roles in order (time,bid,ask,-) or pairs (time=Stamp,price=4)")
 	flags.StringVar(&o.TimeFormat, "time-format", "", "`order` of dates: dmy, mdy, ymd or a pattern such as DD/MM/YYYY; excel for day numbers")
 	flags.StringVar(&o.TimeUnit, "time-unit", "", "`unit` of times that are numbers: s, ms, us or ns")
 	flags.StringVar(&o.Decimal, "decimal", "", "decimal `mark`: point or comma")
 	flags.StringVar(&o.Empty, "empty", "", "`meaning` of an empty cell: previous or nan")
-	addLossFlag(cmd, o, tickfile.LoseTime, "truncate-time", "round times down to the format's unit")
-	addLossFlag(cmd, o, tickfile.LoseDigits, "round-digits", "round numbers that have more digits than a double keeps")
+	addLossFlag(cmd, o, csvimport.LoseTime, "truncate-time", "round times down to the format's unit")
+	addLossFlag(cmd, o, csvimport.LoseDigits, "round-digits", "round numbers that have more digits than a double keeps")
 	return o
 }
 
 // addDropColumnsFlag is for commands that store or compare a file as a whole.
-func addDropColumnsFlag(cmd *cobra.Command, o *tickfile.Options) {
-	addLossFlag(cmd, o, tickfile.LoseColumns, "drop-columns", "leave out the columns that the format has no place for")
+func addDropColumnsFlag(cmd *cobra.Command, o *csvimport.Options) {
+	addLossFlag(cmd, o, csvimport.LoseColumns, "drop-columns", "leave out the columns that the format has no place for")
 }
 
-func addLossFlag(cmd *cobra.Command, o *tickfile.Options, loss tickfile.Loss, name, usage string) {
+func addLossFlag(cmd *cobra.Command, o *csvimport.Options, loss csvimport.Loss, name, usage string) {
 	cmd.Flags().VarPF(lossFlag{&o.Allow, loss}, name, "", usage).NoOptDefVal = "true"
 }
 
 // lossFlag is a boolean flag for one member of a set of losses.
 type lossFlag struct {
-	set  *tickfile.Loss
-	loss tickfile.Loss
+	set  *csvimport.Loss
+	loss csvimport.Loss
 }
 
 func (lossFlag) Type() string     { return "bool" }

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/port/files"
+	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/vectors"
 )

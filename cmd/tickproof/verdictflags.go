@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/conformance/judge"
+	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/spec"
 )
 

@@ -3,7 +3,7 @@ package gorilla
 import (
 	"math"
 
-	"github.com/tickproof/tickproof/internal/bitio"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 )
 
 // layout is how a format writes a delta of delta.

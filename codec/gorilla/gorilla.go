@@ -11,9 +11,9 @@ package gorilla
 
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
-	"github.com/tickproof/tickproof/internal/bitio"
-	"github.com/tickproof/tickproof/internal/xor"
+	"github.com/tickproof/tickproof/codec/internal/xor"
 )
 
 // Point is a time, in any unit, and a value.

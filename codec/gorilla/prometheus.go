@@ -3,8 +3,8 @@ package gorilla
 import (
 	"math"
 
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
-	"github.com/tickproof/tickproof/internal/bitio"
 )
 
 // MaxPrometheusPoints is the most points that a Prometheus chunk holds.

@@ -3,8 +3,8 @@ package gorilla
 import (
 	"math"
 
-	"github.com/tickproof/tickproof/internal/bitio"
-	"github.com/tickproof/tickproof/internal/xor"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
+	"github.com/tickproof/tickproof/codec/internal/xor"
 )
 
 // maxCommonBits is the size of the longest point that writeCommon takes.

@@ -11,9 +11,9 @@ import (
 	"testing/iotest"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/codec/plain"
 	"github.com/tickproof/tickproof/codec/tickcsv"
-	"github.com/tickproof/tickproof/codec/tickcsv/plaincsv"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaincsv"
 )
 
 func rounds(n int) int {

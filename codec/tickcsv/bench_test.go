@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec/tickcsv"
-	"github.com/tickproof/tickproof/vectors/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
 )
 
 func forPresets(b *testing.B, run func(b *testing.B, text []byte)) {

@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec/tickcsv"
-	"github.com/tickproof/tickproof/vectors/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
 )
 
 // BenchmarkAgainstGzip takes one file through a new Writer and Reader and

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tickcsv"
-	"github.com/tickproof/tickproof/vectors/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
 )
 
 func session(rows int) []byte { return futures.All()[0].Generate(rows) }

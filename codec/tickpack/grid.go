@@ -3,7 +3,7 @@ package tickpack
 import (
 	"math/bits"
 
-	"github.com/tickproof/tickproof/internal/bitio"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 )
 
 // The widths of a block's fixed fields.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/tickproof/tickproof/internal/simd"
-	"github.com/tickproof/tickproof/internal/xor"
+	"github.com/tickproof/tickproof/codec/internal/simd"
+	"github.com/tickproof/tickproof/codec/internal/xor"
 )
 
 // planner makes the encoder's choices for one block after another.

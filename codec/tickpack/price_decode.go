@@ -3,10 +3,10 @@ package tickpack
 import (
 	"slices"
 
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
-	"github.com/tickproof/tickproof/internal/bitio"
-	"github.com/tickproof/tickproof/internal/simd"
-	"github.com/tickproof/tickproof/internal/xor"
+	"github.com/tickproof/tickproof/codec/internal/simd"
+	"github.com/tickproof/tickproof/codec/internal/xor"
 )
 
 // DecodePrices appends the prices of a tickpack-price stream.

@@ -1,9 +1,9 @@
 package tickpack
 
 import (
-	"github.com/tickproof/tickproof/internal/bitio"
-	"github.com/tickproof/tickproof/internal/simd"
-	"github.com/tickproof/tickproof/internal/xor"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
+	"github.com/tickproof/tickproof/codec/internal/simd"
+	"github.com/tickproof/tickproof/codec/internal/xor"
 )
 
 // AppendPrices appends prices in the format tickpack-price. Every float comes

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/gorilla"
-	"github.com/tickproof/tickproof/internal/bitio"
-	"github.com/tickproof/tickproof/internal/simd"
-	"github.com/tickproof/tickproof/vectors/scenario"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
+	"github.com/tickproof/tickproof/codec/internal/simd"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 )
 
 func TestPublishedSizes(t *testing.T) {

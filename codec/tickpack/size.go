@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
-	"github.com/tickproof/tickproof/internal/bitio"
 )
 
 // AppendSizes appends sizes in the format tickpack-size. It refuses only a

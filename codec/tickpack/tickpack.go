@@ -10,8 +10,8 @@ package tickpack
 
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
-	"github.com/tickproof/tickproof/internal/bitio"
 )
 
 // DefaultBlockSize is the usual number of values to a block.

@@ -1,8 +1,8 @@
 package tickpack
 
 import (
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
-	"github.com/tickproof/tickproof/internal/bitio"
 )
 
 // timeBuckets are the short buckets, by the number of ones in the prefix.

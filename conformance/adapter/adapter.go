@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/version"
 )
 

@@ -7,7 +7,7 @@ import (
 	"maps"
 	"time"
 
-	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/port"
 )
 
 // InProcess makes a port of the adapter without starting a process. A call that

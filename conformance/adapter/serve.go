@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/wire"
 )
 

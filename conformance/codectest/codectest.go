@@ -22,8 +22,8 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/conformance/judge"
-	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/spec"

@@ -4,7 +4,7 @@ package frame
 
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/internal/bitio"
+	"github.com/tickproof/tickproof/codec/internal/bitio"
 )
 
 // Count reads the varint that says how many values follow, and holds it to limit.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/conformance/prometheus/chunk"
+	"github.com/tickproof/tickproof/conformance/prometheus/internal/chunk"
 )
 
 func main() {

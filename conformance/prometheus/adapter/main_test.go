@@ -7,7 +7,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/gorilla"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/conformance/port"
+	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/words"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/conformance/judge"
+	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/spec"
 )
 

@@ -13,8 +13,8 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/table"
-	"github.com/tickproof/tickproof/vectors/scenario"
 )
 
 // target is how many times chunkenc's speed a format aims for; 0 is no aim.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/gorilla"
-	"github.com/tickproof/tickproof/conformance/prometheus/chunk"
+	"github.com/tickproof/tickproof/conformance/prometheus/internal/chunk"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/words"
-	"github.com/tickproof/tickproof/vectors/scenario"
 )
 
 const (

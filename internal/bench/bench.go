@@ -1,0 +1,317 @@
+// Package bench measures the size, speed and memory of our codecs and of ports,
+// and gates a build against an earlier one. No figure is given without a
+// bit-exact round trip.
+package bench
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/claims"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/progress"
+)
+
+// DefaultRounds is the fewest rounds whose 95% interval leaves out the best and the worst.
+const DefaultRounds = 9
+
+// Options say what to measure.
+type Options struct {
+	// Formats narrow the run; nil stands for all.
+	Formats []*codec.Format
+	// Block is the block parameter; 0 leaves it to each format.
+	Block int
+	// Rounds is the number of timed samples; 0 gives sizes alone.
+	Rounds int
+	// Port is measured beside our codecs, and is then what gates judge.
+	Port port.Port
+	// Old is an earlier build. It is measured too, and a gate compares with it.
+	Old port.Port
+	// Claims are the user's, as KEY=VALUE. They bind both ports.
+	Claims []string
+	// Costs measures what a later gate needs from this report.
+	Costs bool
+	// Baseline is an earlier report for a gate to compare with.
+	Baseline *Report
+	// Threshold is the share by which gates let a call take longer.
+	Threshold float64
+}
+
+// contender is a port, with what it said about itself.
+type contender struct {
+	port.Port
+	role   Role
+	info   port.Info
+	claims claims.Set
+}
+
+func newContender(p port.Port, role Role, userClaims []string) (*contender, error) {
+	info := p.Info()
+	set, err := claims.New(info.Claims, userClaims)
+	return &contender{p, role, info, set}, err
+}
+
+type benchmark struct {
+	Options
+	meter  *meter
+	ports  []*contender
+	report *Report
+	gauges []*gauge
+}
+
+// Run measures every codec on every input that it fits. A codec's failure
+// stands in the report; an error means that the run could not go on.
+func Run(ctx context.Context, inputs []Input, options Options) (*Report, error) {
+	return run(ctx, inputs, options, realMeter())
+}
+
+func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Report, error) {
+	b := &benchmark{Options: options, meter: m}
+	b.report = &Report{Version: reportVersion, Machine: thisMachine(), Workload: workloadName, Subject: Builtin}
+	if err := b.enlist(); err != nil {
+		return nil, err
+	}
+	inputs = slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool {
+		return !slices.ContainsFunc(b.subjectFormats(), in.fits)
+	})
+	for _, format := range b.Formats {
+		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(format) }) {
+			return nil, fmt.Errorf("the data has nothing that %s takes", format.Name)
+		}
+	}
+	if len(inputs) == 0 {
+		return nil, fmt.Errorf("the data has nothing that the port takes: %s", strings.Join(codec.Names(b.subjectFormats()), ", "))
+	}
+
+	bar := progress.Steps("", int64(len(inputs)*b.Rounds+batches))
+	defer bar.Close()
+	step := func() { bar.Add(1) }
+	for i := range inputs {
+		bar.Title(fmt.Sprintf("input %d of %d", i+1, len(inputs)))
+		if err := b.measure(ctx, &inputs[i], step); err != nil {
+			return nil, err
+		}
+	}
+	bar.Title("costs for the gate")
+	if err := b.meter.measure(ctx, b.gauges, step); err != nil {
+		return nil, err
+	}
+	if b.Baseline != nil {
+		if err := b.gate(ctx, "baseline", b.Baseline, b.Baseline.Subject); err != nil {
+			return nil, err
+		}
+	}
+	if b.Old != nil {
+		if err := b.gate(ctx, "old build", b.report, Old); err != nil {
+			return nil, err
+		}
+	}
+	b.report.Drag = b.meter.drag()
+	b.report.compare()
+	return b.report, nil
+}
+
+func (b *benchmark) enlist() error {
+	if b.Port != nil {
+		b.report.Subject = Port
+	}
+	for i, p := range []port.Port{b.Port, b.Old} {
+		if p == nil {
+			continue
+		}
+		c, err := newContender(p, []Role{Port, Old}[i], b.Claims)
+		if err != nil {
+			return err
+		}
+		b.ports = append(b.ports, c)
+	}
+	for _, format := range b.Formats {
+		switch {
+		case b.Port == nil && !format.KnownBytes():
+			return fmt.Errorf("%s stands for a port's own bytes, so it needs a port", format.Name)
+		case b.Port != nil && !b.ports[0].takes(format):
+			return fmt.Errorf("the port does not take %s; it takes %s", format.Name, strings.Join(b.ports[0].info.Formats, ", "))
+		}
+	}
+	if len(b.subjectFormats()) == 0 {
+		return errors.New("the port takes no format that we know")
+	}
+	return nil
+}
+
+func (c *contender) takes(format *codec.Format) bool {
+	return slices.Contains(c.info.Formats, format.Name)
+}
+
+func (b *benchmark) chosen(format *codec.Format) bool {
+	return b.Formats == nil || slices.Contains(b.Formats, format)
+}
+
+// shown adds to a chosen any- format our formats for the same values, since it
+// has no codec of ours to stand beside.
+func (b *benchmark) shown(format *codec.Format) bool {
+	return b.chosen(format) || slices.ContainsFunc(b.Formats, func(f *codec.Format) bool { return !f.KnownBytes() && f.Kind == format.Kind })
+}
+
+func (b *benchmark) subjectFormats() []*codec.Format {
+	return slices.DeleteFunc(codec.All(), func(format *codec.Format) bool {
+		if b.Port == nil {
+			return !b.chosen(format) || !format.KnownBytes()
+		}
+		return !b.chosen(format) || !b.ports[0].takes(format)
+	})
+}
+
+// measure adds the table of one input to the report.
+func (b *benchmark) measure(ctx context.Context, in *Input, onRound func()) error {
+	table := in.table()
+	b.report.Tables = append(b.report.Tables, table)
+	entries := b.entries(in)
+	for _, e := range entries {
+		e.table, table.Results = table, append(table.Results, e.result)
+		if !e.result.measured() {
+			continue
+		}
+		err := e.check(ctx)
+		if err == nil && b.Rounds > 0 {
+			err = e.measureMemory(ctx)
+		}
+		if err := e.settle(err); err != nil {
+			return err
+		}
+	}
+	if b.Rounds == 0 {
+		return nil
+	}
+	if err := timeEntries(ctx, entries, b.Rounds, onRound); err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if in, ok := e.codec.(*local); ok {
+			in.buf = nil
+		}
+		gated := e.result.Role == b.report.Subject || e.result.Role == Old
+		for _, op := range ops {
+			if gated && e.result.speed(op) != nil && (b.Costs || b.Baseline != nil || b.Old != nil) {
+				if err := e.settle(b.addGauges(ctx, e, op)); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// entries lists who is measured on an input.
+func (b *benchmark) entries(in *Input) []*entry {
+	var entries []*entry
+	for _, format := range codec.All() {
+		if !b.shown(format) || !in.fits(format) {
+			continue
+		}
+		ports := slices.DeleteFunc(slices.Clone(b.ports), func(c *contender) bool { return !b.chosen(format) || !c.takes(format) })
+		if len(ports) == 0 && !format.KnownBytes() {
+			continue
+		}
+		cut := newCutter(format, b.Block, ports)
+		pieces := cut.pieces(in)
+		add := func(role Role, by caller) *entry {
+			e := &entry{
+				result: &Result{Format: format.Name, Role: role, Block: cut.block},
+				format: format, codec: by, ops: ops, pieces: slices.Clone(pieces),
+				probeOf: func(rows int) []piece { return cut.probe(in, rows) },
+			}
+			entries = append(entries, e)
+			return e
+		}
+		if format.KnownBytes() {
+			add(Builtin, new(local))
+		}
+		for _, c := range ports {
+			c.admit(add(c.role, c.Port), in)
+		}
+	}
+	for _, general := range generalFormats {
+		format := *general
+		format.Kind = in.Kind
+		entries = append(entries, &entry{
+			result: &Result{Format: format.Name, Role: General},
+			format: &format, codec: new(local), ops: ops, pieces: newCutter(&format, 0, nil).pieces(in),
+		})
+	}
+	return entries
+}
+
+// admit narrows an entry to what the port claims, or skips it.
+func (c *contender) admit(e *entry, in *Input) {
+	r, limits := e.result, c.claims.For(e.format)
+	r.Name, r.Version = c.info.Name, c.info.Version
+	if r.Name == "" {
+		r.Name = "port"
+	}
+	e.ops = slices.DeleteFunc(slices.Clone(ops), func(op codec.Op) bool { return !limits.Takes(op) })
+	if in.only != nil && e.format.KnownBytes() && e.format.Audit == nil {
+		e.ops = []codec.Op{codec.Encode} // the export does not ask it to read its own streams
+	}
+	switch {
+	case len(e.ops) == 1 && !e.format.KnownBytes():
+		r.Skipped = "with one direction only, there is no round trip to check"
+	case r.Block > 0 && slices.Contains(c.info.Withheld, codec.ParamBlock):
+		r.Skipped = "the port cannot be given a block size"
+	}
+	for i := range e.pieces {
+		if claim := limits.Outside(e.pieces[i].values, e.pieces[i].params); claim != "" {
+			r.Skipped = "the data is outside its claim " + claim
+			break
+		}
+	}
+}
+
+// compare sets each result beside those that it is meant to match or to beat.
+func (r *Report) compare() {
+	for _, t := range r.Tables {
+		for _, result := range t.Results {
+			var rivals []*Result
+			if result.Role == Port {
+				rivals = append(rivals, t.find(Builtin, result.Format))
+			}
+			if result.Role == r.Subject {
+				rivals = append(rivals, t.find(Old, result.Format))
+				if format, err := codec.Lookup(result.Format); err == nil {
+					rivals = append(rivals, t.find(result.Role, format.Fallback))
+				}
+			}
+			for _, rival := range rivals {
+				if !result.measured() || !rival.measured() {
+					continue
+				}
+				c := Comparison{
+					Data: t.Data, Column: t.Column, Codec: result.label(), Versus: rival.label(),
+					Encode: speedRatio(result.Encode, rival.Encode), Decode: speedRatio(result.Decode, rival.Decode),
+				}
+				if rival.Size > 0 {
+					c.Size = float64(result.Size) / float64(rival.Size)
+				}
+				r.Comparisons = append(r.Comparisons, c)
+			}
+		}
+	}
+}
+
+var cpuModel = regexp.MustCompile(`(?m)^model name\s*: (.*)$`)
+
+func thisMachine() Machine {
+	m := Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version()}
+	info, _ := os.ReadFile("/proc/cpuinfo") // elsewhere the processor goes unnamed
+	if match := cpuModel.FindSubmatch(info); match != nil {
+		m.CPU = string(match[1])
+	}
+	return m
+}

@@ -1,0 +1,283 @@
+package bench
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/safetext"
+)
+
+const (
+	// sampleTime is the least length of a timed sample.
+	sampleTime = 2 * time.Millisecond
+	// These bound the warm-up of a port whose time does not grow with the repeats.
+	maxRepeat  = 1 << 22
+	mostRaises = 8
+	// On a coarse clock a sample lasts so many ticks, and none ticks slower than this.
+	ticksPerSample = 30
+	coarsestTick   = 16 * time.Millisecond
+)
+
+// entry is one codec on one input, while it is measured.
+type entry struct {
+	result *Result
+	table  *Table
+	format *codec.Format
+	codec  caller
+	// ops are the directions that the codec has. Ours supplies the other.
+	ops    []codec.Op
+	pieces []piece
+	// probeOf returns one piece, the first rows of the input, for gates.
+	probeOf func(rows int) []piece
+}
+
+// piece is the part of an input that goes into one stream.
+type piece struct {
+	values, stream []byte
+	params         codec.Params
+	caseID         string
+}
+
+// A fault takes an entry's figures away; any other error ends the run.
+type fault struct {
+	status  port.Status
+	message string
+}
+
+func (f *fault) Error() string { return f.message }
+
+// settle records a fault in the entry's result, and returns any other error.
+func (e *entry) settle(err error) error {
+	f, ok := errors.AsType[*fault](err)
+	if !ok {
+		return err
+	}
+	r := e.result
+	*r = Result{Format: r.Format, Role: r.Role, Name: r.Name, Version: r.Version, Failure: f.message}
+	if f.status == port.Unsupported {
+		r.Failure, r.Skipped = "", f.message
+	}
+	return nil
+}
+
+// call completes a request with a piece, and sends it.
+func (e *entry) call(ctx context.Context, request port.Request, p *piece) (port.Outcome, error) {
+	op := request.Op
+	request.Format, request.Payload, request.Case = e.format, p.values, p.caseID
+	if op == codec.Decode {
+		request.Payload = p.stream
+		if p.caseID != "" {
+			request.Case += port.OwnStream
+		}
+	}
+	request.Params = e.format.ParamsFor(op, e.format.WithCount(p.params, p.values))
+	by := e.codec
+	if !slices.Contains(e.ops, op) {
+		by = new(local)
+	}
+	outcome, err := by.Call(ctx, request)
+	if err == nil && outcome.Status != port.OK {
+		err = &fault{outcome.Status, fmt.Sprintf("%s: %s: %s", op, outcome.Status, safetext.Clip(outcome.Message, 200))}
+	}
+	return outcome, err
+}
+
+// run makes one call and checks its result: values against the input, and a
+// stream that was not seen before by decoding it.
+func (e *entry) run(ctx context.Context, op codec.Op, p *piece, repeat int) (time.Duration, error) {
+	outcome, err := e.call(ctx, port.Request{Op: op, Repeat: repeat}, p)
+	if err != nil {
+		return 0, err
+	}
+	switch {
+	case op == codec.Decode && !bytes.Equal(outcome.Payload, p.values):
+		err = &fault{message: "loses data: " + e.difference(p.values, outcome.Payload)}
+	case op == codec.Encode && (p.stream == nil || !bytes.Equal(outcome.Payload, p.stream)):
+		p.stream = append([]byte{}, outcome.Payload...)
+		_, err = e.run(ctx, codec.Decode, p, 0)
+	}
+	return outcome.Elapsed, err
+}
+
+func (e *entry) difference(want, got []byte) string {
+	kind := e.format.Kind
+	if len(got) != len(want) {
+		return fmt.Sprintf("%d bytes of values came back as %d", len(want), len(got))
+	}
+	at := 0
+	for got[at] == want[at] {
+		at++
+	}
+	row := kind.Rows(want[:at])
+	return fmt.Sprintf("row %d of a stream, %s, came back as %s", row, kind.FormatRow(want, row), kind.FormatRow(got, row))
+}
+
+// pass runs over some pieces and returns the time of all repeats, or 0 if the
+// port gives none.
+func (e *entry) pass(ctx context.Context, op codec.Op, pieces []piece, repeat int) (total time.Duration, err error) {
+	for i := range pieces {
+		elapsed, err := e.run(ctx, op, &pieces[i], repeat)
+		if err != nil {
+			return 0, err
+		}
+		total += elapsed
+	}
+	return total, nil
+}
+
+// check makes every round trip and takes the size.
+func (e *entry) check(ctx context.Context) error {
+	if _, err := e.pass(ctx, codec.Encode, e.pieces, 0); err != nil {
+		return err
+	}
+	r := e.result
+	r.Streams = len(e.pieces)
+	if !slices.Contains(e.ops, codec.Encode) {
+		return nil
+	}
+	for _, p := range e.pieces {
+		r.Size += int64(len(p.stream))
+	}
+	if !e.format.KnownBytes() {
+		return nil
+	}
+	for _, p := range e.pieces {
+		if r.Role != Builtin && !e.weRead(p) {
+			r.Blocks, r.GridBlocks = 0, 0
+			r.Note = "it reads its own streams, but our decoder does not; tickproof run says why"
+			return nil
+		}
+		if e.format.Fallback != "" {
+			blocks, err := e.format.Inspect(io.NewSectionReader(bytes.NewReader(p.stream), 0, int64(len(p.stream))),
+				codec.Params{}.With(codec.ParamLimit, anyRows))
+			if err != nil {
+				return err
+			}
+			r.GridBlocks, r.Blocks = r.GridBlocks+blocks.GridBlocks, r.Blocks+blocks.Blocks
+		}
+	}
+	return nil
+}
+
+func (e *entry) weRead(p piece) bool {
+	values, err := e.format.Decode(nil, p.stream, e.format.WithCount(nil, p.values), max(1, e.format.Kind.Rows(p.values)))
+	return err == nil && bytes.Equal(values, p.values)
+}
+
+// measureMemory gives each direction a first call: in this process without a
+// buffer, and in a port that has forgotten its earlier peaks.
+func (e *entry) measureMemory(ctx context.Context) error {
+	for _, op := range e.ops {
+		var outcome port.Outcome
+		var err error
+		call := func() { outcome, err = e.call(ctx, port.Request{Op: op, Repeat: 1, Memory: true}, &e.pieces[0]) }
+		switch by := e.codec.(type) {
+		case *local:
+			by.buf = nil
+			e.result.PeakHeap = max(e.result.PeakHeap, peakHeap(call))
+		case port.Port:
+			if op == e.ops[0] {
+				by.Restart()
+			}
+			call()
+			e.result.PeakResident = max(e.result.PeakResident, outcome.PeakMemory)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// warmUp returns the repeats that make a pass last as long as target, and that
+// pass's time. It returns no repeats for a port that gives no time.
+func (e *entry) warmUp(ctx context.Context, op codec.Op, pieces []piece, target time.Duration) (int, time.Duration, error) {
+	coarse := false
+	for repeat, raises := 1, 0; ; {
+		start := time.Now()
+		elapsed, err := e.pass(ctx, op, pieces, repeat)
+		if coarse && elapsed > 0 {
+			coarse, target = false, max(target, ticksPerSample*min(elapsed, coarsestTick))
+		}
+		switch {
+		case err != nil:
+			return 0, 0, err
+		case elapsed >= target:
+			return repeat, elapsed, nil
+		case elapsed > 0 && (repeat == maxRepeat || raises == mostRaises):
+			e.result.Note = "its ns does not grow with repeat=N; it must be the total of all N calls"
+			return 0, 0, nil
+		case elapsed > 0:
+			raises++
+			repeat = int(min(maxRepeat, float64(repeat)*1.1*float64(target)/float64(elapsed)+1))
+		case repeat == maxRepeat || repeat > 1 && time.Since(start) > 2*coarsestTick:
+			return 0, 0, nil
+		default:
+			// No time at all, or too little for the port's clock: more repeats tell which.
+			coarse, repeat = true, min(maxRepeat, 4*repeat)
+		}
+	}
+}
+
+// timing is one direction of an entry, while it is timed.
+type timing struct {
+	*entry
+	op     codec.Op
+	repeat int
+	ns     []float64
+}
+
+// timeEntries takes one sample of every entry in each round, and begins each
+// round at another entry.
+func timeEntries(ctx context.Context, entries []*entry, rounds int, onRound func()) error {
+	var timings []*timing
+	for _, e := range entries {
+		for _, op := range e.ops {
+			if !e.result.measured() {
+				continue
+			}
+			repeat, _, err := e.warmUp(ctx, op, e.pieces, sampleTime)
+			if err := e.settle(err); err != nil {
+				return err
+			}
+			if repeat > 0 {
+				timings = append(timings, &timing{entry: e, op: op, repeat: repeat})
+			}
+		}
+	}
+	for round := range rounds {
+		for i := range timings {
+			t := timings[(i+round)%len(timings)]
+			if !t.result.measured() {
+				continue
+			}
+			elapsed, err := t.pass(ctx, t.op, t.pieces, t.repeat)
+			if err := t.settle(err); err != nil {
+				return err
+			}
+			t.ns = append(t.ns, float64(elapsed)/float64(t.repeat))
+		}
+		onRound()
+	}
+	for _, t := range timings {
+		if t.result.measured() && !slices.Contains(t.ns, 0) {
+			t.record()
+		}
+	}
+	return nil
+}
+
+func (t *timing) record() {
+	rates := make([]float64, len(t.ns))
+	for i, ns := range t.ns {
+		rates[i] = float64(t.table.Bytes) / ns * 1e3
+	}
+	t.result.setSpeed(t.op, &Speed{MBPerSecond: estimate(rates), Nanoseconds: t.ns})
+}

@@ -1,0 +1,147 @@
+// Package csvcases builds the cases of tickpack-csv.
+package csvcases
+
+import (
+	"fmt"
+	"hash/crc32"
+	"strings"
+
+	"github.com/tickproof/tickproof/internal/cases"
+)
+
+// Add adds every family.
+func Add(c *cases.Corpus) {
+	family := func(name string) *cases.Builder { return c.Family("tickpack-csv", name) }
+	lines(family("lines"))
+	values(family("values"))
+	times(family("times"))
+	dictionaries(family("dictionaries"))
+	blocks(family("blocks"))
+	sessions(family("sessions"))
+	choices(family("choices"))
+	handMade(family("hand-made"))
+	badSyntax(family("syntax"))
+	badBounds(family("bounds"))
+	badRecords(family("records"))
+	badChecksums(family("checksums"))
+	damage(family("damage"))
+	omissions(family("omissions"))
+	margins(family("margins"))
+	endless(family("endless"))
+}
+
+const (
+	maxTime      = "9223372036854775807"
+	maxBlockSize = 1 << 25
+)
+
+var dictionaryNames = [6]string{"symbol", "esc", "send", "recv", "price", "size"}
+
+// tick returns the nth of a series of ordinary lines, without a line end.
+func tick(n int) string {
+	send := 60300000 + 7*n*n
+	return fmt.Sprintf("%s,F,%c,0,%d,%d,%d.25,%d", []string{"ESH8", "CLM8", "GEM8-GEU8"}[n%3], "BA"[n%2], send, send+n%3, 90+n%4, 1+n%5)
+}
+
+// ticks returns the ordinary lines from first to before last.
+func ticks(first, last int, end string) string {
+	var text strings.Builder
+	for n := first; n < last; n++ {
+		text.WriteString(tick(n) + end)
+	}
+	return text.String()
+}
+
+// everywhere puts lines first, in the middle and last. Fast codecs treat the
+// end of a buffer apart.
+func everywhere(lines string) []byte {
+	return []byte(lines + ticks(0, 2, "\r\n") + lines + ticks(2, 5, "\r\n") + lines)
+}
+
+// blank stands for a checksum until seal fills it in.
+const blank = "=########\n"
+
+// block is a hand-made block. Nothing in it has to be right.
+type block struct {
+	length, records int
+	base            string
+	widths          [6]int
+	entries         [6][]string
+	runs            string
+}
+
+func (b block) String() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "block %d %d %s\n", b.length, b.records, b.base)
+	for i, name := range dictionaryNames {
+		fmt.Fprintf(&out, "%s %d %d\n", name, len(b.entries[i]), b.widths[i])
+		for _, entry := range b.entries[i] {
+			out.WriteString(entry + "\n")
+		}
+	}
+	return out.String() + b.runs + blank
+}
+
+func (b block) record(indices [6]uint64) string {
+	var bits cases.Bits
+	for i, index := range indices {
+		bits += cases.Uint(index, b.widths[i])
+	}
+	return string(bits.Bytes())
+}
+
+// sampleLine is the line of a record of zeros in a sample block.
+const sampleLine = "AA,F,A,0,5000,5000,1.5,10\n"
+
+// sample returns a valid block of identical lines. Each dictionary has a second
+// entry that gives as many bytes as the first, so that a decoder which takes a
+// wrong entry is not saved by the text length.
+func sample(records int, widths [6]int) block {
+	b := block{
+		length: records * len(sampleLine), records: records, base: "5000", widths: widths,
+		entries: [6][]string{{"AA", "BB"}, {"F,A,0", "F,B,0"}, {"0", "1"}, {"0", "2"}, {"1.5", "2.5"}, {"10", "20"}},
+	}
+	return b.with(0, [6]uint64{})
+}
+
+var usualWidths = [6]int{2, 2, 2, 2, 2, 2}
+
+// with returns the block with one L run, whose records are zeros but for one.
+func (b block) with(position int, indices [6]uint64) block {
+	zeros := b.record([6]uint64{})
+	b.runs = fmt.Sprintf("L%d\n", b.records) + strings.Repeat(zeros, position) + b.record(indices) + strings.Repeat(zeros, b.records-position-1)
+	return b
+}
+
+// keptBlock returns a valid block with no records.
+func keptBlock(text string) block {
+	return block{length: len(text), base: "0", runs: fmt.Sprintf("K%d\n%s", len(text), text)}
+}
+
+// draft returns a stream with blank checksums.
+func draft(blockSize int, blocks ...block) string {
+	stream := fmt.Sprintf("tickpack-csv 1 %d\n", blockSize)
+	for _, b := range blocks {
+		stream += b.String()
+	}
+	return stream + "end\n" + blank
+}
+
+// seal fills in the blank checksums, so that they catch no fault.
+func seal(stream string) []byte {
+	for {
+		before, after, found := strings.Cut(stream, blank[1:9])
+		if !found {
+			return []byte(stream)
+		}
+		stream = fmt.Sprintf("%s%08x%s", before, crc32.ChecksumIEEE([]byte(before)), after)
+	}
+}
+
+// swap replaces the first old, which must be there.
+func swap(stream, old, replacement string) string {
+	if !strings.Contains(stream, old) {
+		panic(fmt.Sprintf("%q is not in %q", old, stream))
+	}
+	return strings.Replace(stream, old, replacement, 1)
+}

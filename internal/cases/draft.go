@@ -1,0 +1,227 @@
+package cases
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Draft is a case that has a name but no data yet. Canonical, Valid, Accept,
+// Reject, Refuse, RoundTrip and Cuts each finish it.
+type Draft struct {
+	b *Builder
+	c vectors.Case
+	// likely are rules to name if the plain reader sees them.
+	likely []string
+}
+
+// Case starts a case. The note says which fault it is after. The plain reader
+// or writer must see each of the rules in it; the main one comes first.
+func (b *Builder) Case(name, note string, rules ...string) Draft {
+	return Draft{b: b, c: vectors.Case{Format: b.Format.Name, Name: b.family + "/" + name, Note: note, Rules: rules}}
+}
+
+// Params sets all parameters. The count is added where the format needs one.
+func (d Draft) Params(p codec.Params) Draft {
+	d.c.Params = p
+	return d
+}
+
+// With sets one integer parameter.
+func (d Draft) With(name string, value int64) Draft { return d.Params(d.c.Params.With(name, value)) }
+
+// Lenient names the rule that lets an encoder refuse the values. A stream's
+// leniency needs no call: the plain reader finds it.
+func (d Draft) Lenient(rule string) Draft {
+	d.c.Lenient = rule
+	return d
+}
+
+// Likely names, ahead of the case's own rules, those of these that the plain
+// reader sees. It serves sweeps, in which the rule depends on the data.
+func (d Draft) Likely(rules ...string) Draft {
+	d.likely = slices.Concat(d.likely, rules)
+	return d
+}
+
+// Damage asks for cut and damaged copies of the port's own stream too.
+func (d Draft) Damage() Draft {
+	d.c.Damage = true
+	return d
+}
+
+// Canonical adds values with their exact bytes, on which the plain writer and
+// the tuned encoder must agree. It returns the stream.
+func (d Draft) Canonical(values []byte) []byte {
+	stream, err := d.b.Format.Write(values, d.encodeParams(), nil)
+	if err != nil {
+		d.fail("the plain writer refuses it: %v", err)
+		return nil
+	}
+	if tuned, err := d.b.Format.Encode(nil, values, d.encodeParams()); err != nil || !bytes.Equal(tuned, stream) {
+		d.fail("the plain writer gives %.200x, the tuned encoder %.200x (error: %v)", stream, tuned, err)
+	}
+	d.addValid(vectors.Canonical, stream, values)
+	return stream
+}
+
+// Valid adds the stream that the plain writer gives with other choices than the
+// encoder's, and returns it.
+func (d Draft) Valid(values []byte, choose plain.Chooser) []byte {
+	stream, err := d.b.Format.Write(values, d.encodeParams(), choose)
+	if err != nil {
+		d.fail("the plain writer refuses it: %v", err)
+		return nil
+	}
+	if canonical, _ := d.b.Format.Encode(nil, values, d.encodeParams()); bytes.Equal(stream, canonical) {
+		d.fail("its choices give the canonical stream")
+	}
+	d.addValid(vectors.Valid, stream, values)
+	return stream
+}
+
+// Accept adds a hand-made stream that must decode to values, unless the plain
+// reader finds a rule that also lets a decoder reject it.
+func (d Draft) Accept(stream, values []byte) { d.addValid(vectors.Valid, stream, values) }
+
+// Reject adds a hand-made stream that breaks the case's first rule, and no other before it.
+func (d Draft) Reject(stream []byte) {
+	reading := d.read(stream)
+	if reading.Err != nil && reading.Err.Kind == codecerr.ErrLimit && !slices.Contains(d.c.Rules, reading.Err.Rule) {
+		// The stream claims too many rows, and should be invalid even without a limit.
+		reading = d.b.Format.Read(stream, d.b.Format.ParamsFor(codec.Decode, d.c.Params), plain.Options{Limit: math.MaxInt})
+	}
+	if reading.Err == nil {
+		d.fail("the plain reader accepts it")
+		return
+	}
+	d.c.Kind, d.c.Stream = vectors.Reject, stream
+	d.addFaulty(reading.Err, reading.Rules)
+}
+
+// Refuse adds an input that the format cannot hold, by the case's first rule.
+func (d Draft) Refuse(values []byte) {
+	_, err := d.b.Format.Write(values, d.encodeParams(), nil)
+	refusal, ok := errors.AsType[*codecerr.Error](err)
+	if !ok {
+		d.fail("the plain writer does not refuse it by a rule (error: %v)", err)
+		return
+	}
+	d.c.Kind, d.c.Values = vectors.Refuse, values
+	d.addFaulty(refusal, nil)
+}
+
+// RoundTrip adds values whose bytes are unknown, or left to the encoder.
+func (d Draft) RoundTrip(values []byte) {
+	d.c.Kind, d.c.Values = vectors.RoundTrip, values
+	d.c.Params = d.b.Format.WithCount(d.c.Params, values)
+	d.add(d.c.Rules)
+}
+
+// Cuts adds a valid stream cut to each of the lengths, or to every length if
+// none is given, as NAME/at-LENGTH. The plain reader decides what each cut is.
+// An invalid one gets the rule that it breaks, a valid one the draft's rules.
+func (d Draft) Cuts(stream []byte, lengths ...int) {
+	whole := d.read(stream)
+	if whole.Err != nil {
+		d.fail("the uncut stream is invalid: %v", whole.Err)
+		return
+	}
+	if len(lengths) == 0 {
+		for length := range stream {
+			lengths = append(lengths, length)
+		}
+	}
+	for _, length := range lengths {
+		cut := d
+		cut.c.Name = fmt.Sprintf("%s/at-%d", d.c.Name, length)
+		cut.c.Stream = stream[:length]
+		reading := d.read(cut.c.Stream)
+		if reading.Err != nil {
+			cut.c.Kind, cut.c.Cut, cut.c.Values, cut.c.Rules = vectors.Reject, true, whole.Values, []string{reading.Err.Rule}
+			cut.addFaulty(reading.Err, reading.Rules)
+			continue
+		}
+		cut.c.Note = "The cut leaves another valid stream."
+		cut.c.Rules = slices.DeleteFunc(slices.Clone(d.c.Rules), func(rule string) bool { return !slices.Contains(reading.Rules, rule) })
+		if reading.Lenient != "" {
+			cut.c.Rules = []string{reading.Lenient}
+		}
+		cut.Accept(cut.c.Stream, reading.Values)
+	}
+}
+
+func (d Draft) encodeParams() codec.Params { return d.b.Format.ParamsFor(codec.Encode, d.c.Params) }
+
+// read asks the plain reader, and the tuned decoder where that cannot tell.
+func (d Draft) read(stream []byte) *plain.Reading {
+	p := d.b.Format.ParamsFor(codec.Decode, d.c.Params)
+	reading := d.b.Format.Read(stream, p, plain.Options{Limit: vectors.MaxRows})
+	if reading.Err == nil && reading.Opaque != "" {
+		var err error
+		reading.Values, err = d.b.Format.Decode(nil, stream, p, vectors.MaxRows)
+		reading.Err, _ = errors.AsType[*codecerr.Error](err)
+	}
+	return reading
+}
+
+func (d Draft) addValid(kind vectors.Kind, stream, values []byte) {
+	d.c.Kind, d.c.Stream, d.c.Values = kind, stream, values
+	d.c.Params = d.b.Format.WithCount(d.c.Params, values)
+	reading := d.read(stream)
+	switch {
+	case reading.Err != nil:
+		d.fail("the plain reader rejects %.200x: %v", stream, reading.Err)
+	case !bytes.Equal(reading.Values, values):
+		d.fail("the plain reader gives %.200x, not %.200x", reading.Values, values)
+	default:
+		d.c.Lenient = cmp.Or(d.c.Lenient, reading.Lenient)
+		d.add(reading.Rules)
+	}
+}
+
+func (d Draft) addFaulty(err *codecerr.Error, seen []string) {
+	if len(d.c.Rules) > 0 && d.c.Rules[0] != err.Rule {
+		d.fail("it should break %s, but: %v", d.c.Rules[0], err)
+		return
+	}
+	d.likely = nil
+	d.add(append(seen, err.Rule))
+}
+
+func (d Draft) add(seen []string) {
+	var named []string
+	for _, rule := range d.likely {
+		if slices.Contains(seen, rule) && !slices.Contains(named, rule) && !slices.Contains(d.c.Rules, rule) {
+			named = append(named, rule)
+		}
+	}
+	d.c.Rules = append(named, d.c.Rules...)
+	if len(d.c.Rules) == 0 || d.c.Note == "" {
+		d.fail("a case needs a note and a rule; it exercises %v", seen)
+	}
+	for _, rule := range d.c.Rules {
+		if !slices.Contains(seen, rule) {
+			d.fail("it does not exercise %s, only %v", rule, seen)
+		}
+	}
+	if err := d.c.Validate(); err != nil {
+		d.fail("%v", err)
+	}
+	d.b.see(seen)
+	// Families reuse their buffers.
+	d.c.Values, d.c.Stream = slices.Clone(d.c.Values), slices.Clone(d.c.Stream)
+	d.b.cases = append(d.b.cases, &d.c)
+}
+
+func (d Draft) fail(format string, args ...any) {
+	d.b.corpus.errs = append(d.b.corpus.errs, fmt.Errorf("%s %s: %s", d.c.Format, d.c.Name, fmt.Sprintf(format, args...)))
+}

@@ -1,0 +1,101 @@
+package cases
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/corpusline"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Payloads of up to these many bytes are stored in full.
+const (
+	maxSharedValues = 32 // if an earlier case has the same
+	maxValues       = 256
+	maxPatch        = 2048
+	maxStream       = 512 // if the values are a recipe
+)
+
+func (b *Builder) file() ([]byte, error) {
+	if len(b.cases) == 0 {
+		return nil, fmt.Errorf("%s: the family %s has no cases", b.Format.Name, b.family)
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	names, firstWith, note := map[string]bool{}, map[string]string{}, ""
+	for _, c := range b.cases {
+		if names[strings.ToLower(c.Name)] {
+			return nil, fmt.Errorf("%s: two cases are named %s", c.Format, c.Name)
+		}
+		names[strings.ToLower(c.Name)] = true
+
+		line := b.line(c, firstWith[string(c.Values)])
+		if len(c.Values) > maxSharedValues && line.ValuesOf == "" {
+			firstWith[string(c.Values)] = line.Name
+		}
+		if c.Note != note {
+			line.Note, note = c.Note, c.Note
+		}
+		if err := encoder.Encode(line); err != nil {
+			return nil, err
+		}
+	}
+	return out.Bytes(), nil
+}
+
+// line picks how to store a case; twin names an earlier one with its values, if any.
+func (b *Builder) line(c *vectors.Case, twin string) *corpusline.Line {
+	line := &corpusline.Line{
+		Name: strings.TrimPrefix(c.Name, b.family+"/"), Kind: string(c.Kind), Rules: c.Rules, Params: c.Params,
+		Lenient: c.Lenient, Cut: c.Cut, Damage: c.Damage, ValuesOf: twin, Stream: c.Stream,
+	}
+	if twin != "" {
+		return line
+	}
+	if len(c.Values) > maxValues {
+		line.Series = b.seriesFor(c.Values)
+		line.Decode = line.Series == nil && b.decodes(c)
+	}
+	if line.Series == nil && !line.Decode {
+		line.Values = c.Values
+		return line
+	}
+	if line.Series != nil && c.Kind == vectors.Canonical && len(c.Stream) > maxStream {
+		line.Stream, line.Encode = nil, true
+	}
+	line.Hash = corpusline.Hash(c.Values, c.Stream)
+	return line
+}
+
+func (b *Builder) decodes(c *vectors.Case) bool {
+	if c.Kind != vectors.Canonical && c.Kind != vectors.Valid {
+		return false
+	}
+	values, err := b.Format.Decode(nil, c.Stream, b.Format.ParamsFor(codec.Decode, c.Params), vectors.MaxRows)
+	return err == nil && bytes.Equal(values, c.Values)
+}
+
+// seriesFor returns the recipe with the shortest patch that gives values, or nil.
+func (b *Builder) seriesFor(values []byte) (best *corpusline.Series) {
+	for _, made := range b.series {
+		if len(made.values) != len(values) {
+			continue
+		}
+		from, to := 0, len(values)
+		for to > 0 && values[to-1] == made.values[to-1] {
+			to--
+		}
+		for from < to && values[from] == made.values[from] {
+			from++
+		}
+		if to-from <= min(maxPatch, len(values)/2) && (best == nil || to-from < len(best.Patch)) {
+			best = &made.recipe
+			best.At, best.Patch = from, values[from:to]
+		}
+	}
+	return best
+}

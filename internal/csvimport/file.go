@@ -1,0 +1,122 @@
+package csvimport
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/infile"
+)
+
+// maxText bounds a [File], which a small compressed file could otherwise blow up.
+const maxText = 1<<31 - 1<<20
+
+// File is a tick file in memory. Its rows are parsed when a format asks for them.
+type File struct {
+	// Name is the path, or "standard input".
+	Name string
+	// Text is the file's bytes, without gzip or zstd.
+	Text []byte
+
+	options Options
+}
+
+// Series is a file's values for one format.
+type Series struct {
+	Columns string   // which ones, such as "time, bid"; "text" for a format of text
+	Values  []byte   // in wire form
+	Notes   []string // how the rows were understood, and what was lost
+}
+
+// Load reads the file at path, or stdin if path is "-".
+func Load(ctx context.Context, path string, stdin io.Reader, o Options) (*File, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	in, err := infile.Open(ctx, path, stdin)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	file := &File{Name: in.Name, options: o}
+	unpacked, err := Unpack(in)
+	if err != nil {
+		return nil, file.named(err)
+	}
+	defer unpacked.Close() //nolint:errcheck // its errors come from Read
+	if file.Text, err = io.ReadAll(io.LimitReader(unpacked, maxText)); err != nil {
+		return nil, file.named(err)
+	}
+	if len(file.Text) == maxText {
+		return nil, file.named(fault("more than 2 GB of text is too much to hold in memory; take a part of it"))
+	}
+	return file, nil
+}
+
+func (file *File) named(err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
+
+// Values returns what encode would store in a format: an error, unless there is
+// one way to fill it and that loses only what the options allow.
+func (file *File) Values(f *codec.Format) (Series, error) {
+	if f.Kind == codec.Text {
+		return Series{Columns: "text", Values: file.Text}, nil
+	}
+	r, err := NewReader(bytes.NewReader(file.Text), f, file.options)
+	if err != nil {
+		return Series{}, file.named(err)
+	}
+	return file.drain(r)
+}
+
+// Series returns each way to fill a format: the bid and the ask of a file of
+// quotes are two series of floats. Other columns are passed over. If there is no
+// way, the error is an [ErrMisfit]; any other error is a fault of the file.
+// The format's encoder may still refuse the values.
+func (file *File) Series(f *codec.Format) ([]Series, error) {
+	if f.Kind == codec.Text {
+		text, err := file.Values(f)
+		return []Series{text}, err
+	}
+	var all []Series
+	var firstMisfit error
+	for i, ways := 0, 1; i < ways; i++ {
+		r, err := open(bytes.NewReader(file.Text), file.options)
+		if err != nil {
+			return nil, file.named(err)
+		}
+		plans, err := r.layout.plans(f)
+		if err != nil {
+			r.Close()
+			return nil, file.named(err)
+		}
+		ways = len(plans)
+		for column := range r.layout {
+			r.layout[column].leftOut = true
+		}
+		r.follow(f, plans[i])
+		switch series, err := file.drain(r); {
+		case err == nil:
+			all = append(all, series)
+		case !errors.Is(err, ErrMisfit):
+			return nil, err
+		case firstMisfit == nil:
+			firstMisfit = err
+		}
+	}
+	if all == nil {
+		return nil, firstMisfit
+	}
+	return all, nil
+}
+
+func (file *File) drain(r *Reader) (Series, error) {
+	defer r.Close()
+	values, err := r.ReadAll()
+	if err != nil {
+		return Series{}, file.named(err)
+	}
+	return Series{r.Columns(), values, r.notes}, nil
+}

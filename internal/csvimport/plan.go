@@ -1,0 +1,158 @@
+package csvimport
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/safetext"
+)
+
+// plan says which columns fill a format's row: the time, if it has one, and then the numbers.
+type plan struct {
+	time, date int // -1 for none
+	numbers    []int
+	whole      bool // the numbers are integers
+}
+
+// plans returns each way in which the columns can fill a format.
+func (l layout) plans(f *codec.Format) ([]plan, error) {
+	base := plan{time: -1, date: -1, whole: f.Kind == codec.Ints}
+	needsTime := f.Kind == codec.Points || f.Kind == codec.Quotes || f.Kind == codec.Ints && f.Column != codec.ColumnSize
+	only := l.onlyColumn()
+	if needsTime {
+		var err error
+		if base.time, base.date, err = l.timeColumns(); err != nil {
+			return nil, err
+		}
+		if base.time < 0 && f.Kind == codec.Ints && only >= 0 && (l[only].role == noRole || l[only].role == valueRole) {
+			base.time = only
+		}
+		if base.time < 0 {
+			return nil, l.lacks(f, timeRole)
+		}
+	}
+
+	candidates := []role{valueRole, bidRole, askRole, priceRole}
+	switch {
+	case f.Kind == codec.Quotes:
+		for _, r := range []role{bidRole, askRole} {
+			i, err := l.withRole(r)
+			if err != nil {
+				return nil, err
+			}
+			if i < 0 {
+				return nil, l.lacks(f, r)
+			}
+			base.numbers = append(base.numbers, i)
+		}
+		return []plan{base}, nil
+	case f.Kind == codec.Ints && needsTime:
+		return []plan{base}, nil
+	case f.Kind == codec.Ints:
+		candidates = []role{valueRole, sizeRole}
+	}
+	found, err := l.withRoles(candidates)
+	if err != nil {
+		return nil, err
+	}
+	if found == nil && only >= 0 && !needsTime {
+		found = []int{only}
+	}
+	if found == nil && needsTime && l.selected() {
+		if found, err = l.withRoles([]role{sizeRole}); err != nil {
+			return nil, err
+		}
+	}
+	if found == nil {
+		return nil, l.lacks(f, candidates[len(candidates)-1])
+	}
+	plans := make([]plan, len(found))
+	for i, number := range found {
+		plans[i] = base
+		plans[i].numbers = []int{number}
+	}
+	return plans, nil
+}
+
+// withRoles returns the columns that have the roles; one that the user has made
+// the value or the price stands alone.
+func (l layout) withRoles(roles []role) (found []int, err error) {
+	for _, r := range roles {
+		i, err := l.withRole(r)
+		if err != nil {
+			return nil, err
+		}
+		if i >= 0 && l[i].rank == namedByUser && l[i].name != "" && (r == valueRole || r == priceRole) {
+			return []int{i}, nil
+		}
+		if i >= 0 {
+			found = append(found, i)
+		}
+	}
+	return found, nil
+}
+
+func (l layout) timeColumns() (time, date int, err error) {
+	if time, err = l.withRole(timeRole); err != nil {
+		return -1, -1, err
+	}
+	date, err = l.withRole(dateRole)
+	if time < 0 {
+		return date, -1, err
+	}
+	return time, date, err
+}
+
+func (l layout) selected() bool {
+	return slices.ContainsFunc(l, func(c column) bool { return c.leftOut })
+}
+
+// onlyColumn returns the one column that is not left out, or -1.
+func (l layout) onlyColumn() int {
+	kept := func(c column) bool { return !c.leftOut && (c.name != "" || c.role != noRole || len(l) == 1) }
+	if i := slices.IndexFunc(l, kept); i >= 0 && !slices.ContainsFunc(l[i+1:], kept) {
+		return i
+	}
+	return -1
+}
+
+func (l layout) lacks(f *codec.Format, r role) error {
+	article := "a"
+	if r == askRole {
+		article = "an"
+	}
+	if l.selected() {
+		return misfit("%s needs %s %s column, and --columns keeps none", f.Name, article, roleNames[r])
+	}
+	return misfit("%s needs %s %s column, and %s; name one with --columns %s=NAME", f.Name, article, roleNames[r], l.describe(), roleNames[r])
+}
+
+func (r *Reader) choiceNeeded(f *codec.Format, plans []plan) error {
+	var names, flags []string
+	for _, p := range plans {
+		names = append(names, r.layout.title(p.numbers[0]))
+		flags = append(flags, safetext.Command("--columns", r.layout.flagFor(p)))
+	}
+	return misfit("%s holds one column of prices, and the file has %s; choose with %s", f.Name, strings.Join(names, " and "), strings.Join(flags, " or "))
+}
+
+// flagFor returns the --columns that chooses a plan of one number. It replaces
+// the user's own, so it cannot rely on the roles which that gave.
+func (l layout) flagFor(p plan) string {
+	if !slices.ContainsFunc(l, func(c column) bool { return c.rank == namedByUser }) {
+		if p.time >= 0 {
+			return l.title(p.time) + "," + l.title(p.numbers[0])
+		}
+		return l.title(p.numbers[0])
+	}
+	var pairs string
+	if p.date >= 0 {
+		pairs = fmt.Sprintf("date=%d,", p.date+1)
+	}
+	if p.time >= 0 {
+		pairs += fmt.Sprintf("time=%d,", p.time+1)
+	}
+	return fmt.Sprintf("%svalue=%d", pairs, p.numbers[0]+1)
+}

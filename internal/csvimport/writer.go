@@ -1,0 +1,96 @@
+package csvimport
+
+import (
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+// Writer writes a format's values as CSV that a [Reader] for the same format
+// turns into the same bits, with no options.
+type Writer struct {
+	dst     io.Writer
+	columns []codec.Column
+	buf     []byte
+}
+
+// NewWriter starts a file. For a format that has no unit of time, timeUnit may
+// name the one to put in the header.
+func NewWriter(dst io.Writer, f *codec.Format, timeUnit string) (*Writer, error) {
+	given, err := parseUnit(timeUnit)
+	if err != nil {
+		return nil, err
+	}
+	own, columns := unitOf(f), f.Kind.Columns()
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	switch {
+	case given != 0 && own != 0 && given != own:
+		return nil, fault("the times of %s are in %v; leave out --time-unit", f.Name, own)
+	case given != 0 && (f.Kind == codec.Floats || f.Column == codec.ColumnSize):
+		return nil, fault("%s holds no times; leave out --time-unit", f.Name)
+	case f.Column == codec.ColumnSize:
+		names[0] = roleNames[sizeRole]
+	case f.Kind == codec.Points || f.Kind == codec.Ints:
+		names[0] = strings.TrimSuffix("time_"+max(own, given).symbol(), "_")
+	}
+	return &Writer{dst, columns, []byte(strings.Join(names, ",") + "\n")}, nil
+}
+
+// Write takes whole rows in wire form.
+func (w *Writer) Write(values []byte) (int, error) {
+	rowBytes := 8 * len(w.columns)
+	if len(values)%rowBytes != 0 {
+		return 0, fmt.Errorf("%d bytes are not whole rows of %d", len(values), rowBytes)
+	}
+	for at := 0; at < len(values); {
+		for _, column := range w.columns {
+			word := binary.LittleEndian.Uint64(values[at:])
+			if column.Float {
+				w.buf = appendFloat(w.buf, word)
+			} else {
+				w.buf = strconv.AppendInt(w.buf, int64(word), 10)
+			}
+			w.buf = append(w.buf, ',')
+			at += 8
+		}
+		w.buf[len(w.buf)-1] = '\n'
+		if len(w.buf) >= 256<<10 {
+			if err := w.Flush(); err != nil {
+				return at, err
+			}
+		}
+	}
+	return len(values), nil
+}
+
+// Flush writes what is buffered. It must follow the last Write.
+func (w *Writer) Flush() error {
+	_, err := w.dst.Write(w.buf)
+	w.buf = w.buf[:0]
+	return err
+}
+
+func appendFloat(dst []byte, bits uint64) []byte {
+	v := math.Float64frombits(bits)
+	switch size := math.Abs(v); {
+	case bits == quietNaN:
+		return append(dst, "NaN"...)
+	case isNaN(bits):
+		return fmt.Appendf(dst, "NaN(0x%016x)", bits)
+	case bits == infinity:
+		return append(dst, "Inf"...)
+	case bits == 1<<63: // programs that take "-0" for an integer lose its sign
+		return append(dst, "-0.0"...)
+	case size == 0 || size >= 1e-9 && size < 1e15:
+		return strconv.AppendFloat(dst, v, 'f', -1, 64)
+	}
+	return strconv.AppendFloat(dst, v, 'e', -1, 64)
+}

@@ -1,0 +1,61 @@
+package csvimport
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/tickproof/tickproof/codec"
+)
+
+func rowFormats() (formats []*codec.Format) {
+	for _, f := range codec.All() {
+		if f.Kind != codec.Text {
+			formats = append(formats, f)
+		}
+	}
+	return formats
+}
+
+func write(t testing.TB, f *codec.Format, values []byte) []byte {
+	t.Helper()
+	var text bytes.Buffer
+	w, err := NewWriter(&text, f, "")
+	if err == nil {
+		_, err = w.Write(values)
+	}
+	if err != nil || w.Flush() != nil {
+		t.Fatal(err)
+	}
+	return text.Bytes()
+}
+
+func checkReadsBack(t *testing.T, f *codec.Format, values []byte) {
+	t.Helper()
+	text := write(t, f, values)
+	if back, err := read(bytes.NewReader(text), f, Options{}); err != nil || !bytes.Equal(back, values) {
+		t.Fatalf("%s: %v, or other bits, from\n%.400s", f.Name, err, text)
+	}
+}
+
+func TestWrittenValuesReadBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	edges := []uint64{0, 1, 1 << 63, 1<<63 - 1, math.MaxUint64, infinity, infinity | 1<<63, infinity + 1, infinity - 1, quietNaN, quietNaN + 1,
+		quietNaN | 1<<63, 1 << 52, 20230914, 20230914170509, math.Float64bits(1.234), math.Float64bits(1 << 62), math.Float64bits(1e22), math.Float64bits(0x1p-44)}
+	for _, f := range rowFormats() {
+		checkReadsBack(t, f, nil)
+		for _, edge := range edges {
+			checkReadsBack(t, f, bytes.Repeat(binary.LittleEndian.AppendUint64(nil, edge), len(f.Kind.Columns())))
+		}
+		var values []byte
+		for range 1000 {
+			price := float64(random.Int64N(1<<random.IntN(60))) / powersOfTen[random.IntN(len(powersOfTen))]
+			for _, word := range []uint64{random.Uint64(), math.Float64bits(price), random.Uint64() << 52, edges[random.IntN(len(edges))], random.Uint64() >> random.IntN(64), math.Float64bits(-price)} {
+				values = binary.LittleEndian.AppendUint64(values, word)
+			}
+		}
+		checkReadsBack(t, f, values)
+	}
+}

@@ -1,0 +1,227 @@
+package filecodec
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/infile"
+)
+
+// magicBytes is enough of a stream to recognise its format.
+const magicBytes = 32
+
+// Decoding is one run of decode.
+type Decoding struct {
+	Files
+	Format *codec.Format // nil to go by the stream's magic
+	Params codec.Params
+	// TimeUnit is the unit of From and To, or of a format that has none.
+	TimeUnit string
+	// From and To are the first and last time to take from an archive, if not empty.
+	From, To string
+	// Salvage takes the intact chunks of a damaged archive.
+	Salvage bool
+	// Limit is the most rows to hold in memory; 0 allows whatever encode writes.
+	Limit int
+}
+
+type decodingRun struct {
+	Decoding
+	ctx      context.Context
+	src      *meter
+	stream   *bufio.Reader // src, whose first bytes have been looked at
+	detected *codec.Format // what those bytes name, if anything
+	from, to int64
+	notes    []string
+}
+
+// Run decodes the input.
+func (d *Decoding) Run(ctx context.Context) (*Report, error) {
+	in, err := infile.Open(ctx, d.In, d.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	r := &decodingRun{Decoding: *d, ctx: ctx, src: &meter{ctx: ctx, in: in}}
+	r.stream = bufio.NewReaderSize(r.src, 64<<10)
+	if err := r.prepare(); err != nil {
+		return nil, err
+	}
+	out, err := d.create(in)
+	if err != nil {
+		return nil, err
+	}
+	defer out.Discard()
+	if !out.IsTerminal() {
+		r.src.show("decode")
+		defer r.src.bar.Close()
+	}
+
+	values, flush := &counter{ctx: ctx, dst: out}, func() error { return nil }
+	if r.Format.Kind != codec.Text {
+		unit := r.TimeUnit
+		if r.ranged() {
+			unit = ""
+		}
+		csv, err := csvimport.NewWriter(out, r.Format, unit)
+		if err != nil {
+			return nil, err
+		}
+		values.dst, flush = csv, csv.Flush
+	}
+	if err := r.decode(values); err != nil {
+		return nil, r.explain(err)
+	}
+	for _, step := range []func() error{flush, ctx.Err, out.Commit} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+
+	report := &Report{UsedStdout: out.IsStdout}
+	if r.Format.Kind == codec.Text {
+		report.addf("wrote %s: %d bytes from %s", out.Name, out.Size(), r.Format.Name)
+	} else {
+		report.addf("wrote %s: %d rows from %s", out.Name, values.count/int64(r.Format.Kind.RowBytes()), r.Format.Name)
+	}
+	if out.IsStdout { // a filter that has nothing to add is silent
+		report.Lines = nil
+	}
+	report.addNotes(r.notes...)
+	report.addNotes(r.otherFormat()...)
+	if ext := strings.ToLower(filepath.Ext(out.Name)); r.Format.Kind != codec.Text && (ext == ".gz" || ext == ".zst") {
+		report.addNotes("the file is plain CSV despite its name; to compress it, leave out -o and use a pipe")
+	}
+	return report, nil
+}
+
+func (r *decodingRun) ranged() bool { return r.From != "" || r.To != "" }
+
+// prepare finds the format and checks the options against it.
+func (r *decodingRun) prepare() (err error) {
+	if err := r.settleFormat(); err != nil {
+		return err
+	}
+	f := r.Format
+	if err := checkParams(f, codec.Decode, r.Params); err != nil {
+		return err
+	}
+	switch count, err := r.Params.Int(codec.ParamCount, -1); {
+	case f.Takes(codec.Decode, codec.ParamCount) && (err != nil || count < 0):
+		return fmt.Errorf("a %s stream does not say how many rows it holds; give the --count that encode printed", f.Name)
+	case r.Limit < 0:
+		return errors.New("--limit cannot be negative")
+	case f.Archive == nil && (r.ranged() || r.Salvage):
+		return fmt.Errorf("%s is no archive, so it takes no --from, --to or --salvage", f.Name)
+	case f.Kind == codec.Text && r.TimeUnit != "":
+		return fmt.Errorf("%s gives back the file's own bytes, so it takes no --time-unit", f.Name)
+	}
+	r.from, r.to = math.MinInt64, math.MaxInt64
+	if r.From != "" {
+		if r.from, _, err = csvimport.ParseTime(r.From, f, r.TimeUnit); err != nil {
+			return fmt.Errorf("--from: %w", err)
+		}
+	}
+	if r.To != "" {
+		if _, r.to, err = csvimport.ParseTime(r.To, f, r.TimeUnit); err != nil {
+			return fmt.Errorf("--to: %w", err)
+		}
+	}
+	if r.from > r.to {
+		return errors.New("--from is later than --to")
+	}
+	return nil
+}
+
+// settleFormat goes by the stream's magic, unless the user has named a format.
+func (r *decodingRun) settleFormat() error {
+	head, err := r.stream.Peek(magicBytes)
+	if err != nil && err != io.EOF {
+		return err
+	}
+	r.detected = codec.Detect(head)
+	if r.Format = cmp.Or(r.Format, r.detected); r.Format != nil {
+		return nil
+	}
+	if packing := csvimport.Packing(head); packing != "" {
+		return fmt.Errorf("%s is %s data; unpack it first", r.src.in.Name, packing)
+	}
+	return fmt.Errorf("the first bytes of %s name no format; give --format, one of %s", r.src.in.Name, strings.Join(codec.Names(codec.Implemented()), ", "))
+}
+
+// otherFormat says so if the stream's magic is at odds with --format.
+func (r *decodingRun) otherFormat() []string {
+	if r.detected == nil || r.detected == r.Format {
+		return nil
+	}
+	return []string{fmt.Sprintf("the stream begins like %s; to decode it as that, leave out --format", r.detected.Name)}
+}
+
+func (r *decodingRun) decode(values io.Writer) error {
+	switch {
+	case r.ranged() || r.Salvage:
+		return r.decodeArchive(values)
+	case r.Format.Streaming != nil:
+		return r.Format.Streaming.Decode(values, r.stream, r.Limit)
+	}
+	stream, err := io.ReadAll(r.stream)
+	if err != nil {
+		return err
+	}
+	limit := r.Limit
+	if limit == 0 {
+		limit = RowLimit(len(stream))
+	}
+	all, err := r.Format.Decode(nil, stream, r.Params, limit)
+	if err != nil {
+		return err
+	}
+	r.noteParams(stream, all)
+	_, err = values.Write(all)
+	return err
+}
+
+// noteParams names the flags that encode needs to write the same header again,
+// where the CSV and the defaults would give another.
+func (r *decodingRun) noteParams(stream, values []byte) {
+	f := r.Format
+	if f.StreamParams == nil {
+		return
+	}
+	var defaults codec.Params
+	if again, err := f.Encode(nil, values[:min(len(values), f.Kind.RowBytes())], nil); err == nil {
+		defaults = f.StreamParams(again)
+	}
+	own := f.StreamParams(stream)
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		if own[name] != defaults[name] {
+			r.notes = append(r.notes, fmt.Sprintf("the stream has %s=%s, which CSV does not hold; encode takes it as --%s", name, own[name], FlagName(name)))
+		}
+	}
+}
+
+// explain adds to a decoder's error the flag that gets past it.
+func (r *decodingRun) explain(err error) error {
+	err = blame(r.src.in.Name, err)
+	switch hint := r.otherFormat(); {
+	case hint != nil:
+		return fmt.Errorf("%w\n%s", err, hint[0])
+	case errors.Is(err, codecerr.ErrLimit):
+		return fmt.Errorf("%w\nif the stream is trusted and there is memory for it, raise --limit", err)
+	case errors.As(err, new(Rejection)) && r.Format.Archive != nil && !r.Salvage:
+		return fmt.Errorf("%w\n--salvage decodes the chunks that are intact", err)
+	}
+	return err
+}

@@ -1,0 +1,195 @@
+package filecodec
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/outfile"
+)
+
+// batchRows is how many rows pass from the reader to the encoder at once.
+const batchRows = 1 << 14
+
+// Encoding is one run of encode.
+type Encoding struct {
+	Files
+	Format *codec.Format
+	Params codec.Params
+	Ticks  csvimport.Options
+	// Unpack stores the text of a gzip or zstd file, not its bytes, in a format of text.
+	Unpack bool
+	// Append adds to an archive, and DropTorn lets it remove a torn last chunk.
+	Append, DropTorn bool
+}
+
+func (e *Encoding) check() error {
+	f, readerOptions := e.Format, e.Ticks
+	readerOptions.Allow = 0 // leave to lose is never in the way
+	switch {
+	case f.Kind == codec.Text && readerOptions != csvimport.Options{}:
+		return fmt.Errorf("%s stores the file's bytes as they are, so it takes no flag about columns, times or numbers", f.Name)
+	case e.Append && f.Archive == nil:
+		return fmt.Errorf("%s is no archive, so it takes no --append", f.Name)
+	case e.Append && e.Force:
+		return errors.New("--append keeps the archive and --force replaces it; give one of them")
+	case e.DropTorn && !e.Append:
+		return errors.New("--drop-torn goes with --append")
+	}
+	return errors.Join(checkParams(f, codec.Encode, e.Params), e.Ticks.Check())
+}
+
+// Run encodes the input.
+func (e *Encoding) Run(ctx context.Context) (*Report, error) {
+	if err := e.check(); err != nil {
+		return nil, err
+	}
+	in, err := infile.Open(ctx, e.In, e.Stdin)
+	if err != nil {
+		return nil, err
+	}
+	defer in.Close()
+	var out *outfile.File
+	if e.Append {
+		out, err = outfile.CreateAddition(e.Out, in.Info)
+	} else {
+		out, err = e.create(in)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer out.Discard()
+	if out.IsTerminal() && !e.Force {
+		return nil, errors.New("a stream is binary, and the output is a terminal; name a file with -o, or give --force")
+	}
+
+	run := &encodingRun{Encoding: e, src: &meter{ctx: ctx, in: in}, out: out}
+	run.src.show("encode")
+	defer run.src.bar.Close()
+	if e.Format.Kind == codec.Text {
+		err = run.encodeText()
+	} else {
+		err = run.encodeTicks()
+	}
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if e.Append {
+		err = out.Append(ctx, run.joint)
+	} else {
+		err = out.Commit()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return run.report(), nil
+}
+
+type encodingRun struct {
+	*Encoding
+	src *meter
+	out *outfile.File
+
+	rows           int64
+	columns        string
+	summary, notes []string
+}
+
+func (r *encodingRun) encodeText() error {
+	buffered := bufio.NewReader(r.src)
+	var text io.Reader = buffered
+	if head, _ := buffered.Peek(4); r.Unpack {
+		unpacked, err := csvimport.Unpack(buffered)
+		if err != nil {
+			return r.inInput(err)
+		}
+		defer unpacked.Close() //nolint:errcheck // its errors come from Read
+		text = unpacked
+	} else if packing := csvimport.Packing(head); packing != "" {
+		r.notes = append(r.notes, fmt.Sprintf("the input is %s data, and decode gives that back; --unpack stores the text inside it", packing))
+	}
+	encoder, err := r.newEncoder()
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(encoder, text); err != nil {
+		return err
+	}
+	return r.finish(encoder)
+}
+
+func (r *encodingRun) encodeTicks() error {
+	reader, err := csvimport.NewReader(r.src, r.Format, r.Ticks)
+	if err != nil {
+		return r.inInput(err)
+	}
+	defer reader.Close()
+	var encoder codec.Encoder
+	var values []byte
+	for readErr := error(nil); readErr == nil; {
+		if values, readErr = reader.Read(values[:0], batchRows); readErr != nil && readErr != io.EOF {
+			return r.inInput(readErr)
+		}
+		// Starting late keeps a header out of a pipe when the first rows are refused.
+		if encoder == nil {
+			if encoder, err = r.newEncoder(); err != nil {
+				return err
+			}
+		}
+		if _, err := encoder.Write(values); err != nil {
+			return err
+		}
+		r.rows += int64(r.Format.Kind.Rows(values))
+	}
+	r.columns, r.notes = reader.Columns(), reader.Notes()
+	return r.finish(encoder)
+}
+
+func (r *encodingRun) inInput(err error) error { return fmt.Errorf("%s: %w", r.src.in.Name, err) }
+
+func (r *encodingRun) newEncoder() (codec.Encoder, error) {
+	if r.Format.Streaming != nil {
+		return r.Format.Streaming.NewEncoder(r.out, r.Params)
+	}
+	return &wholeEncoder{format: r.Format, params: r.Params, dst: &counter{ctx: r.src.ctx, dst: r.out}}, nil
+}
+
+func (r *encodingRun) finish(encoder codec.Encoder) error {
+	if err := encoder.Close(); err != nil {
+		return err
+	}
+	r.summary = encoder.Summary()
+	return nil
+}
+
+func (r *encodingRun) report() *Report {
+	report, size := &Report{UsedStdout: r.out.IsStdout}, r.out.Size()
+	verb := "wrote"
+	if r.Append {
+		verb = "appended to"
+	}
+	switch {
+	case r.Format.Kind == codec.Text:
+		report.addf("%s %s: %s, %d bytes", verb, r.out.Name, r.Format.Name, size)
+	case r.rows == 0:
+		report.addf("%s %s: %s, 0 rows, %d bytes", verb, r.out.Name, r.Format.Name, size)
+	default:
+		report.addf("%s %s: %s, %d rows of %s, %d bytes", verb, r.out.Name, r.Format.Name, r.rows, r.columns, size)
+		perRow, raw := float64(size)/float64(r.rows), r.Format.Kind.RowBytes()
+		report.addf("%.2f bytes a row; ratio %.2fx to %d-byte rows, %.2fx to the input file", perRow, float64(raw)/perRow, raw, float64(r.src.count)/float64(size))
+	}
+	report.Lines = append(report.Lines, r.summary...)
+	if r.Format.Takes(codec.Decode, codec.ParamCount) {
+		report.addf("the stream does not hold its count; decode it with --format %s --count %d", r.Format.Name, r.rows)
+	}
+	report.addNotes(r.notes...)
+	return report
+}

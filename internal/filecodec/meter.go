@@ -1,0 +1,60 @@
+package filecodec
+
+import (
+	"context"
+	"io"
+
+	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/progress"
+)
+
+// meter counts the bytes that are read, shows them as progress, and stops with its context.
+type meter struct {
+	ctx   context.Context
+	in    *infile.File
+	bar   *progress.Bar
+	count int64
+}
+
+func (m *meter) show(title string) {
+	m.bar = progress.Bytes(title, m.in.Size())
+	m.bar.Add(int(m.count))
+}
+
+func (m *meter) Read(p []byte) (int, error) {
+	n, err := m.in.Read(p)
+	m.count += int64(n)
+	m.bar.Add(n)
+	return n, err
+}
+
+func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
+	if err := m.ctx.Err(); err != nil {
+		return 0, err
+	}
+	n, err := m.in.Section.ReadAt(p, offset)
+	m.bar.Add(n)
+	return n, err
+}
+
+func (m *meter) section() *io.SectionReader { return io.NewSectionReader(m, 0, m.in.Size()) }
+
+// counter counts the bytes that are written, and stops with its context.
+type counter struct {
+	ctx   context.Context
+	dst   io.Writer
+	count int64
+}
+
+func (c *counter) Write(p []byte) (written int, err error) {
+	const piece = 3 << 20 // whole rows of every kind
+	for written < len(p) && err == nil {
+		if err = c.ctx.Err(); err == nil {
+			var n int
+			n, err = c.dst.Write(p[written:min(written+piece, len(p))])
+			written += n
+		}
+	}
+	c.count += int64(written)
+	return written, err
+}

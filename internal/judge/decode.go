@@ -1,0 +1,132 @@
+package judge
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+func (t *trial) checkDecode(r Result) Result {
+	if t.Variant != "" && !t.c.Recorded {
+		return r.skip(Variant, t.Variant)
+	}
+	outcome := t.values(t.c.Stream, r.ID)
+	if t.c.Lenient == "" {
+		r.validStream = outcome.Status
+	}
+	switch {
+	case unanswered(outcome):
+		return r.notJudged(outcome)
+	case outcome.Status == port.Reject && t.c.Lenient != "":
+		return r
+	case outcome.Status == port.OK && bytes.Equal(outcome.Payload, t.c.Values):
+		return r
+	}
+
+	kind, row := t.Format.Kind, noRow
+	cause, message := noResult(codec.Decode, outcome, "a valid stream")
+	if outcome.Status == port.OK {
+		row = firstWrongRow(kind, t.c.Values, outcome.Payload)
+		cause, message = WrongData, "the decoder "+describeRows(kind, t.c.Values, outcome.Payload)
+	}
+	evidence := t.streamEvidence(t.c.Stream)
+	evidence.Rows = excerptRows(kind, t.c.Values, row)
+	if outcome.Status == port.OK {
+		evidence.GotRows = excerptRows(kind, outcome.Payload, row)
+	}
+	d := t.dissect(t.c.Stream)
+	if !t.Format.KnownBytes() || d.reading.Opaque != "" {
+		return r.fail(cause, message, ruleRecordedDecode, evidence)
+	}
+	at := d.fieldOfRow(row, wrongColumnIsLast(kind, t.c.Values, outcome.Payload, row))
+	evidence.Fields = d.window(at)
+	if outcome.Status == port.OK && at >= 0 {
+		field := d.fields[at]
+		evidence.Difference = &Difference{Field: field.Name, Row: field.Row, Bit: field.Bit, Want: rowText(kind, t.c.Values, row), Got: rowText(kind, outcome.Payload, row)}
+		message += fmt.Sprintf("; see %q at bit %d", field.Name, field.Bit)
+	}
+	return r.suspect(cause, message, d.suspects(row), evidence)
+}
+
+func (t *trial) isPrefix(got, values []byte) bool {
+	return len(got)%t.Format.Kind.RowBytes() == 0 && bytes.HasPrefix(values, got)
+}
+
+// givesRowsBeforeCut reports whether the case's stream ends early and got are its
+// first rows. A stream that claims more than it holds cannot be told from a cut one.
+func (t *trial) givesRowsBeforeCut(got []byte) bool {
+	if t.c.Cut && t.isPrefix(got, t.c.Values) {
+		return true
+	}
+	reading := t.read(t.c.Stream, t.c.Params)
+	return reading.Err != nil && errors.Is(reading.Err, codecerr.ErrTruncated) && t.isPrefix(got, reading.Values)
+}
+
+func (t *trial) checkReject(r Result) Result {
+	outcome := t.values(t.c.Stream, r.ID)
+	switch {
+	case unanswered(outcome):
+		return r.notJudged(outcome)
+	case outcome.Status == port.Reject:
+		return r
+	case outcome.Status == port.OK && t.Limits.PrefixCuts && t.givesRowsBeforeCut(outcome.Payload):
+		return r
+	}
+
+	kind, got := t.Format.Kind, outcome.Payload
+	d := t.dissect(t.c.Stream)
+	evidence, subject, row := t.streamEvidence(t.c.Stream), "an invalid stream", kind.Rows(d.reading.Values)
+	if err := d.reading.Err; err != nil {
+		if errors.Is(err, codecerr.ErrLimit) && outcome.Status == port.OK {
+			if t.decodesPastLimit(got) {
+				return r
+			}
+			if t.Limits.PrefixCuts {
+				return r.skip(Claimed, "under the claim cuts=prefix, a stream that is too long for us to read may be a cut one")
+			}
+		}
+		r.Rules, subject = []string{err.Rule}, fmt.Sprintf("a stream that is invalid at bit %d (%s)", err.Bit, err.Detail)
+		evidence = t.faultEvidence(evidence, d, err)
+		evidence.Difference.Want, evidence.Difference.Got = "a rejection", string(outcome.Status)
+	}
+	if outcome.Status != port.OK {
+		cause, message := noResult(codec.Decode, outcome, subject)
+		return r.suspect(cause, message, nil, evidence)
+	}
+	gave := countRows(kind, got)
+	if t.c.Cut {
+		row = firstWrongRow(kind, t.c.Values, got)
+		evidence.Rows = excerptRows(kind, t.c.Values, row)
+		if row < kind.Rows(got) && row < kind.Rows(t.c.Values) {
+			gave = fmt.Sprintf("%s for row %d, which was %s before the cut", rowText(kind, got, row), row, rowText(kind, t.c.Values, row))
+		} else {
+			gave += fmt.Sprintf(" of the %d before the cut", kind.Rows(t.c.Values))
+		}
+	}
+	if evidence.GotRows = excerptRows(kind, got, row); evidence.Difference != nil {
+		evidence.Difference.Got = countRows(kind, got) + " and no error"
+	}
+	return r.suspect(Accepted, "the decoder accepted "+subject+" and gave "+gave, nil, evidence)
+}
+
+// decodesPastLimit reports whether a stream is only too long for us, and the
+// port has decoded it rightly: refusing it is allowed, not required.
+func (t *trial) decodesPastLimit(got []byte) bool {
+	rows := t.Format.Kind.Rows(got)
+	if rows <= vectors.MaxRows {
+		return false
+	}
+	reading := t.Format.Read(t.c.Stream, t.c.Params, plain.Options{Limit: rows})
+	return reading.Err == nil && bytes.Equal(reading.Values, got)
+}
+
+func asCodecError(err error) *codecerr.Error {
+	codecErr, _ := errors.AsType[*codecerr.Error](err)
+	return codecErr
+}

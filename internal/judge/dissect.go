@@ -1,0 +1,203 @@
+package judge
+
+import (
+	"fmt"
+	"math/bits"
+	"sort"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/streams"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+const (
+	fieldsBefore = 8
+	fieldsAfter  = 4
+	// fieldsUnmarked are shown where a failure has no place: all of a small stream.
+	fieldsUnmarked = 32
+	bitsShown      = 64
+)
+
+// dissection is a stream with its fields. Where the bytes are unknown, each byte is one.
+type dissection struct {
+	stream  []byte
+	reading *plain.Reading
+	fields  []plain.Field
+	// focus is a bit that must show, should its field be too wide to show whole.
+	focus int64
+}
+
+func (t *trial) dissect(stream []byte) dissection {
+	if !t.Format.KnownBytes() {
+		return dissection{stream: stream, reading: new(plain.Reading)}
+	}
+	reading, fields := t.Format.Fields(stream, t.c.Params, vectors.MaxRows)
+	return dissection{stream: stream, reading: reading, fields: fields}
+}
+
+// bytesAround stands in for fields where there is no document.
+func (d *dissection) bytesAround(bit int64) {
+	for at := max(0, bit/8-fieldsBefore); at < min(int64(len(d.stream)), bit/8+fieldsAfter+1); at++ {
+		d.fields = append(d.fields, plain.Field{Bit: at * 8, Width: 8, Name: fmt.Sprint("byte ", at), Row: noRow, Value: fmt.Sprintf("0x%02x", d.stream[at])})
+	}
+}
+
+// fieldAt returns the index of the field that holds a bit, or that was cut short
+// there; past the last field, their number.
+func (d dissection) fieldAt(bit int64) int {
+	at := sort.Search(len(d.fields), func(i int) bool { return d.fields[i].Bit+d.fields[i].Width > bit })
+	if last := len(d.fields) - 1; at > last && last >= 0 && d.reading.Err != nil && d.reading.Err.Bit == d.fields[last].Bit {
+		return last
+	}
+	return at
+}
+
+// fieldOfRow returns the index of the first or the last field that gives a row.
+// For a row that has none it is the last field before, and for noRow -1.
+func (d dissection) fieldOfRow(row int, last bool) int {
+	at := -1
+	for i, field := range d.fields {
+		if field.Row > row || row == noRow {
+			break
+		}
+		if field.Row != noRow || at < 0 {
+			at = i
+		}
+		if field.Row == row && !last {
+			break
+		}
+	}
+	return at
+}
+
+// window returns the fields around the one at an index, which is marked.
+func (d dissection) window(at int) []Field {
+	var fields []Field
+	end := max(at+fieldsAfter+1, fieldsBefore)
+	if at < 0 {
+		end = fieldsUnmarked
+	}
+	for i := max(0, at-fieldsBefore); i < min(len(d.fields), end); i++ {
+		fields = append(fields, d.show(i))
+		fields[len(fields)-1].Marked = i == at
+	}
+	return fields
+}
+
+func (d dissection) show(i int) Field {
+	f := d.fields[i]
+	shown := Field{Bit: f.Bit, Width: f.Width, Name: f.Name, Row: f.Row, Value: safetext.Clip(f.Value, 120)}
+	if into := d.focus - f.Bit; into >= bitsShown && into < f.Width {
+		shown.Skipped = into/8*8 - bitsShown/2
+	}
+	shown.Bits = streams.BitText(d.stream, f.Bit+shown.Skipped, min(f.Width-shown.Skipped, bitsShown))
+	return shown
+}
+
+// describe gives the field at an index as bits and meaning.
+func (d dissection) describe(at int) string {
+	if at >= len(d.fields) {
+		return "the end of the stream"
+	}
+	field := d.show(at)
+	switch {
+	case field.Width > bitsShown && field.Value != "":
+		return field.Value
+	case field.Value == "":
+		return field.Bits
+	}
+	return field.Bits + " (" + field.Value + ")"
+}
+
+// streamDiff is where the port's stream leaves the expected one.
+type streamDiff struct {
+	want, got     dissection
+	wantAt, gotAt int
+	divergence    *codec.Divergence
+	evidence      *Evidence
+}
+
+// compareStreams finds the first field that differs. The evidence marks row in
+// the input, or else that field's row.
+func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
+	d := streamDiff{want: t.dissect(want), got: t.dissect(got)}
+	if t.Format.Diverge != nil && d.want.reading.Opaque == "" {
+		d.divergence = t.Format.Diverge(want, got)
+	}
+	same := streams.CommonPrefix(want, got)
+	if d.divergence != nil {
+		// The payload's size may differ before it, but only as a consequence.
+		same, row = int(d.divergence.Offset), d.divergence.Row
+	}
+	bit := int64(same) * 8
+	if same < min(len(want), len(got)) {
+		bit += int64(bits.LeadingZeros8(want[same] ^ got[same]))
+	}
+	d.want.focus, d.got.focus = bit, bit
+	if !t.Format.KnownBytes() {
+		d.want.bytesAround(bit)
+		d.got.bytesAround(bit)
+	}
+	d.wantAt, d.gotAt = d.want.fieldAt(bit), d.got.fieldAt(bit)
+
+	difference := &Difference{Field: "the end of the stream", Row: noRow, Bit: bit, Want: d.want.describe(d.wantAt), Got: d.got.describe(d.gotAt)}
+	if d.wantAt < len(d.want.fields) {
+		field := d.want.fields[d.wantAt]
+		difference.Field, difference.Row, difference.Bit = field.Name, field.Row, field.Bit
+	}
+	if d.divergence != nil {
+		difference.Row, difference.Bit = row, bit
+		difference.Want, difference.Got = bytesFrom(want, same), bytesFrom(got, same)
+	}
+	if row == noRow || row >= t.Format.Kind.Rows(t.c.Values) {
+		row = difference.Row
+	}
+	d.evidence = t.inputEvidence(row)
+	d.evidence.Stream, d.evidence.Fields = excerptBytes(want), d.want.window(d.wantAt)
+	d.evidence.GotStream, d.evidence.GotFields = excerptBytes(got), d.got.window(d.gotAt)
+	d.evidence.Difference = difference
+	return d
+}
+
+func bytesFrom(stream []byte, at int) string {
+	return fmt.Sprintf("%x from byte %d", stream[min(at, len(stream)):min(at+8, len(stream))], at)
+}
+
+func (d streamDiff) summary() string {
+	if v := d.divergence; v != nil {
+		return fmt.Sprintf("its payload leaves ours at tick %d, in %q: %s", v.Row, v.Field, v.Detail)
+	}
+	return d.evidence.Difference.String()
+}
+
+func (d *Difference) String() string {
+	of := ""
+	if d.Row != noRow {
+		of = fmt.Sprint(" of row ", d.Row)
+	}
+	return fmt.Sprintf("the first difference is %q%s at bit %d: expected %s, got %s", d.Field, of, d.Bit, d.Want, d.Got)
+}
+
+// choiceRule names the canonical rule that a lossless stream breaks. A length
+// or a checksum differs only because something later does, so it has no Choice
+// and is passed over.
+func (d streamDiff) choiceRule() string {
+	for w, g := d.wantAt, d.gotAt; w < len(d.want.fields) || g < len(d.got.fields); w, g = w+1, g+1 {
+		var want, got plain.Field
+		if w < len(d.want.fields) {
+			want = d.want.fields[w]
+		}
+		if g < len(d.got.fields) {
+			got = d.got.fields[g]
+		}
+		switch differs := w == d.wantAt || d.want.describe(w) != d.got.describe(g); {
+		case differs && want.Choice != "":
+			return want.Choice
+		case differs && got.Choice != "":
+			return got.Choice
+		}
+	}
+	return ruleBytes
+}

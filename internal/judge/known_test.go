@@ -1,0 +1,65 @@
+package judge_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/testport"
+)
+
+func parseKnown(t *testing.T, text string) *judge.KnownFailures {
+	t.Helper()
+	known, err := judge.ParseKnownFailures(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return known
+}
+
+func TestKnownFailuresCannotHideARegression(t *testing.T) {
+	const tsz = "gorilla-tsz"
+	claims := []string{"max-count=5000"}
+	list := string(run(t, testport.Of(tsz, testport.TSZ(testport.BucketSign)), judge.Options{Claims: claims}).KnownFailuresText())
+	for name, test := range map[string]struct {
+		fault   testport.Fault
+		list    string
+		options judge.Options
+		passes  bool
+		problem string
+	}{
+		"unchanged":        {testport.BucketSign, list, judge.Options{Claims: claims}, true, ""},
+		"saved on Windows": {testport.BucketSign, "\ufeff" + strings.ReplaceAll(list, "\n", " \r\n"), judge.Options{Claims: claims}, true, ""},
+		"some cases only":  {testport.BucketSign, list, judge.Options{Claims: claims, Patterns: []string{"*/reject"}}, true, ""},
+		"new failure":      {testport.LeadOverflows, list, judge.Options{Claims: claims}, false, ""},
+		"mended":           {testport.None, list, judge.Options{Claims: claims}, false, "now pass"},
+		"too wide":         {testport.BucketSign, "gorilla-tsz/*", judge.Options{}, false, "now pass"},
+		"misspelt":         {testport.BucketSign, list + "gorilla-tsz/typo", judge.Options{Claims: claims}, false, "match no case (1): gorilla-tsz/typo"},
+		"claims less":      {testport.BucketSign, list, judge.Options{Claims: []string{"floats=no-nan", claims[0]}}, false, "now skipped"},
+		"claims more":      {testport.BucketSign, list, judge.Options{}, false, "now judged"},
+		"format dropped":   {testport.BucketSign, list + "format gorilla", judge.Options{Claims: claims}, false, "are not now (1): gorilla"},
+	} {
+		test.options.Known = parseKnown(t, test.list)
+		report := run(t, testport.Of(tsz, testport.TSZ(test.fault)), test.options)
+		if report.Passed != test.passes || !strings.Contains(strings.Join(report.Problems, "\n"), test.problem) {
+			t.Errorf("%s: passed %v with %q", name, report.Passed, report.Problems)
+		}
+	}
+}
+
+func TestBadLineIsNamed(t *testing.T) {
+	if _, err := judge.ParseKnownFailures("# fine\na/b\na/b, a/c\n"); err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Errorf("err = %v", err)
+	}
+}
+
+func FuzzParseKnownFailures(f *testing.F) {
+	f.Add("# comment\r\nformat tkz\nskip tkz/decode/*\ntkz/reject/cut/ # why\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		_, err := judge.ParseKnownFailures(text)
+		_, padded := judge.ParseKnownFailures("# title\r\n\r\n" + text + "\n\n")
+		if (err == nil) != (padded == nil) {
+			t.Errorf("a title and empty lines turn %v into %v", err, padded)
+		}
+	})
+}

@@ -1,0 +1,80 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Recording is a codec's streams, kept as vectors.
+type Recording struct {
+	Cases []*vectors.Case
+	// LeftOut are the inputs that were skipped, or that the codec does not keep
+	// whole: no port can be asked to decode those.
+	LeftOut []Result
+}
+
+// Record has a port encode the inputs of the chosen cases, and keeps each
+// stream that holds its input.
+func Record(ctx context.Context, open port.Opener, options Options) (*Recording, error) {
+	p, err := open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer p.Close()
+	r, err := plan(ctx, p, options)
+	if err != nil {
+		return nil, err
+	}
+	step := r.startProgress()
+	patience := newPatience(r.Patience, false, nil)
+	recording := &Recording{}
+	for _, task := range r.tasks {
+		step()
+		if task.late || task.c.Kind != vectors.Canonical && task.c.Kind != vectors.RoundTrip {
+			continue
+		}
+		remembering := &rememberingPort{Port: p}
+		task.checks = task.c.Checks()[:1]
+		if err := task.run(ctx, remembering, patience); err != nil {
+			return nil, err
+		}
+		result, encoded := task.results[0], remembering.outcome
+		// Without a decoder the stream cannot be checked, and is taken on trust.
+		unchecked := result.Status == Skip && task.subject.Limits.OnlyOp == codec.Encode
+		if encoded.Status != port.OK || result.Status != Pass && !unchecked {
+			if result.Status != Pass {
+				recording.LeftOut = append(recording.LeftOut, result)
+			}
+			continue
+		}
+		request := remembering.request
+		recording.Cases = append(recording.Cases, &vectors.Case{
+			Format: task.c.Format, Kind: vectors.Canonical, Name: task.c.Name, Recorded: true,
+			Rules:  []string{ruleRecordedDecode, ruleRecordedBytes},
+			Note:   fmt.Sprintf("Recorded from %s %s", r.report.Port.Name, r.report.Port.Version),
+			Params: request.Format.WithCount(request.Params, request.Payload),
+			Values: request.Payload, Stream: encoded.Payload,
+		})
+	}
+	Blame(recording.LeftOut)
+	return recording, nil
+}
+
+// rememberingPort keeps the last request to encode, and its outcome.
+type rememberingPort struct {
+	port.Port
+	request port.Request
+	outcome port.Outcome
+}
+
+func (p *rememberingPort) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	outcome, err := p.Port.Call(ctx, request)
+	if request.Op == codec.Encode {
+		p.request, p.outcome = request, outcome
+	}
+	return outcome, err
+}

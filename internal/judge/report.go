@@ -1,0 +1,126 @@
+package judge
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/internal/claims"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/version"
+	"github.com/tickproof/tickproof/spec"
+)
+
+// ReportSchema is the version of the JSON report.
+const ReportSchema = 1
+
+// Report is the outcome of a run, and the form of the JSON report.
+type Report struct {
+	Schema  int    `json:"schema"`
+	Version string `json:"tickproof"`
+	// Corpus is the corpus's version; empty where other vectors were judged.
+	Corpus   string       `json:"corpus,omitempty"`
+	Fuzz     *FuzzRun     `json:"fuzz,omitempty"`
+	Port     PortInfo     `json:"port"`
+	Required []spec.Level `json:"required"`
+	Passed   bool         `json:"passed"`
+	Totals   Counts       `json:"totals"`
+	// Problems fail the run although no level does.
+	Problems []string        `json:"problems,omitempty"`
+	Notes    []string        `json:"notes,omitempty"`
+	Formats  []FormatVerdict `json:"formats"`
+	// Cases are sorted by id.
+	Cases []Result `json:"cases"`
+}
+
+// FuzzRun describes a run on generated cases. Its report counts every check,
+// and lists only the distinct failures.
+type FuzzRun struct {
+	Seed    uint64  `json:"seed,string"`
+	Cases   int     `json:"cases"`
+	Seconds float64 `json:"seconds"`
+	// Interrupted runs may not have shrunk their last failure in full.
+	Interrupted bool `json:"interrupted,omitempty"`
+}
+
+// NewReport starts the report on a port. No levels means that all are required.
+func NewReport(info port.Info, claimed claims.Set, required []spec.Level) *Report {
+	if len(required) == 0 {
+		required = spec.Levels()
+	}
+	return &Report{
+		Schema:   ReportSchema,
+		Version:  version.Number,
+		Port:     PortInfo{Name: safetext.Clip(info.Name, 100), Version: safetext.Clip(info.Version, 100), Claims: claimed},
+		Required: required,
+		Cases:    []Result{},
+	}
+}
+
+// PortInfo is what the port said of itself, and the claims in force.
+type PortInfo struct {
+	Name    string            `json:"name"`
+	Version string            `json:"version,omitempty"`
+	Claims  map[string]string `json:"claims,omitempty"`
+}
+
+// Group is the failures of one format that break the same rules.
+type Group struct {
+	Format string
+	Level  spec.Level
+	Rules  []string
+	// Failures come smallest input first.
+	Failures []*Result
+}
+
+// Groups returns the failures with any of the statuses, by format and level and
+// the largest group first. Those that follow from another are left out.
+func (r *Report) Groups(statuses ...Status) []Group {
+	var groups []Group
+	index := map[string]int{}
+	for i := range r.Cases {
+		c := &r.Cases[i]
+		if !slices.Contains(statuses, c.Status) || c.SameAs != "" && slices.Contains(statuses, r.status(c.SameAs)) {
+			continue
+		}
+		key := c.Format + " " + string(c.Level) + " " + strings.Join(c.Rules, " ")
+		if _, seen := index[key]; !seen {
+			index[key] = len(groups)
+			groups = append(groups, Group{Format: c.Format, Level: c.Level, Rules: c.Rules})
+		}
+		groups[index[key]].Failures = append(groups[index[key]].Failures, c)
+	}
+	for _, group := range groups {
+		slices.SortStableFunc(group.Failures, func(a, b *Result) int { return cmp.Compare(a.Size, b.Size) })
+	}
+	levels := spec.Levels()
+	slices.SortStableFunc(groups, func(a, b Group) int {
+		return cmp.Or(
+			cmp.Compare(a.Format, b.Format),
+			cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)),
+			cmp.Compare(len(b.Failures), len(a.Failures)),
+		)
+	})
+	return groups
+}
+
+func (r *Report) status(id string) Status {
+	i, found := slices.BinarySearchFunc(r.Cases, id, func(c Result, id string) int { return strings.Compare(c.ID, id) })
+	if !found {
+		return ""
+	}
+	return r.Cases[i].Status
+}
+
+// EvidenceKept is how many failures of a group keep their evidence. The others
+// keep their message, which names the field and the bit too.
+const EvidenceKept = 100
+
+func (r *Report) trimEvidence() {
+	for _, group := range slices.Concat(r.Groups(Fail), r.Groups(KnownFailure)) {
+		for _, failure := range group.Failures[min(EvidenceKept, len(group.Failures)):] {
+			failure.Evidence = nil
+		}
+	}
+}

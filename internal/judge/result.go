@@ -1,0 +1,134 @@
+// Package judge puts the corpus's questions to a port, and names the rule that
+// each wrong answer breaks.
+package judge
+
+import (
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/spec"
+)
+
+// Status is the verdict on one case.
+type Status string
+
+// The statuses.
+const (
+	Pass         Status = "pass"
+	Fail         Status = "fail"
+	Skip         Status = "skip"
+	KnownFailure Status = "known-failure"
+)
+
+// Cause says how a case failed, or why it was skipped.
+type Cause string
+
+// Causes of failure.
+const (
+	WrongData   Cause = "wrong-data"
+	WrongBytes  Cause = "wrong-bytes"
+	Rejected    Cause = "rejected" // a valid stream or input
+	Accepted    Cause = "accepted" // an invalid stream or input
+	Error             = Cause(port.Error)
+	Crash             = Cause(port.Crash)
+	Timeout           = Cause(port.Timeout)
+	OutOfMemory       = Cause(port.OutOfMemory)
+	BrokenReply       = Cause(port.BrokenReply)
+)
+
+// Causes of a skip.
+const (
+	Claimed     Cause = "claim"
+	Variant     Cause = "variant" // the port writes a variant whose payload we cannot make
+	GaveUp      Cause = "gave-up"
+	Unsupported       = Cause(port.Unsupported)
+	Missing           = Cause(port.Missing)
+	Unasked           = Cause(port.Unasked)
+)
+
+// Rules of spec/adapter.md and spec/any.md that the judge applies itself.
+const (
+	ruleBytes          = "PORT-SAME-BYTES"
+	ruleDamageDetected = "PORT-DAMAGE-DETECTED"
+	ruleRoundTrip      = "ANY-ROUND-TRIP"
+	ruleCut            = "ANY-CUT"
+	ruleDamage         = "ANY-DAMAGE"
+	ruleRecordedDecode = "ANY-RECORDED-DECODE"
+	ruleRecordedBytes  = "ANY-RECORDED-BYTES"
+)
+
+// RuleStateless is broken by a port whose answer depends on earlier requests.
+const RuleStateless = "PORT-STATELESS"
+
+var faultRules = map[Cause]string{
+	Error:       "PORT-NO-FAULT",
+	Crash:       "PORT-NO-CRASH",
+	Timeout:     "PORT-NO-HANG",
+	OutOfMemory: "PORT-MEMORY",
+	BrokenReply: "PORT-WHOLE-REPLY",
+}
+
+// Faulted reports whether the port broke down instead of answering.
+func (c Cause) Faulted() bool { return faultRules[c] != "" }
+
+// Result is the verdict on one check of one case.
+type Result struct {
+	ID     string     `json:"id"`
+	Format string     `json:"format"`
+	Level  spec.Level `json:"level"`
+	Status Status     `json:"status"`
+	// Rules are the broken rules of a failure, and otherwise those that the
+	// case is after. A breakdown has its PORT- rule first, and then the rule
+	// that the input exercised. They are final after [Blame].
+	Rules   []string `json:"rules"`
+	Cause   Cause    `json:"cause,omitempty"`
+	Message string   `json:"message,omitempty"`
+	// Size is the length in bytes of a failure's input.
+	Size int `json:"size,omitempty"`
+	// SameAs is the id of the failure that this one merely follows from.
+	SameAs   string    `json:"same_as,omitempty"`
+	Evidence *Evidence `json:"evidence,omitempty"`
+	// Vector is the file in which a fuzzer saved the failure.
+	Vector string `json:"vector,omitempty"`
+	// Requests, as lines of the protocol, lead to a failure that depends on earlier ones.
+	Requests []string `json:"requests,omitempty"`
+
+	name     string
+	op       codec.Op
+	target   string   // the rule that the case was made for
+	diverged bool     // the rule is that of the field in which a payload left ours
+	suspects suspects // while the broken rule is still open
+	// validStream is the port's answer to a stream that it had to accept.
+	validStream port.Status
+}
+
+// Failed reports whether the case failed, known or not.
+func (r *Result) Failed() bool { return r.Status == Fail || r.Status == KnownFailure }
+
+func (r Result) skip(cause Cause, message string) Result {
+	r.Status, r.Cause, r.Message = Skip, cause, message
+	return r
+}
+
+// fail names the broken rule at once.
+func (r Result) fail(cause Cause, message, rule string, evidence *Evidence) Result {
+	r = r.suspect(cause, message, nil, evidence)
+	r.Rules = rulesOf(cause, rule)
+	return r
+}
+
+// suspect leaves the choice among several rules to [Blame].
+func (r Result) suspect(cause Cause, message string, among suspects, evidence *Evidence) Result {
+	r.Status, r.Cause, r.Message, r.Evidence, r.Size = Fail, cause, message, evidence, evidence.size
+	if len(among) > 0 {
+		r.suspects = among.favour(r.target)
+		r.Rules = []string{r.suspects.likeliest()}
+	}
+	r.Rules = rulesOf(cause, r.Rules[:min(1, len(r.Rules))]...)
+	return r
+}
+
+func rulesOf(cause Cause, rules ...string) []string {
+	return slices.DeleteFunc(append([]string{faultRules[cause]}, rules...), func(rule string) bool { return rule == "" })
+}

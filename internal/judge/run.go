@@ -1,0 +1,165 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Options steer a run. The zero value judges every format of the port against
+// the whole corpus, and requires all levels.
+type Options struct {
+	Formats []*codec.Format
+	// Vectors, if any, replace the corpus. Those of a format run in their order.
+	Vectors  []*vectors.Case
+	Patterns vectors.Patterns
+	// Claims are KEY=VALUE, and override those of the port.
+	Claims     []string
+	Require    []spec.Level
+	AllowSkips bool
+	Known      *KnownFailures
+	// Jobs is the number of instances of the port that run side by side.
+	Jobs int
+	// Patience is how long failing cases may take before the run starts to give
+	// up on the rest; 0 means for ever.
+	Patience time.Duration
+	// FailFast gives up at the first failure, without settling its rule.
+	FailFast bool
+	// Progress, if set, is told of the number of tasks, and returns a function
+	// that is called after each.
+	Progress func(tasks int) (step func())
+}
+
+// task is those checks of a case that run together.
+type task struct {
+	subject *Subject
+	c       *vectors.Case
+	checks  []vectors.Check
+	results []Result
+	// late tasks hand the port invalid streams. They run last, so that the time
+	// lost on them cannot keep the other levels from being judged.
+	late bool
+}
+
+type run struct {
+	Options
+	subjects  []*Subject
+	tasks     []task
+	lateTasks []task // until they are put at the end of tasks
+	// unselected are the ids of the cases that Patterns left out.
+	unselected []string
+	report     *Report
+}
+
+// Run judges a port. An error means that no verdict could be reached.
+func Run(ctx context.Context, open port.Opener, options Options) (*Report, error) {
+	first, err := open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer first.Close()
+	r, err := plan(ctx, first, options)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.ContainsFunc(r.tasks, r.isRequired) {
+		return nil, fmt.Errorf("nothing to judge: none of the chosen cases is at a required level (%s)", JoinLevels(r.report.Required))
+	}
+	if err := r.execute(ctx, first, open); err != nil {
+		return nil, err
+	}
+	if err := r.repeatPasses(ctx, first); err != nil {
+		return nil, err
+	}
+	report := r.report
+	for _, t := range r.tasks {
+		report.Cases = append(report.Cases, t.results...)
+	}
+	slices.SortFunc(report.Cases, func(a, b Result) int { return strings.Compare(a.ID, b.ID) })
+	if !r.FailFast {
+		Blame(report.Cases)
+	}
+	if r.Known != nil {
+		report.Problems = append(report.Problems, r.Known.apply(report, r.outOfScope)...)
+	}
+	for _, subject := range r.subjects {
+		verdict, err := r.judgeFormat(ctx, first, subject)
+		if err != nil {
+			return nil, err
+		}
+		report.Formats = append(report.Formats, verdict)
+	}
+	report.conclude(r.AllowSkips)
+	return report, nil
+}
+
+func (r *run) isRequired(t task) bool {
+	return slices.ContainsFunc(t.checks, func(check vectors.Check) bool { return r.report.Requires(levelOf(t.c, check)) })
+}
+
+func (r *run) execute(parent context.Context, first port.Port, open port.Opener) error {
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	step := r.startProgress()
+	jobs := min(max(r.Jobs, 1), len(r.tasks))
+	patience := newPatience(r.Patience*time.Duration(jobs), r.FailFast, r.Known)
+	var next atomic.Int64
+	work := func(p port.Port) (err error) {
+		for i := next.Add(1) - 1; i < int64(len(r.tasks)) && err == nil; i = next.Add(1) - 1 {
+			err = r.tasks[i].run(ctx, p, patience)
+			step()
+		}
+		return err
+	}
+
+	var workers sync.WaitGroup
+	for range jobs - 1 {
+		workers.Go(func() {
+			p, err := open(ctx)
+			if err == nil {
+				defer p.Close()
+				err = work(p)
+			}
+			if err != nil {
+				cancel(err)
+			}
+		})
+	}
+	if err := work(first); err != nil {
+		cancel(err)
+	}
+	workers.Wait()
+	if interrupted := parent.Err(); interrupted != nil {
+		return interrupted
+	}
+	return context.Cause(ctx)
+}
+
+func (r *run) startProgress() (step func()) {
+	if r.Progress == nil {
+		return func() {}
+	}
+	return r.Progress(len(r.tasks))
+}
+
+func (t *task) run(ctx context.Context, p port.Port, patience *patience) (err error) {
+	if reason := patience.reasonToStop(t); reason != "" {
+		for _, check := range t.checks {
+			t.results = append(t.results, blankResult(t.c, check).skip(GaveUp, reason))
+		}
+		return ctx.Err()
+	}
+	began := time.Now()
+	t.results, err = t.subject.Judge(ctx, p, t.c, t.checks)
+	patience.charge(t, time.Since(began))
+	return err
+}

@@ -1,0 +1,119 @@
+package judge
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// repeatPasses looks for answers that depend on earlier requests, unless the run has given up.
+func (r *run) repeatPasses(ctx context.Context, p port.Port) error {
+	if slices.ContainsFunc(r.tasks, func(t task) bool { return t.results[0].Cause == GaveUp }) {
+		return nil
+	}
+	for _, subject := range r.subjects {
+		if err := r.decodeAfterRejections(ctx, p, subject); err != nil {
+			return err
+		}
+	}
+	return r.decodeAfresh(ctx, p)
+}
+
+// decodeAfresh repeats some round trips that passed, with every stream written
+// before the port is started again to decode them. Otherwise an encoder could
+// leave a part of its input in memory, where only the very next call finds it.
+func (r *run) decodeAfresh(ctx context.Context, p port.Port) error {
+	type repeat struct {
+		trial
+		result *Result
+	}
+	var repeats []*repeat
+	for _, t := range r.tasks {
+		checks := t.subject.Checks(t.c)
+		if t.checks[0] != checks[0] || t.results[0].Status != Pass || !slices.Contains(checks, vectors.CheckCut) {
+			continue
+		}
+		again := &repeat{trial{Subject: t.subject, ctx: ctx, port: p}, &t.results[0]}
+		again.c, _, _ = t.subject.adapt(t.c)
+		if outcome := again.stream(); again.err != nil {
+			return again.err
+		} else if outcome.Status == port.OK {
+			repeats = append(repeats, again)
+		}
+	}
+	if len(repeats) > 0 {
+		p.Restart()
+	}
+	for _, again := range repeats {
+		result := again.checkEncode()
+		if again.err != nil {
+			return again.err
+		}
+		if result.Status != Fail {
+			continue
+		}
+		*again.result = result.dependent("the decoder depends on what the encoder has just left in memory; without that, ")
+		if result.Cause == Timeout || result.Cause == OutOfMemory {
+			break // each takes seconds
+		}
+	}
+	return nil
+}
+
+// decodeAfterRejections repeats a few cases that passed, each right after a cut
+// copy of its stream. The corpus's invalid streams come last, so they would not
+// show a decoder that an error leaves in a bad state.
+func (r *run) decodeAfterRejections(ctx context.Context, p port.Port, s *Subject) error {
+	const repeats = 4
+	type passed struct {
+		c      *vectors.Case
+		result *Result
+	}
+	var candidates []passed
+	for _, t := range r.tasks {
+		at := slices.IndexFunc(t.checks, func(c vectors.Check) bool {
+			return c == vectors.CheckDecode || c == vectors.CheckRoundTrip && !s.Format.KnownBytes()
+		})
+		if t.subject == s && at >= 0 && t.results[at].Status == Pass && t.c.Lenient == "" && len(t.c.Values) >= 48 && len(t.c.Values) <= 4096 {
+			candidates = append(candidates, passed{t.c, &t.results[at]})
+		}
+	}
+	for i := 0; i < len(candidates); i += (len(candidates) + repeats - 1) / repeats {
+		t := trial{Subject: s, ctx: ctx, port: p}
+		t.c, _, _ = s.adapt(candidates[i].c)
+		if brokeDown := t.repeatAfterCuts(candidates[i].result); brokeDown || t.err != nil {
+			return t.err
+		}
+	}
+	return nil
+}
+
+// repeatAfterCuts turns a pass into a failure if the stream is not decoded after a cut copy.
+func (t *trial) repeatAfterCuts(result *Result) (brokeDown bool) {
+	stream, decode := t.c.Stream, t.checkDecode
+	if t.c.Kind == vectors.RoundTrip {
+		if t.stream().Status != port.OK {
+			return true
+		}
+		stream, decode = t.stream().Payload, func(r Result) Result { return t.judgeRoundTrip(r, stream) }
+	}
+	for _, kept := range []int{len(stream) * 9 / 10, len(stream) / 2} {
+		if t.values(stream[:kept], "").Status.Faulted() {
+			return true // the hardened cases speak for that
+		}
+		if again := decode(*result); again.Status == Fail {
+			*result = again.dependent(fmt.Sprintf("only after it was given the first %d bytes of the same stream, ", kept))
+			return again.Cause.Faulted()
+		}
+	}
+	return false
+}
+
+// dependent marks a failure of a case that has passed after other requests.
+func (r Result) dependent(lead string) Result {
+	r.Rules, r.suspects, r.Message = rulesOf(r.Cause, RuleStateless), nil, lead+r.Message
+	return r
+}

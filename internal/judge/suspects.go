@@ -1,0 +1,210 @@
+package judge
+
+import (
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/spec"
+)
+
+// suspects are the rules that a failure may break, each weighted by how near to
+// the fault it is exercised.
+type suspects map[string]float64
+
+const (
+	atTheField = 1.0
+	inTheRow   = 0.85
+	// atTheEnd is the last row, where a failure shows no place. It counts for
+	// little until the case has been shrunk.
+	atTheEnd = 0.41
+	earlier  = 0.4
+	// targetBonus favours the rule that the case was made for.
+	targetBonus = 1.15
+)
+
+func levelOfRule(id string) spec.Level {
+	rule, _ := spec.FindRule(id)
+	return rule.Level
+}
+
+// add takes only the rules that a loss of data can break.
+func (s suspects) add(weight float64, rules ...string) {
+	for _, id := range rules {
+		if known := s[id]; known > 0 {
+			s[id] = max(known, weight)
+		} else if rule, _ := spec.FindRule(id); rule.Level == spec.Lossless && rule.Mandatory() {
+			s[id] = weight
+		}
+	}
+}
+
+func (s suspects) addField(weight float64, field plain.Field) {
+	s.add(weight, field.Rule)
+	s.add(min(weight, inTheRow*0.99), field.Also...)
+}
+
+func (s suspects) favour(target string) suspects {
+	if s[target] > 0 {
+		s[target] *= targetBonus
+	}
+	return s
+}
+
+func (s suspects) likeliest() (rule string) {
+	for _, id := range slices.Sorted(maps.Keys(s)) {
+		if s[id] > s[rule] {
+			rule = id
+		}
+	}
+	return rule
+}
+
+// suspects returns the rules of a valid stream up to its first wrong row; all
+// of them if that is noRow.
+func (d dissection) suspects(row int) suspects {
+	s := suspects{}
+	last := d.fieldOfRow(row, true)
+	lastRow := noRow
+	for _, field := range d.fields {
+		lastRow = max(lastRow, field.Row)
+	}
+	for i, field := range d.fields {
+		switch {
+		case row == noRow && (field.Row == lastRow || field.Row == noRow):
+			s.addField(atTheEnd, field)
+		case row != noRow && field.Row > row:
+		case row != noRow && (field.Row == row || i == last):
+			s.addField(inTheRow, field)
+		default:
+			s.addField(earlier, field)
+		}
+	}
+	// A rule that no field carries, as inside a payload, could be anywhere.
+	carried := map[string]bool{}
+	for _, field := range d.fields {
+		carried[field.Rule] = true
+		for _, rule := range field.Also {
+			carried[rule] = true
+		}
+	}
+	for _, rule := range d.reading.Rules {
+		if !carried[rule] {
+			s.add(earlier, rule)
+		}
+	}
+	return s
+}
+
+func (d streamDiff) suspects(row int) suspects {
+	s := d.want.suspects(row)
+	if d.wantAt < len(d.want.fields) {
+		first := d.want.fields[d.wantAt]
+		for _, field := range d.want.fields {
+			if field.Row == first.Row && field.Row != noRow {
+				s.addField(inTheRow, field)
+			}
+		}
+		s.addField(atTheField, first)
+	}
+	return s
+}
+
+// suspectsOf returns every rule of the case, for a failure that shows no place.
+func (t *trial) suspectsOf(stream []byte) suspects {
+	if !t.Format.KnownBytes() {
+		return t.valueSuspects(nil, noRow)
+	}
+	return t.dissect(stream).suspects(noRow)
+}
+
+// Rules of spec/any.md that can be seen in the values.
+const (
+	ruleEmpty        = "ANY-EMPTY"
+	ruleSingle       = "ANY-SINGLE"
+	ruleLong         = "ANY-LONG"
+	ruleNaN          = "ANY-NAN"
+	ruleNegativeZero = "ANY-NEGATIVE-ZERO"
+	ruleExtremeFloat = "ANY-EXTREME-FLOAT"
+	ruleNearFloats   = "ANY-NEAR-FLOATS"
+	ruleFarFloats    = "ANY-FAR-FLOATS"
+	ruleStep         = "ANY-STEP"
+	ruleWideStep     = "ANY-WIDE-STEP"
+	ruleFirstTime    = "ANY-FIRST-TIME"
+	ruleOrder        = "ANY-ORDER"
+	ruleExtremeInt   = "ANY-EXTREME-INT"
+	ruleTextLines    = "ANY-TEXT-LINES"
+)
+
+// longInput is where an input begins to outgrow small buffers, in bytes.
+const longInput = 2000
+
+// valueSuspects is [dissection.suspects] where only the values can be seen.
+func (t *trial) valueSuspects(got []byte, row int) suspects {
+	if t.Format.KnownBytes() {
+		return nil
+	}
+	kind, values := t.Format.Kind, t.c.Values
+	s := exercisedByValues(kind, values, row, t.c.Rules)
+	for column := range kind.Columns() {
+		lost := row >= kind.Rows(got)
+		if row != noRow && row < kind.Rows(values) && (lost || kind.Word(got, row, column) != kind.Word(values, row, column)) {
+			wordRules(kind, values, row, column, func(rule string) { s.add(atTheField, rule) })
+		}
+	}
+	return s
+}
+
+// exercisedByValues returns the rules of an input up to a row, or of all of it for noRow.
+func exercisedByValues(kind codec.Kind, values []byte, upTo int, targets []string) suspects {
+	s := suspects{}
+	s.add(earlier, ruleRoundTrip)
+	s.add(earlier, targets...)
+	rows := kind.Rows(values)
+	switch {
+	case rows == 0:
+		s.add(atTheField, ruleEmpty)
+	case rows == 1:
+		s.add(inTheRow, ruleSingle)
+	case len(values) >= longInput:
+		s.add(earlier, ruleLong)
+	}
+	if upTo != noRow {
+		rows = min(rows, upTo+1)
+	}
+	for column := range kind.Columns() {
+		for row := range rows {
+			wordRules(kind, values, row, column, func(rule string) { s.add(earlier, rule) })
+		}
+	}
+	return s
+}
+
+func wordRules(kind codec.Kind, values []byte, row, column int, exercise func(rule string)) {
+	word, before := kind.Word(values, row, column), kind.Word(values, max(row-1, 0), column)
+	when := func(holds bool, rule string) {
+		if holds {
+			exercise(rule)
+		}
+	}
+	if kind.Columns()[column].Float {
+		size, xor := math.Abs(math.Float64frombits(word)), word^before
+		when(math.IsNaN(size), ruleNaN)
+		when(size == 0 && (word != 0 || xor == 1<<63), ruleNegativeZero)
+		when(size >= math.MaxFloat64 || size != 0 && size < 0x1p-1022, ruleExtremeFloat)
+		when(xor != 0 && bits.LeadingZeros64(xor) >= 32, ruleNearFloats)
+		when(xor>>63 == 1 && xor&1 == 1, ruleFarFloats)
+		return
+	}
+	step := int64(word - before)
+	change := step - int64(before-kind.Word(values, max(row-2, 0), column))
+	isTime := kind.Columns()[column].Time
+	when(isTime && row == 0, ruleFirstTime)
+	when(isTime && row > 0 && int64(word) <= int64(before), ruleOrder)
+	when(change != 0, ruleStep)
+	when(step != int64(int32(step)) || change != int64(int32(change)), ruleWideStep)
+	when(int64(word) <= 0 || int64(word) >= 1<<62, ruleExtremeInt)
+}

@@ -1,0 +1,248 @@
+package judge_test
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/testport"
+	"github.com/tickproof/tickproof/spec"
+)
+
+const xor = "gorilla-xor"
+
+// withDecoder is our gorilla-xor, whose decoder's results pass through change.
+func withDecoder(change func(values []byte, err error) ([]byte, error)) adapter.Adapter {
+	c := adapter.Builtin().Codecs[xor]
+	decode := c.Decode
+	c.Decode = func(buf, stream []byte, p codec.Params) ([]byte, error) { return change(decode(buf, stream, p)) }
+	return testport.Of(xor, c)
+}
+
+func TestNobodyPassesByDoingNothing(t *testing.T) {
+	hardened := []spec.Level{spec.Hardened}
+	rejecting := testport.Of(xor, testport.Wrap(xor, testport.RejectsEverything))
+	sound := testport.Of(xor, testport.Wrap(xor, testport.None))
+	shy := withDecoder(func(values []byte, err error) ([]byte, error) {
+		if err == nil {
+			err = adapter.ErrUnsupported
+		}
+		return values, err
+	})
+	for name, test := range map[string]struct {
+		port    adapter.Adapter
+		options judge.Options
+		states  string
+	}{
+		"rejects everything":    {rejecting, judge.Options{Require: hardened}, "fails holds fails"},
+		"asked only to reject":  {rejecting, judge.Options{Patterns: []string{"*/reject"}}, "not-applicable not-applicable fails"},
+		"skips valid streams":   {shy, judge.Options{AllowSkips: true}, "holds holds not-judged"},
+		"claims nearly nothing": {sound, judge.Options{Claims: []string{"min-count=2000000"}}, "not-judged not-judged not-judged"},
+		"has no encoder":        {sound, judge.Options{Claims: []string{"ops=decode"}}, "holds not-judged holds"},
+	} {
+		if report := run(t, test.port, test.options); report.Passed || states(report) != test.states {
+			t.Errorf("%s: passed %v with %s", name, report.Passed, states(report))
+		}
+	}
+	expectSound(t, run(t, sound, judge.Options{Patterns: []string{"*/reject"}}))
+	expectSound(t, run(t, sound, judge.Options{Claims: []string{"ops=decode"}, Require: []spec.Level{spec.Lossless, spec.Hardened}}))
+}
+
+func TestUnsupportedNeedsAllowSkips(t *testing.T) {
+	a := withDecoder(func(values []byte, err error) ([]byte, error) {
+		if len(values) == 8 {
+			err = adapter.ErrUnsupported
+		}
+		return values, err
+	})
+	if report := run(t, a, judge.Options{}); report.Passed || report.Totals.Skipped == 0 || report.Totals.Failed > 0 {
+		t.Errorf("passed %v with %+v", report.Passed, report.Totals)
+	}
+	expectSound(t, run(t, a, judge.Options{AllowSkips: true}))
+}
+
+func TestRuntimeFaultIsNoRejection(t *testing.T) {
+	report := run(t, withDecoder(func(values []byte, err error) ([]byte, error) {
+		if err != nil {
+			_ = values[len(values)+1]
+		}
+		return values, nil
+	}), judge.Options{})
+	group := report.Groups(judge.Fail)[0]
+	if states(report) != "holds holds fails" || fmt.Sprint(group.Rules) != "[PORT-NO-FAULT STREAM-CUT]" || group.Failures[0].Cause != judge.Error {
+		t.Errorf("%s, %v", states(report), group.Rules)
+	}
+}
+
+func TestBreakdownOnValidInputBreaksHardened(t *testing.T) {
+	overflowing := testport.Of(xor, testport.Wrap(xor, testport.BufferOverflows))
+	report := run(t, overflowing, judge.Options{Require: []spec.Level{spec.Hardened}})
+	if report.Passed || report.Formats[0].Levels[2].Failed > 0 {
+		t.Errorf("passed %v with %+v", report.Passed, report.Formats[0])
+	}
+	report = run(t, overflowing, judge.Options{Known: parseKnown(t, string(report.KnownFailuresText()))})
+	if !report.Passed || report.Formats[0].Levels[2].State != judge.HoldsButKnown {
+		t.Errorf("as known failures: passed %v with %s", report.Passed, states(report))
+	}
+}
+
+func TestAcceptedLenientStreamIsStillCompared(t *testing.T) {
+	report := run(t, withDecoder(func(values []byte, err error) ([]byte, error) {
+		if err != nil && strings.Contains(err.Error(), "STREAM-TRAILING") {
+			return make([]byte, 800), nil
+		}
+		return values, err
+	}), judge.Options{})
+	if states(report) != "holds holds fails" {
+		t.Error(states(report))
+	}
+}
+
+func TestPrefixClaim(t *testing.T) {
+	for _, format := range []string{xor, "any-floats"} {
+		a := withDecoder(func(values []byte, err error) ([]byte, error) {
+			if err != nil && strings.Contains(err.Error(), "STREAM-CUT") {
+				return nil, nil
+			}
+			return values, err
+		})
+		a = testport.Of(format, a.Codecs[xor])
+		if report := run(t, a, judge.Options{}); report.Formats[0].Levels[2].State != judge.Fails {
+			t.Errorf("%s without the claim: %s", format, states(report))
+		}
+		expectSound(t, run(t, a, judge.Options{Claims: []string{"cuts=prefix"}}))
+	}
+	prefixes := testport.Of("gorilla-prometheus", testport.Prometheus(testport.CutGivesPrefix))
+	expectNamed(t, run(t, prefixes, judge.Options{}), "STREAM-CUT")
+	expectSound(t, run(t, prefixes, judge.Options{Claims: []string{"cuts=prefix"}}))
+	inventing := testport.Of("gorilla-prometheus", testport.Prometheus(testport.ReadsZerosPastEnd))
+	expectNamed(t, run(t, inventing, judge.Options{Claims: []string{"cuts=prefix"}}), "STREAM-CUT")
+}
+
+func TestJobsDoNotChangeResults(t *testing.T) {
+	a := testport.Of("gorilla-tsz", testport.TSZ(testport.LeadOverflows))
+	if !reflect.DeepEqual(run(t, a, judge.Options{}), run(t, a, judge.Options{Jobs: 4})) {
+		t.Error("the reports differ")
+	}
+}
+
+func TestRunGivesUpOnEndlessFailures(t *testing.T) {
+	calls := 0
+	slow := func(_, _ []byte, _ codec.Params) ([]byte, error) {
+		calls++
+		time.Sleep(time.Millisecond)
+		return nil, errors.New("no")
+	}
+	report := run(t, testport.Of(xor, adapter.Codec{Encode: slow, Decode: slow}), judge.Options{Patience: time.Nanosecond, Require: []spec.Level{spec.Hardened}})
+	if report.Passed || calls > 20 || states(report) != "fails fails not-judged" {
+		t.Errorf("passed %v after %d calls with %s", report.Passed, calls, states(report))
+	}
+}
+
+func TestRunsThatJudgeNothingAreErrors(t *testing.T) {
+	sound := testport.Wrap(xor, testport.None)
+	price, _ := codec.Lookup("tickpack-price")
+	for want, test := range map[string]struct {
+		format  string
+		options judge.Options
+	}{
+		"no known format":  {"gorila", judge.Options{}},
+		"does not take":    {xor, judge.Options{Formats: []*codec.Format{price}}},
+		`matches "typo"`:   {xor, judge.Options{Patterns: []string{"*", "typo"}}},
+		"nothing to judge": {"any-floats", judge.Options{Require: []spec.Level{spec.Canonical}}},
+	} {
+		_, err := judge.Run(t.Context(), adapter.InProcess(testport.Of(test.format, sound), 0), test.options)
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", want, err)
+		}
+	}
+}
+
+func TestRecordingCatchesACodecChangedInBothHalves(t *testing.T) {
+	original := asAnyPoints("gorilla-prometheus", testport.LeadOverflows)
+	recording, err := judge.Record(t.Context(), adapter.InProcess(original, 0), judge.Options{})
+	if err != nil || len(recording.Cases) == 0 || len(recording.LeftOut) == 0 {
+		t.Fatalf("%v: %d cases, %d left out", err, len(recording.Cases), len(recording.LeftOut))
+	}
+	options := judge.Options{Vectors: recording.Cases}
+	expectSound(t, run(t, original, options))
+
+	dropped := *recording.Cases[0]
+	dropped.Format = "gorilla-prometheus"
+	if report := run(t, original, judge.Options{Vectors: append(recording.Cases[:1:1], &dropped)}); report.Passed {
+		t.Error("a recorded format was passed over")
+	}
+
+	changed := asAnyPoints("gorilla-prometheus", testport.LengthLessOne)
+	expectSound(t, run(t, changed, judge.Options{}))
+	report := run(t, changed, options)
+	expectNamed(t, report, "ANY-RECORDED-DECODE")
+	expectNamed(t, report, "ANY-RECORDED-BYTES")
+}
+
+func TestStreamMustHoldAllOfItsInput(t *testing.T) {
+	sound := adapter.Builtin().Codecs[xor]
+	var first []byte // the encoder keeps the first row here, and writes a zero
+	leaky := adapter.Codec{
+		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
+			first = append(first[:0], values[:min(8, len(values))]...)
+			clear(values[:len(first)])
+			return sound.Encode(buf, values, p)
+		},
+		Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
+			values, err := sound.Decode(buf, stream, p)
+			copy(values, first)
+			return values, err
+		},
+	}
+	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{}), judge.RuleStateless)
+}
+
+func TestOwnHeaderIsDamagedToItsExtremes(t *testing.T) {
+	// The stream is a block size in 8 bytes, 2 spare ones, and then the values.
+	for name, breaksOn := range map[string]func(header []byte) bool{
+		"zero":           func(header []byte) bool { return binary.LittleEndian.Uint64(header) == 0 },
+		"largest word":   func(header []byte) bool { return binary.LittleEndian.Uint64(header) == math.MaxUint64 },
+		"largest varint": func(header []byte) bool { n, _ := binary.Uvarint(header); return n == math.MaxUint64 },
+	} {
+		trusting := adapter.Codec{
+			Encode: func(_, values []byte, _ codec.Params) ([]byte, error) {
+				return slices.Concat(binary.LittleEndian.AppendUint64(nil, 1000), []byte{0, 0}, values), nil
+			},
+			Decode: func(_, stream []byte, _ codec.Params) ([]byte, error) {
+				if breaksOn(stream) {
+					return stream[len(stream)+1:], nil
+				}
+				return stream[10:], nil
+			},
+		}
+		report := run(t, testport.Of("any-floats", trusting), judge.Options{Patterns: []string{"any-floats/damage"}})
+		if report.Passed || report.Cases[0].Cause != judge.Error {
+			t.Errorf("%s: %+v", name, report.Cases[0])
+		}
+	}
+}
+
+func TestRejectionMustLeaveNothingBehind(t *testing.T) {
+	for _, format := range []string{xor, "any-floats"} {
+		dirty := false
+		a := withDecoder(func(values []byte, err error) ([]byte, error) {
+			if dirty && len(values) >= 48 && err == nil {
+				values[0]++
+			}
+			dirty = err != nil && strings.Contains(err.Error(), "STREAM-CUT")
+			return values, err
+		})
+		report := run(t, testport.Of(format, a.Codecs[xor]), judge.Options{Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless}})
+		expectNamed(t, report, judge.RuleStateless)
+	}
+}

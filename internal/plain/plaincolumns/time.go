@@ -1,0 +1,244 @@
+package plaincolumns
+
+import (
+	"math"
+
+	"github.com/tickproof/tickproof/internal/plain"
+)
+
+// spelling is how a bucket's bits stand for a delta of delta.
+type spelling int
+
+const (
+	lowBits    spelling = iota // negative only above 2^(width-1)
+	biased                     // plus 2^(width-1) - 1
+	complement                 // two's complement
+)
+
+type bucket struct {
+	width    int
+	spelling spelling
+	rule     string
+}
+
+func (b bucket) half() int64 { return 1 << (b.width - 1) }
+
+func (b bucket) holds(dod int64) bool {
+	return b.decode(b.encode(dod)) == dod
+}
+
+func (b bucket) encode(dod int64) uint64 {
+	if b.spelling == biased {
+		dod += b.half() - 1
+	}
+	return uint64(dod) & ones(b.width)
+}
+
+func (b bucket) decode(field uint64) int64 {
+	switch {
+	case b.spelling == complement:
+		return int64(field<<(64-b.width)) >> (64 - b.width)
+	case b.spelling == biased:
+		return int64(field) - (b.half() - 1)
+	case int64(field) > b.half():
+		return int64(field) - 2*b.half()
+	}
+	return int64(field)
+}
+
+// timeCode is one format's way to write deltas of deltas.
+type timeCode struct {
+	// buckets follow the prefixes 10, 110 and so on; the last prefix has no 0.
+	buckets []bucket
+	// tsz has times of 32 bits, and an end marker where -1 would be in the last bucket.
+	tsz bool
+}
+
+var (
+	gorillaBuckets = []bucket{
+		{7, lowBits, "DOD-BUCKET-7"}, {9, lowBits, "DOD-BUCKET-9"}, {12, lowBits, "DOD-BUCKET-12"},
+		{32, complement, "DOD-BUCKET-32"},
+	}
+	gorillaTimes    = timeCode{buckets: gorillaBuckets}
+	tszTimes        = timeCode{buckets: gorillaBuckets, tsz: true}
+	prometheusTimes = timeCode{buckets: []bucket{
+		{14, lowBits, "PROM-BUCKET-14"}, {17, lowBits, "PROM-BUCKET-17"}, {20, lowBits, "PROM-BUCKET-20"},
+		{64, complement, "PROM-BUCKET-64"},
+	}}
+	tickpackTimes = timeCode{buckets: []bucket{
+		{7, biased, "TIME-BUCKET-7"}, {9, biased, "TIME-BUCKET-9"}, {12, biased, "TIME-BUCKET-12"},
+		{32, complement, "TIME-BUCKET-32"}, {64, complement, "TIME-BUCKET-64"},
+	}}
+)
+
+// prefix returns the bits that stand before a bucket.
+func (c timeCode) prefix(index int) (value uint64, width int) {
+	if index == len(c.buckets)-1 {
+		return ones(index + 1), index + 1
+	}
+	return ones(index+1) << 1, index + 2
+}
+
+// clock is a time and the delta that led to it.
+type clock struct{ time, delta int64 }
+
+// after returns the clock one delta of delta later, and whether a sum wrapped.
+func (c timeCode) after(now clock, dod int64) (next clock, wrapped bool) {
+	next.delta = now.delta + dod
+	if c.tsz {
+		delta := int64(int32(next.delta))
+		time := int64(uint32(now.time + delta))
+		return clock{time, delta}, delta != next.delta || time != now.time+delta
+	}
+	next.time = now.time + next.delta
+	return next, overflows(now.delta, dod) || overflows(now.time, next.delta)
+}
+
+// toward returns the delta of delta that leads to time.
+func (c timeCode) toward(now clock, time int64) int64 {
+	dod := time - now.time - now.delta
+	if c.tsz {
+		return int64(int32(dod))
+	}
+	return dod
+}
+
+func overflows(a, b int64) bool { return (a+b < a) != (b < 0) }
+
+func fits32(v int64) bool { return v == int64(int32(v)) }
+
+// timeRules gives the newest field the rules of a time that ports tend to lose.
+// A rule about a range of times goes to the row that enters the range.
+func (r *reader) timeRules(code timeCode, time, previous int64) {
+	first := r.Row <= 0
+	// A port that takes time 0 for "no point yet" goes wrong one row later.
+	r.alsoIf(time == 0 || !first && previous == 0, "TIME-ZERO")
+	r.alsoIf(!first && time < previous, "TIME-BACKWARDS")
+	r.alsoIf(!first && time == previous, "TIME-REPEATED")
+	r.alsoIf(time < 0 && (first || previous >= 0), "TIME-NEGATIVE")
+	if !fits32(time) && (first || fits32(previous)) {
+		r.alsoIf(code.tsz, "TSZ-TIME-UNSIGNED")
+		r.alsoIf(!code.tsz, "TIME-BEYOND-32")
+	}
+}
+
+func (r *reader) wrapRule(code timeCode, wrapped bool) {
+	r.alsoIf(wrapped && code.tsz, "TSZ-TIME-WRAP")
+	r.alsoIf(wrapped && !code.tsz, "TIME-WRAP")
+}
+
+// nextTime reads a delta of delta.
+func (r *reader) nextTime(code timeCode, now clock) clock {
+	index := -1
+	for index < len(code.buckets)-1 && r.PeekAt(int64(index+1), 1) == 1 {
+		index++
+	}
+	b, prefixWidth, dod := bucket{rule: "DOD-ZERO"}, 1, int64(0)
+	if index >= 0 {
+		b = code.buckets[index]
+		_, prefixWidth = code.prefix(index)
+		dod = b.decode(r.PeekAt(int64(prefixWidth), b.width))
+	}
+	next, wrapped := code.after(now, dod)
+	annotate := func() {
+		r.timeRules(code, next.time, now.time)
+		r.wrapRule(code, wrapped)
+		r.alsoIf(!fits32(next.delta), "TIME-WIDE-DELTA")
+		if index >= 0 {
+			r.bucketRules(code, index, dod)
+		}
+	}
+
+	r.Skip("time prefix", int64(prefixWidth), b.rule)
+	r.Choice("DOD-SMALLEST-BUCKET")
+	annotate()
+	if index >= 0 {
+		r.Means("%d bits follow", b.width)
+		r.floating("delta of delta", b.width, b.rule)
+		annotate()
+	}
+	if r.describing() {
+		r.Means("%+d: delta %d, time %d", dod, next.delta, next.time)
+	}
+	return next
+}
+
+func (r *reader) bucketRules(code timeCode, index int, dod int64) {
+	b := code.buckets[index]
+	if dod < 0 {
+		r.alsoIf(b.spelling == lowBits, "DOD-NEGATIVE")
+		r.alsoIf(b.spelling == biased, "TIME-BIAS-NEGATIVE")
+		r.alsoIf(b.spelling == complement, "DOD-WIDE-NEGATIVE")
+	}
+	r.refineIf(!fits32(dod), "DOD-BEYOND-32")
+	r.refineIf(b.spelling != complement && dod == b.half(), "DOD-POSITIVE-EDGE")
+	loose := dod == 0
+	if index > 0 {
+		narrower := code.buckets[index-1]
+		loose = narrower.holds(dod)
+		r.refineIf(narrower.spelling != complement && dod == -narrower.half(), "DOD-NEGATIVE-EDGE")
+	}
+	r.refineIf(loose, "DOD-LOOSE-BUCKET")
+	r.refineIf(b.width == 32 && (dod == math.MinInt32 || dod == math.MaxInt32), "DOD-32-EDGE")
+}
+
+// nextTime writes the delta of delta that leads to time. The last bucket must hold it.
+func (w *writer) nextTime(code timeCode, now clock, time int64) clock {
+	dod := code.toward(now, time)
+	const zero = -1
+	indexes := make([]int, 0, 6)
+	if dod == 0 {
+		indexes = append(indexes, zero)
+	}
+	for i, b := range code.buckets {
+		if endMarker := code.tsz && b.width == 32 && dod == -1; b.holds(dod) && !endMarker {
+			indexes = append(indexes, i)
+		}
+	}
+	if i := indexes[w.pick(ChoiceBucket, len(indexes))]; i == zero {
+		w.bits(0, 1)
+	} else {
+		w.bits(code.prefix(i))
+		w.bits(code.buckets[i].encode(dod), code.buckets[i].width)
+	}
+	next, _ := code.after(now, dod)
+	return next
+}
+
+// ReadTime is the plain reader of tickpack-time.
+func ReadTime(stream []byte, options plain.Options) *plain.Reading {
+	r := newReader(stream, options)
+	r.readCount()
+	var now clock
+	for r.Row = 0; r.Row < r.count && r.OK(); r.emit(uint64(now.time)) {
+		if r.Row > 0 {
+			now = r.nextTime(tickpackTimes, now)
+			r.alsoIf(r.Row == 1, "TIME-FIRST-DELTA")
+			continue
+		}
+		now.time = int64(r.Bits("first time", 64, "TIME-FIRST"))
+		r.Means("%d", now.time)
+		r.timeRules(tickpackTimes, now.time, 0)
+	}
+	return r.finish()
+}
+
+// WriteTime is the plain writer of tickpack-time.
+func WriteTime(values []byte, choose plain.Chooser) ([]byte, error) {
+	times, err := wireWords(values, 1)
+	if err != nil {
+		return nil, err
+	}
+	w := newWriter(choose)
+	w.varint(uint64(len(times)))
+	var now clock
+	for row, time := range times {
+		if w.row = row; row == 0 {
+			w.bits(time, 64)
+			now.time = int64(time)
+		} else {
+			now = w.nextTime(tickpackTimes, now, int64(time))
+		}
+	}
+	return w.finish(), nil
+}

@@ -1,0 +1,217 @@
+package process
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/wire"
+)
+
+// Adapter opens the program args, which speaks the adapter protocol.
+func Adapter(args []string, options Options) port.Opener {
+	return func(ctx context.Context) (port.Port, error) {
+		a := &adapter{args: args, options: options}
+		if err := a.start(ctx); err != nil {
+			return nil, err
+		}
+		return a, nil
+	}
+}
+
+type adapter struct {
+	args    []string
+	options Options
+	info    port.Info
+
+	child   *child // nil after a fault, until the next call
+	replies *bufio.Reader
+	noise   excerpt // standard output that was not the reply
+	seq     uint64
+	line    []byte
+}
+
+// pipeRoom is what any system's empty pipe takes without blocking.
+const pipeRoom = 4096
+
+func (a *adapter) Info() port.Info { return a.info }
+
+func (a *adapter) start(ctx context.Context) error {
+	child, err := startChild(a.args, a.options)
+	if err != nil {
+		return err
+	}
+	a.child, a.replies, a.seq = child, bufio.NewReaderSize(child.stdout, 64<<10), 0
+
+	// A runtime may need a while to start, or even to compile the adapter.
+	timeout := max(3*a.options.Timeout, 5*time.Second)
+	outcome, keys, err := a.exchange(ctx, wire.Request{Op: "hello", Format: "-"}, timeout, 1<<20)
+	switch {
+	case err != nil:
+	case outcome.Status != port.OK:
+		err = fmt.Errorf("the adapter did not answer hello (%s): %s\n`tickproof spec adapter` describes the protocol", outcome.Status, safetext.Line(outcome.Message))
+	case keys["protocol"] != wire.Version:
+		err = fmt.Errorf("the adapter's hello has protocol=%.20q, and this runner speaks protocol=%s", keys["protocol"], wire.Version)
+	}
+	if err != nil {
+		a.Restart()
+		return err
+	}
+	a.info = port.Info{Name: keys["name"], Version: keys["version"], Claims: keys}
+	a.info.Formats = strings.FieldsFunc(keys["formats"], func(r rune) bool { return r == ',' })
+	if a.info.Name == "" {
+		a.info.Name = filepath.Base(a.args[0])
+	}
+	for _, key := range []string{"protocol", "name", "version", "formats"} {
+		delete(keys, key)
+	}
+	return nil
+}
+
+func (a *adapter) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	if a.child == nil {
+		if err := a.start(ctx); err != nil {
+			return port.Outcome{Status: port.Crash, Message: "on starting it again: " + err.Error()}, ctx.Err()
+		}
+	}
+	params := request.Params
+	if request.Repeat > 0 {
+		params = params.With("repeat", int64(request.Repeat))
+	}
+	line := wire.Request{Op: string(request.Op), Format: request.Format.Name, Payload: request.Payload, Keys: params}
+	outcome, keys, err := a.exchange(ctx, line, request.TimeLimit(a.options.Timeout), outputLimit(request))
+	if ns, bad := strconv.ParseInt(keys["ns"], 10, 64); bad == nil && ns > 0 {
+		outcome.Elapsed = time.Duration(ns)
+	}
+	if request.Memory && a.child != nil {
+		outcome.PeakMemory = max(outcome.PeakMemory, a.child.tree.Memory())
+	}
+	return outcome, err
+}
+
+// exchange sends a request and waits for its reply. After a fault the child is gone.
+func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout time.Duration, limit int64) (port.Outcome, map[string]string, error) {
+	a.seq++
+	request.Seq = a.seq
+	a.line = request.Append(a.line[:0])
+	a.trace("> ", a.line)
+	child := a.child
+	child.stderr.reset()
+	a.noise.reset()
+
+	var keys map[string]string
+	outcome, err := child.guard(ctx, timeout, func() port.Outcome {
+		sent := a.send()
+		line, err := a.readReply(2 * limit)
+		if errors.Is(err, errNoReply) {
+			if child.exitsSoon() {
+				return port.Outcome{Status: port.Crash, Message: "the adapter ended with " + child.tree.State().String()}
+			}
+			return port.Outcome{Status: port.Crash, Message: "the adapter closed its standard output"}
+		}
+		var reply wire.Reply
+		if err == nil {
+			reply, err = wire.ParseReply(line)
+		}
+		if err != nil {
+			return port.Outcome{Status: port.BrokenReply, Message: fmt.Sprintf("%v: %s", err, safetext.Clip(string(bytes.TrimSpace(line[:min(len(line), 200)])), 100))}
+		}
+		sent()
+		if keys = reply.Keys; reply.Status == string(port.OK) {
+			return port.Outcome{Status: port.OK, Payload: reply.Payload}
+		}
+		var message excerpt
+		_, _ = message.Write(reply.Payload)
+		return port.Outcome{Status: port.Status(reply.Status), Message: message.String()}
+	})
+	if err != nil || outcome.Status.Faulted() && outcome.Status != port.Error {
+		a.Restart()
+		if outcome.Status == port.Timeout && strings.Contains(a.noise.String(), "@tick") {
+			outcome.Message += fmt.Sprintf("; a reply is a line of its own that begins %q and ends in a newline", wire.ReplyTag(a.seq))
+		}
+		outcome.Message += a.noise.clause("standard output") + child.stderr.clause("standard error")
+		a.trace("! ", []byte(string(outcome.Status)+": "+outcome.Message))
+	}
+	return outcome, keys, err
+}
+
+// send writes the request's line and returns a wait for the end of that. A long
+// line is written aside, or an adapter that prints while it reads would block
+// us both. A failed write shows as the reply that never comes.
+func (a *adapter) send() (wait func()) {
+	stdin, line := a.child.stdin, a.line
+	if len(line) <= pipeRoom {
+		_, _ = stdin.Write(line)
+		return func() {}
+	}
+	a.line = nil
+	done := make(chan struct{})
+	go func() {
+		_, _ = stdin.Write(line)
+		close(done)
+	}()
+	return func() { <-done }
+}
+
+var errNoReply = errors.New("no reply")
+
+// readReply returns the line with the current tag, and passes over all others
+// without keeping them.
+func (a *adapter) readReply(limit int64) ([]byte, error) {
+	tag := wire.ReplyTag(a.seq)
+	var reply []byte
+	for lineStart := true; ; {
+		piece, err := a.replies.ReadSlice('\n')
+		if reply != nil || lineStart && bytes.HasPrefix(piece, tag) {
+			reply = append(reply, piece...)
+		} else if len(bytes.TrimSpace(piece)) > 0 {
+			_, _ = a.noise.Write(piece)
+			a.trace("  ", piece[:min(len(piece), 200)])
+		}
+		lineStart = err == nil
+		switch {
+		case int64(len(reply)) > limit:
+			return reply, fmt.Errorf("the reply is longer than %d MiB", limit>>20)
+		case reply != nil && lineStart:
+			a.trace("< ", reply)
+			return reply, nil
+		case err != nil && !errors.Is(err, bufio.ErrBufferFull):
+			_, _ = a.noise.Write(reply)
+			return nil, errNoReply
+		}
+	}
+}
+
+func (a *adapter) trace(direction string, line []byte) { trace(a.options.Trace, direction, line) }
+
+func trace(w io.Writer, direction string, line []byte) {
+	if w != nil {
+		fmt.Fprintln(w, direction+safetext.Line(string(bytes.TrimRight(line, "\r\n"))))
+	}
+}
+
+func (a *adapter) Restart() {
+	if a.child != nil {
+		a.child.stop()
+		a.child = nil
+	}
+}
+
+// Close lets the adapter exit by itself first, so that it can write a profile
+// or remove its files.
+func (a *adapter) Close() {
+	if a.child != nil {
+		closeAll(a.child.stdin)
+		a.child.exitsSoon()
+	}
+	a.Restart()
+}

@@ -1,0 +1,239 @@
+// Package report writes a run's report for people and for CI systems.
+package report
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/table"
+	"github.com/tickproof/tickproof/spec"
+)
+
+// Style says how much of a report to show.
+type Style struct {
+	// Examples is the number of failures shown in full for each rule.
+	Examples int
+	// Rerun returns the command that judges one case again.
+	Rerun func(failure *judge.Result) string
+}
+
+// Text writes the report for a terminal.
+func Text(w io.Writer, r *judge.Report, style Style) error {
+	for _, format := range r.Formats {
+		if format.Layout != nil {
+			printLines(w, "", append(layoutLines(r, format), ""))
+		}
+	}
+	printLines(w, "", headingLines(r))
+	for _, group := range shownGroups(r) {
+		printLines(w, "", []string{"", groupTitle(r, group)})
+		printLines(w, "  ", groupLines(group, style))
+	}
+	fmt.Fprintln(w)
+	if err := verdictTable(r).Terminal(w); err != nil {
+		return err
+	}
+	printLines(w, "", append(remarks(r), verdictLine(r)))
+	return nil
+}
+
+func printLines(w io.Writer, indent string, lines []string) {
+	for _, line := range lines {
+		fmt.Fprintln(w, strings.TrimRight(indent+safetext.Line(line), " "))
+	}
+}
+
+func portTitle(r *judge.Report) string { return strings.TrimSpace(r.Port.Name + " " + r.Port.Version) }
+
+func headingLines(r *judge.Report) []string {
+	against := "the given vectors"
+	if r.Corpus != "" {
+		against = "corpus " + r.Corpus
+	}
+	if run := r.Fuzz; run != nil {
+		against = fmt.Sprintf("%s of seed %d, in %.1f s", cases(run.Cases), run.Seed, run.Seconds)
+	}
+	lines := []string{fmt.Sprintf("Port %s, judged by tickproof %s against %s", portTitle(r), r.Version, against)}
+	if len(r.Port.Claims) > 0 {
+		lines = append(lines, "Claims: "+codec.Params(r.Port.Claims).String())
+	}
+	return lines
+}
+
+// layoutLines stand in for the wall of broken rules that a foreign layout causes.
+func layoutLines(r *judge.Report, format judge.FormatVerdict) []string {
+	layout := format.Layout
+	lines := []string{
+		fmt.Sprintf("%s has a layout of its own, not that of %s.", portTitle(r), format.Format),
+		fmt.Sprintf("It round-trips %d of %d samples through its own streams, of which %d can be read as %s.",
+			layout.RoundTrips, layout.Samples, layout.Readable, format.Format),
+		fmt.Sprintf("The format that fits is %s: name that in the adapter's hello, or in --format for a command.", layout.Fits),
+		"", "  " + layout.Example.ID,
+	}
+	for _, line := range layout.Example.Describe()[1:] {
+		lines = append(lines, "    "+line)
+	}
+	return lines
+}
+
+func levelOf(format judge.FormatVerdict, level spec.Level) judge.LevelVerdict {
+	return format.Levels[slices.IndexFunc(format.Levels, func(v judge.LevelVerdict) bool { return v.Level == level })]
+}
+
+func shownGroups(r *judge.Report) []judge.Group {
+	return slices.DeleteFunc(r.Groups(judge.Fail), func(group judge.Group) bool {
+		return slices.ContainsFunc(r.Formats, func(f judge.FormatVerdict) bool { return f.Format == group.Format && f.Layout != nil })
+	})
+}
+
+func groupTitle(r *judge.Report, group judge.Group) string {
+	level := string(group.Level)
+	if !r.Requires(group.Level) {
+		level += ", not required"
+	}
+	title := fmt.Sprintf("%s breaks %s (%s)", group.Format, strings.Join(group.Rules, " on "), level)
+	if r.Fuzz != nil {
+		return title // a group holds only its shrunk example
+	}
+	return title + " in " + cases(len(group.Failures))
+}
+
+func cases(n int) string {
+	if n == 1 {
+		return "1 case"
+	}
+	return fmt.Sprint(n, " cases")
+}
+
+func groupLines(group judge.Group, style Style) (lines []string) {
+	for _, rule := range group.Rules {
+		lines = append(lines, judge.Sentence(rule))
+	}
+	shown := examples(group.Failures, style.Examples)
+	for _, failure := range shown {
+		lines = append(lines, "", failure.ID)
+		for _, line := range failure.Describe() {
+			lines = append(lines, "  "+line)
+		}
+		if style.Rerun != nil {
+			lines = append(lines, "  rerun: "+style.Rerun(failure))
+		}
+	}
+	if rest := len(group.Failures) - len(shown); rest > 0 {
+		lines = append(lines, "", fmt.Sprintf("... and %d more; --examples N shows more of them, and --json lists all", rest))
+	}
+	return lines
+}
+
+// examples returns the smallest failures. It adds the smallest of each further
+// way of failing: an invented value says more than a missing error.
+func examples(failures []*judge.Result, count int) (shown []*judge.Result) {
+	type way struct {
+		op      codec.Op
+		cause   judge.Cause
+		corrupt bool
+	}
+	seen := map[way]bool{}
+	for i, failure := range failures {
+		e := failure.Evidence
+		w := way{cause: failure.Cause}
+		if e != nil {
+			w.op, w.corrupt = e.Op, e.Rows != nil && e.GotRows != nil && e.GotRows.Marked < min(e.GotRows.Total, e.Rows.Total)
+		}
+		if i < count || count > 0 && e != nil && !seen[w] {
+			shown, seen[w] = append(shown, failure), true
+		}
+	}
+	return shown
+}
+
+func verdictTable(r *judge.Report) table.Table {
+	t := table.Table{Header: []string{"format"}}
+	for _, level := range spec.Levels() {
+		title := string(level)
+		if !r.Requires(level) {
+			title += " (not required)"
+		}
+		t.Header = append(t.Header, title)
+	}
+	for _, format := range r.Formats {
+		row := []string{format.Format}
+		for _, v := range format.Levels {
+			row = append(row, levelCell(v))
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func levelCell(v judge.LevelVerdict) string {
+	var cell string
+	switch v.State {
+	case judge.NotApplicable:
+		return "-"
+	case judge.Holds:
+		cell = fmt.Sprintf("holds: %d passed", v.Passed)
+	case judge.HoldsButKnown:
+		if cell = "known failures"; v.Known > 0 {
+			cell += fmt.Sprintf(": %d of %d", v.Known, v.Judged())
+		}
+	case judge.NotJudged:
+		cell = "NOT JUDGED"
+	case judge.Fails:
+		if cell = "FAILS"; v.Failed > 0 {
+			cell += fmt.Sprintf(": %d of %d", v.Failed, v.Judged())
+		}
+	}
+	if v.Skipped > 0 {
+		cell += fmt.Sprintf(", %d skipped", v.Skipped)
+	}
+	return cell
+}
+
+// levelReasons explain each level whose state its own failures do not.
+func levelReasons(r *judge.Report, include func(judge.LevelVerdict) bool) (lines []string) {
+	for _, format := range r.Formats {
+		for _, v := range format.Levels {
+			if v.Reason != "" && include(v) {
+				lines = append(lines, fmt.Sprintf("%s, %s: %s.", format.Format, v.Level, v.Reason))
+			}
+		}
+	}
+	return lines
+}
+
+const skipReasonsShown = 8
+
+// remarks are what the table cannot show.
+func remarks(r *judge.Report) []string {
+	lines := append(slices.Clone(r.Notes), levelReasons(r, func(judge.LevelVerdict) bool { return true })...)
+	skips := map[string]int{}
+	for _, c := range r.Cases {
+		if c.Status == judge.Skip {
+			skips[safetext.Clip(c.Message, 200)]++
+		}
+	}
+	reasons := slices.Sorted(maps.Keys(skips))
+	slices.SortStableFunc(reasons, func(a, b string) int { return skips[b] - skips[a] })
+	for _, reason := range reasons[:min(len(reasons), skipReasonsShown)] {
+		lines = append(lines, fmt.Sprintf("Skipped %s: %s", cases(skips[reason]), reason))
+	}
+	for _, problem := range r.Problems {
+		lines = append(lines, "Problem: "+problem)
+	}
+	return lines
+}
+
+func verdictLine(r *judge.Report) string {
+	line := fmt.Sprintf("%s: %d passed, %d failed", map[bool]string{true: "PASS", false: "FAIL"}[r.Passed], r.Totals.Passed, r.Totals.Failed)
+	if r.Totals.Known > 0 {
+		line += fmt.Sprintf(", %d known failures", r.Totals.Known)
+	}
+	return line + fmt.Sprintf(", %d skipped (required: %s)", r.Totals.Skipped, judge.JoinLevels(r.Required))
+}

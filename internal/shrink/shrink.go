@@ -1,0 +1,109 @@
+// Package shrink reduces a failing case of any format to a small one that still
+// fails. Every candidate gets its expectation from our codec or the plain reader,
+// so the result is a right vector.
+package shrink
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/randomcase"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// MaxCalls is the most questions that one [Case] asks. A few hundred are usual.
+const MaxCalls = 4000
+
+// maxWork bounds the bytes of the candidates that are built, since many are
+// dropped without a question. It is a few seconds' worth.
+const maxWork = 1 << 25
+
+// Case returns a case of c's kind for which fails holds, with as few rows, as
+// simple values and as small parameters as it can find; c itself if it finds
+// none. It takes c to fail and never asks twice about the same case. The result
+// keeps c's name and note, and an invalid stream or a refused input still breaks
+// the same rule. The same answers give the same result; a caller that runs out
+// of time can answer false from then on.
+func Case(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool) *vectors.Case {
+	s := &search{format: f, original: c, fails: fails, answers: map[[sha256.Size]byte]bool{digest(c): true}}
+	switch {
+	case c.Recorded: // only the other codec can write its streams
+		return c
+	case c.Kind == vectors.Valid || c.Kind == vectors.Reject:
+		return s.shrinkStream()
+	}
+	return s.shrinkInput(c, c.Values, f.ParamsFor(codec.Encode, c.Params), s.fromInput)
+}
+
+// search puts candidates to the caller.
+type search struct {
+	format   *codec.Format
+	original *vectors.Case
+	fails    func(*vectors.Case) bool
+	answers  map[[sha256.Size]byte]bool
+	work     int
+}
+
+func (s *search) fromInput(values []byte, p codec.Params) *vectors.Case {
+	c := randomcase.FromInput(s.format, values, p)
+	if c != nil && c.Kind == vectors.Canonical && s.original.Kind == vectors.RoundTrip {
+		c.Kind, c.Stream = vectors.RoundTrip, nil
+	}
+	return c
+}
+
+// alike reports whether c, which may be nil, asks what the original asks.
+func (s *search) alike(c *vectors.Case) bool {
+	if c == nil || c.Kind != s.original.Kind {
+		return false
+	}
+	faulty := c.Kind == vectors.Reject || c.Kind == vectors.Refuse
+	return !faulty || len(s.original.Rules) == 0 || c.Rules[0] == s.original.Rules[0]
+}
+
+func (s *search) stillFails(c *vectors.Case) bool {
+	if !s.alike(c) {
+		return false
+	}
+	c.Name, c.Note, c.Damage = s.original.Name, s.original.Note, s.original.Damage
+	key := digest(c)
+	answer, asked := s.answers[key]
+	if !asked && s.calls() < MaxCalls {
+		answer = s.fails(c)
+		s.answers[key] = answer
+	}
+	return answer
+}
+
+func (s *search) calls() int { return len(s.answers) - 1 }
+
+func (s *search) spent() bool { return s.calls() >= MaxCalls || s.work > maxWork }
+
+// charge counts a candidate of some bytes. An archive's model is far slower than the rest.
+func (s *search) charge(bytes int) {
+	if s.format.Archive != nil {
+		bytes *= 4
+	}
+	s.work += bytes
+}
+
+func digest(c *vectors.Case) [sha256.Size]byte {
+	return sha256.Sum256(slices.Concat(fmt.Appendf(nil, "%v %d\n", c.Params, len(c.Values)), c.Values, c.Stream))
+}
+
+// spans yields the ranges to try to delete from a list, the long ones and the
+// late ones first. The list may get shorter on the way.
+func (s *search) spans(length func() int) iter.Seq2[int, int] {
+	return func(yield func(from, to int) bool) {
+		for size := length(); size > 0; size = min(size/2+size%2, size-1) {
+			for to := length(); to > 0 && !s.spent(); to = min(to-size, length()) {
+				if !yield(max(0, to-size), to) {
+					return
+				}
+			}
+		}
+	}
+}

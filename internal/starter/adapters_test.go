@@ -1,0 +1,123 @@
+package starter
+
+import (
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/internal/testtools"
+)
+
+// fillings are a codec that copies its floats, in each language. PLANTED=zero
+// makes it lose the sign of zero, and PLANTED=index breaks down on a cut stream.
+var fillings = map[string]struct{ imports, encode, decode string }{
+	"go": {
+		imports: "package main\nimport (\"errors\"; \"os\")",
+		encode: `floats := rows[float64](values)
+	for i := range floats {
+		if floats[i] == 0 && os.Getenv("PLANTED") == "zero" {
+			floats[i] = 0
+		}
+	}
+	return wire(floats), nil`,
+		decode: `size := 8 * p.integer("count", -1)
+	if int64(len(stream)) != size && os.Getenv("PLANTED") != "index" {
+		return nil, errors.New("cut")
+	}
+	return stream[:size], nil`,
+	},
+	"c": {
+		imports: "#include <stdlib.h>",
+		encode: `int lossy = strcmp(getenv("PLANTED"), "zero") == 0;
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word = load_word(values + at);
+        store_word(output_grow(stream, 8), lossy && word << 1 == 0 ? 0 : word);
+    }
+    return OK;`,
+		decode: `if ((int64_t)size != 8 * param_int(p, "count", -1)) {
+        return output_message(values, strcmp(getenv("PLANTED"), "index") == 0 ? FAULT : REJECT, "cut, in codec.c:");
+    }
+    memcpy(output_grow(values, size), stream, size);
+    return OK;`,
+	},
+	"rust": {
+		encode: `let lossy = std::env::var("PLANTED")? == "zero";
+    Ok(crate::wire(crate::words(values).map(|word| if lossy && word << 1 == 0 { 0 } else { word })))`,
+		decode: `let size = 8 * params.int("count").unwrap() as usize;
+    if stream.len() != size && std::env::var("PLANTED")? != "index" {
+        return Err("cut".into());
+    }
+    Ok(stream[..size].to_vec())`,
+	},
+	"python": {
+		imports: "import os, struct",
+		encode: `if os.environ["PLANTED"] == "zero":
+        return b"".join(struct.pack("<d", v or 0.0) for (v,) in struct.iter_unpack("<d", values))
+    return values`,
+		decode: `size = 8 * int(params["count"])
+    if len(stream) != size and os.environ["PLANTED"] != "index":
+        raise ValueError("cut")
+    return struct.unpack(f"{size}s", stream)[0]`,
+	},
+}
+
+func fillIn(t *testing.T, language Language, dir string) {
+	filling, text := fillings[language.Name], read(t, dir, language.CodecFile)
+	for op, body := range map[string]string{"encode": filling.encode, "decode": filling.decode} {
+		text = regexp.MustCompile(`\S.*"fill in \w*`+op+`.*`).ReplaceAllLiteralString(text, body)
+	}
+	text = strings.Replace(text, `= ""`, `= "max-count=5000 any-floats.min-count=0"`, 1)
+	write(t, filepath.Join(dir, language.CodecFile), filling.imports+"\n"+strings.TrimPrefix(text, "package main"))
+}
+
+// TestAdapters follows the README with a binary that is built and run outside the tree.
+func TestAdapters(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the README's commands are for a POSIX system")
+	}
+	tickproof := filepath.Join(t.TempDir(), "tickproof")
+	run(t, "../..", 0, testtools.Need(t, "go"), "build", "-buildvcs=false", "-ldflags=-s -w", "-o", tickproof, "./cmd/tickproof")
+
+	for _, language := range languages {
+		t.Run(language.Name, func(t *testing.T) {
+			testtools.Need(t, append(slices.Clone(language.Build), language.Interpreter)[0])
+			dir := filepath.Join(t.TempDir(), "my port")
+			build := func() {
+				if language.Build != nil {
+					run(t, dir, 0, language.Build...)
+				}
+			}
+			judge := func(status int, planted string, flags ...string) string {
+				t.Setenv("PLANTED", planted)
+				return run(t, dir, status, slices.Concat([]string{tickproof, "run"}, flags, []string{"--"}, language.Run())...)
+			}
+			contains(t, run(t, filepath.Dir(dir), 0, tickproof, "init", language.Name, "my port"), "cd 'my port'", "needs TICKPROOF_REPOSITORY and TICKPROOF_COMMIT")
+			contains(t, read(t, dir, "README.md"), strings.Join(language.Build, " ")+"\ntickproof run -- "+strings.Join(language.Run(), " "))
+			build()
+			contains(t, judge(1, "none", "--case", "*/cut"), "fill in", "encode in "+language.CodecFile)
+
+			fillIn(t, language, dir)
+			build()
+			contains(t, judge(0, "none"), "my-port 0.1.0", "max-count=5000", " 0 skipped")
+			checkProtocol(t, language, dir)
+			contains(t, judge(1, "zero"), "breaks ANY-NEGATIVE-ZERO")
+			contains(t, judge(1, "index", "--case", "*/cut"), "breaks PORT-NO-FAULT", language.CodecFile+":")
+		})
+	}
+}
+
+func checkProtocol(t *testing.T, language Language, dir string) {
+	long := strings.Repeat("0123456789abcdef", 50_000)
+	cmd := exec.CommandContext(t.Context(), language.Run()[0], language.Run()[1:]...)
+	cmd.Dir, cmd.Stdin = dir, strings.NewReader("7 encode any-floats x"+long+" repeat=3 novel=key\n"+
+		"8 decode any-floats x count=0\n9 decode any-floats x00 count=1 repeat=2\n10 shuffle any-floats x\n")
+	out, err := cmd.Output()
+	want := `^\n@tick 7 ok xLONG ns=[1-9]\d* \.\n\n@tick 8 ok x \.\n\n@tick 9 reject x637574\w* \.\n\n@tick 10 unsupported x\w+ \.\n$`
+	if got := strings.Replace(string(out), long, "LONG", 1); err != nil || !regexp.MustCompile(want).MatchString(got) {
+		t.Errorf("error %v, and the replies:\n%.500s", err, got)
+	}
+}

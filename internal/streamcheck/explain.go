@@ -1,0 +1,74 @@
+package streamcheck
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/streams"
+)
+
+const (
+	bitsPerLine = 32
+	// A longer field, such as a payload, is shown by its first line alone.
+	longestShown = 128
+)
+
+// Explain prints a stream's fields as they are read, up to the first broken
+// rule. Limit is the most rows to read; 0 means the default.
+func Explain(w io.Writer, f *codec.Format, stream []byte, p codec.Params, limit int) *plain.Reading {
+	printHeading(w)
+	whole := part{Part: codec.Part{Stream: stream}}
+	return f.Read(stream, p, plain.Options{Limit: limit, OnField: func(field plain.Field) { printField(w, whole, field) }})
+}
+
+// Explain prints the file's fields that end after the bit from, up to the first
+// broken rule, and says whether the file is valid.
+func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
+	valid := Answer{Status: Yes}
+	printHeading(w)
+	for p, err := range file.parts() {
+		if err != nil {
+			return valid, err
+		}
+		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, OnField: func(field plain.Field) {
+			repeated := p.Skipped > 0 && field.Bit < 8*p.Shared
+			if !repeated && p.Bit(field.Bit)+max(field.Width, 1) > from {
+				printField(w, p, field)
+			}
+		}})
+		if err := file.noteReading(&valid, p, reading); err != nil || valid.Status == No {
+			return valid, err
+		}
+	}
+	return valid, nil
+}
+
+func printHeading(w io.Writer) { printLine(w, "bit", "row", "field", "bits", "meaning", "rule") }
+
+func printField(w io.Writer, p part, field plain.Field) {
+	row, stream := "", p.Stream
+	if field.Row != plain.NoRow {
+		row = strconv.FormatInt(p.firstRow+int64(field.Row), 10)
+	}
+	line := func(from int64) string {
+		return streams.BitText(stream, field.Bit+from, min(bitsPerLine, field.Width-from))
+	}
+	printLine(w, strconv.FormatInt(p.Bit(field.Bit), 10), row, field.Name, line(0), safetext.Line(field.Value), field.Rule)
+	if field.Width > longestShown {
+		printLine(w, "", "", "", fmt.Sprintf("and %d more", field.Width-bitsPerLine), "", "")
+		return
+	}
+	for from := int64(bitsPerLine); from < field.Width; from += bitsPerLine {
+		printLine(w, "", "", "", line(from), "", "")
+	}
+}
+
+func printLine(w io.Writer, bit, row, name, bits, meaning, rule string) {
+	line := fmt.Sprintf("%5s %4s  %-14s  %-*s  %-30s  %s", bit, row, name, bitsPerLine, bits, meaning, rule)
+	fmt.Fprintln(w, strings.TrimRight(line, " "))
+}

@@ -1,0 +1,168 @@
+// Mutants scores the corpus: it makes one small edit at a time in our codecs,
+// builds the result as a port, and sees whether the corpus fails it.
+// docs/mutants.md describes the method.
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/tickproof/tickproof/vectors"
+)
+
+//go:embed survivors.txt
+var survivorsText string
+
+type options struct {
+	packages, match, results      string
+	seed, percent                 int
+	survivors, fresh, alone, list bool
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.packages, "packages", "", "mutate only these `folders`, as in codec/gorilla,codec/internal/xor")
+	flag.StringVar(&o.match, "match", "", "try only the mutants whose id contains this `text`")
+	flag.IntVar(&o.percent, "percent", 50, "the share of all mutants to draw")
+	flag.IntVar(&o.seed, "seed", 1, "the seed of the draw")
+	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
+	flag.BoolVar(&o.fresh, "fresh", false, "ignore earlier results, as after a change to the judge")
+	flag.BoolVar(&o.alone, "alone", false, "give every mutant a build of its own")
+	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
+	flag.StringVar(&o.results, "results", ".mutants/results.jsonl", "the `file` that keeps results between runs")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	held, err := run(ctx, o)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "mutants:", err)
+		os.Exit(2)
+	}
+	if !held {
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, o options) (held bool, err error) {
+	if flag.NArg() > 0 {
+		return false, fmt.Errorf("unexpected argument %q; -help lists the flags", flag.Arg(0))
+	}
+	reasons, err := parseReasons(survivorsText)
+	if err != nil {
+		return false, err
+	}
+	p, err := loadProgram(ctx)
+	if err != nil {
+		return false, err
+	}
+	kept, err := openResults(o.results)
+	if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, kept.log.Close()) }()
+	all := p.mutants()
+	drawn, err := o.draw(all, kept)
+	if err != nil {
+		return false, err
+	}
+	if o.list {
+		for _, m := range drawn {
+			fmt.Println(m.id)
+		}
+		return true, nil
+	}
+	if o.fresh {
+		clear(kept.latest)
+	}
+	if err := p.try(ctx, drawn, kept, o.alone); err != nil {
+		return false, err
+	}
+	s := newScore(all, drawn, kept.latest, reasons)
+	s.print(os.Stdout)
+	fmt.Printf("drawn from %d with -percent %d -seed %d, against corpus %s\n", len(all), o.percent, o.seed, vectors.Version())
+	whole := o.packages == "" && o.match == "" && !o.survivors
+	return len(s.problems) == 0 && (!whole || s.total.percent() >= leastPercent), nil
+}
+
+// draw takes or leaves each mutant by a hash of its id, so that a change to one
+// line does not redraw the others.
+func (o options) draw(all []*mutant, kept *results) ([]*mutant, error) {
+	packages := strings.FieldsFunc(o.packages, func(r rune) bool { return r == ',' })
+	for _, dir := range packages {
+		if !slices.ContainsFunc(all, func(m *mutant) bool { return m.file.dir() == dir }) {
+			return nil, fmt.Errorf("no format reaches a package %q", dir)
+		}
+	}
+	drawn := slices.DeleteFunc(slices.Clone(all), func(m *mutant) bool {
+		lot, _ := strconv.ParseInt(digest(o.seed, m.id), 16, 64)
+		return int(lot%100) >= o.percent || !strings.Contains(m.id, o.match) ||
+			len(packages) > 0 && !slices.Contains(packages, m.file.dir()) ||
+			o.survivors && kept.latest[m.id].Fate != survived
+	})
+	if len(drawn) == 0 {
+		return nil, errors.New("the flags select no mutant")
+	}
+	return drawn, nil
+}
+
+// try gives each mutant a result that stands.
+func (p *program) try(ctx context.Context, mutants []*mutant, kept *results, alone bool) error {
+	suites, err := loadSuites(mutants)
+	if err != nil {
+		return err
+	}
+	open := slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool { return kept.latest[m.id].stands(m, suites) })
+	if len(open) == 0 {
+		return nil
+	}
+	batches := p.batches(open)
+	if alone {
+		batches = slices.Collect(slices.Chunk(open, 1))
+	}
+	dir, err := os.MkdirTemp("", "tickproof-mutants-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // the system cleans up after a failure here
+	program, unedited := filepath.Join(dir, "mutant.exe"), filepath.Join(dir, "control.exe")
+	if output, err := compile(ctx, open[0].file, string(open[0].file.text), unedited); err != nil {
+		return fmt.Errorf("building the port: %w\n%s", err, output)
+	}
+
+	done := len(mutants) - len(open)
+	for _, batch := range batches {
+		fmt.Fprintf(os.Stderr, "%d of %d done; next %s\n", done, len(mutants), batch[0].name)
+		built, err := p.build(ctx, batch, program)
+		if err != nil {
+			return err
+		}
+		tr := trial{suites: suites, program: program, control: []string{program, "0"}, passed: map[*vectors.Case]bool{}}
+		if len(batch) == 1 {
+			tr.control[0] = unedited
+		}
+		for i, m := range batch {
+			r := result{Fate: invalid, Keys: []string{codeKey(m)}}
+			if built[i] != nil {
+				if r, err = tr.run(ctx, m, i+1, kept.latest[m.id]); err != nil {
+					return fmt.Errorf("%s: %w", m.id, err)
+				}
+			}
+			if err := kept.add(m, r); err != nil {
+				return err
+			}
+		}
+		done += len(batch)
+	}
+	return nil
+}

@@ -1,0 +1,178 @@
+package vectorgen
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/synthetic/futures"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
+	"github.com/tickproof/tickproof/internal/words"
+)
+
+// ScenarioNames returns the names that [Sources] takes: markets for the formats
+// of numbers, then presets for those of text.
+func ScenarioNames() (names []string) {
+	for _, market := range scenario.All() {
+		names = append(names, market.Name)
+	}
+	for _, preset := range futures.All() {
+		names = append(names, preset.Name)
+	}
+	return names
+}
+
+// misfit is an [errMisfit] in our own words.
+type misfit string
+
+func (m misfit) Error() string      { return string(m) }
+func (misfit) Is(target error) bool { return target == errMisfit }
+
+func scenarioSource(name string, seed *uint64, n int) (source, error) {
+	label := func(name string, own *uint64) (id, note string) {
+		*own = *cmp.Or(seed, own)
+		return fmt.Sprintf("scenario/%s/seed-%d-n-%d", namePart(name), *own, n), fmt.Sprintf("The scenario %s with seed %d.", name, *own)
+	}
+	if preset, err := futures.Lookup(name); err == nil {
+		id, note := label(preset.Name, &preset.Seed)
+		return func(f *codec.Format) ([]column, error) {
+			if f.Kind != codec.Text {
+				return nil, misfit(fmt.Sprintf("the scenario %s is text", preset.Name))
+			}
+			return []column{{id, note, preset.Generate(n)}}, nil
+		}, nil
+	}
+	market, err := scenario.Lookup(name)
+	if err != nil {
+		return nil, fmt.Errorf("unknown scenario %q; the scenarios are %s", name, strings.Join(ScenarioNames(), ", "))
+	}
+	id, note := label(market.Name, &market.Seed)
+	data := market.Generate(n)
+	return func(f *codec.Format) (columns []column, err error) {
+		add := func(name string, values []byte) { columns = append(columns, column{id + "/" + name, note, values}) }
+		switch f.Kind {
+		case codec.Floats:
+			add("price", words.Wire(data.Price))
+		case codec.Points:
+			add("points", points(data))
+		case codec.Quotes:
+			add("quotes", quotes(data))
+		case codec.Ints:
+			if f.Column != codec.ColumnSize {
+				add(codec.ColumnTime, words.Wire(data.Time))
+			}
+			if f.Column != codec.ColumnTime {
+				add(codec.ColumnSize, words.Wire(data.Size))
+			}
+		default:
+			err = misfit(fmt.Sprintf("the scenario %s has no text; %s has", market.Name, futures.All()[0].Name))
+		}
+		return columns, err
+	}, nil
+}
+
+// points start at the first time in seconds, which every block can hold, and go
+// on in milliseconds: in seconds nearly every step would be 0.
+func points(data scenario.Columns) []byte {
+	type point struct {
+		time  int64
+		price float64
+	}
+	rows, first := make([]point, len(data.Time)), data.Time[0]
+	for i := range rows {
+		rows[i] = point{first/int64(time.Second) + (data.Time[i]-first)/int64(time.Millisecond), data.Price[i]}
+	}
+	return words.Wire(rows)
+}
+
+// quotes take the last two different prices as bid and ask. With no arithmetic,
+// both stay on the scenario's grid.
+func quotes(data scenario.Columns) []byte {
+	type quote struct {
+		time     int64
+		bid, ask float64
+	}
+	rows, last, before := make([]quote, len(data.Time)), data.Price[0], data.Price[0]
+	for i, price := range data.Price {
+		if price != last {
+			last, before = price, last
+		}
+		if rows[i] = (quote{data.Time[i] / int64(time.Millisecond), last, before}); before < last {
+			rows[i].bid, rows[i].ask = before, last
+		}
+	}
+	return words.Wire(rows)
+}
+
+func fileFamily(file *csvimport.File) string { return "file/" + namePart(filepath.Base(file.Name)) }
+
+func (m *maker) fileSource(file *csvimport.File) source {
+	return func(f *codec.Format) (columns []column, err error) {
+		all, err := file.Series(f)
+		for _, series := range all {
+			if len(series.Values) == 0 {
+				return nil, fmt.Errorf("%s has no rows", file.Name)
+			}
+			for _, text := range series.Notes {
+				m.note("%s: %s", file.Name, text)
+			}
+			name := fileFamily(file) + "/" + namePart(series.Columns)
+			columns = append(columns, column{name, fmt.Sprintf("The %s of %s.", series.Columns, filepath.Base(file.Name)), series.Values})
+		}
+		return columns, err
+	}
+}
+
+var (
+	notInNames = regexp.MustCompile(`[^a-z0-9.]+`)
+	deviceName = regexp.MustCompile(`^(con|prn|aux|nul|com\d|lpt\d)(\.|$)`)
+)
+
+// namePart turns any text into a part of a case's name, which is also a path on every system.
+func namePart(text string) string {
+	const longest = 70
+	part := strings.Trim(notInNames.ReplaceAllString(strings.ToLower(text), "-"), "-.")
+	if deviceName.MatchString(part) {
+		part = "ticks-" + part
+	}
+	return cmp.Or(strings.TrimRight(part[:min(len(part), longest)], "-."), "ticks")
+}
+
+type piece struct {
+	name   string
+	values []byte
+}
+
+// split cuts values into pieces of at most the wanted rows or lines, and never
+// more than limit rows, which for text are bytes. Each is named for its range.
+func split(kind codec.Kind, values []byte, wanted, limit int) (pieces []piece) {
+	unit, size := "rows", kind.RowBytes()
+	for at := 0; at < len(values); {
+		length := min(wanted, limit, kind.Rows(values[at:])) * size
+		if kind == codec.Text {
+			unit, length = "bytes", wholeLines(values[at:], wanted, limit)
+		}
+		end := at + length
+		pieces = append(pieces, piece{fmt.Sprintf("%s-%d-%d", unit, at/size, end/size-1), values[at:end:end]})
+		at = end
+	}
+	return pieces
+}
+
+// wholeLines returns the length of the first lines that fit in limit bytes. Only
+// a line that is longer than that is cut.
+func wholeLines(text []byte, lines, limit int) (length int) {
+	for line := range bytes.Lines(text) {
+		if lines--; lines < 0 || length+len(line) > limit {
+			break
+		}
+		length += len(line)
+	}
+	return cmp.Or(length, limit)
+}
