@@ -1,0 +1,34 @@
+package infile
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"testing/iotest"
+)
+
+func TestLimitTakesAllOrNothing(t *testing.T) {
+	limit := Limit{Bytes: 2048, What: "a list"}
+	for _, size := range []int{0, 2048, 2049} {
+		text := strings.Repeat("x", size)
+		piped, pipeErr := limit.ReadAll(iotest.HalfReader(strings.NewReader(text)))
+		stored, fileErr := limit.ReadFS(fstest.MapFS{"list": {Data: []byte(text)}}, "list")
+		if size <= 2048 {
+			if string(piped) != text || string(stored) != text || pipeErr != nil || fileErr != nil {
+				t.Errorf("%d bytes: got %d and %d, with %v and %v", size, len(piped), len(stored), pipeErr, fileErr)
+			}
+		} else if !errors.As(pipeErr, new(*TooLargeError)) || fileErr == nil ||
+			fileErr.Error() != "list: larger than 2 KiB, the limit for a list" {
+			t.Errorf("%d bytes: %v and %v", size, pipeErr, fileErr)
+		}
+	}
+}
+
+func TestKnownSizeIsRefusedUnread(t *testing.T) {
+	unreadable := io.NewSectionReader(nil, 0, 8<<30)
+	if _, err := (Limit{Bytes: 1 << 30}).ReadAll(unreadable); !errors.As(err, new(*TooLargeError)) {
+		t.Error(err)
+	}
+}
