@@ -62,7 +62,7 @@ func Run(ctx context.Context, open port.Opener, options Options) (*judge.Report,
 	}
 	defer p.Close()
 	c := &campaign{Options: options, port: p}
-	if err := c.prepare(ctx); err != nil {
+	if err := c.prepare(); err != nil {
 		return nil, err
 	}
 	began := time.Now()
@@ -75,7 +75,7 @@ func Run(ctx context.Context, open port.Opener, options Options) (*judge.Report,
 	return c.report, err
 }
 
-func (c *campaign) prepare(ctx context.Context) error {
+func (c *campaign) prepare() error {
 	info := c.port.Info()
 	claimed, err := claims.New(info.Claims, c.Claims)
 	if err != nil {
@@ -88,11 +88,7 @@ func (c *campaign) prepare(ctx context.Context) error {
 	c.report = judge.NewReport(info, claimed, c.Require)
 	c.report.Notes = notes
 	for _, format := range formats {
-		s, err := judge.NewSubject(ctx, c.port, format, claimed)
-		if err != nil {
-			return err
-		}
-		c.subjects = append(c.subjects, &subject{Subject: s, tally: newTally()})
+		c.subjects = append(c.subjects, &subject{Subject: judge.NewSubject(info, format, claimed), tally: newTally()})
 	}
 	return nil
 }

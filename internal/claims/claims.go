@@ -30,6 +30,7 @@ type Limits struct {
 	StrictCSV          bool     // eight fields, CRLF
 	PrefixCuts         bool     // a cut stream may give its first values
 	OnlyOp             codec.Op // "" for both
+	OriginalModel      bool     // TKZ payloads are those of the MQL5 original
 }
 
 var setters = map[string]func(l *Limits, value string) error{
@@ -47,6 +48,7 @@ var setters = map[string]func(l *Limits, value string) error{
 	"floats":    func(l *Limits, v string) error { l.Floats = v; return oneOf(v, "finite", "no-nan") },
 	"csv":       func(l *Limits, v string) error { l.StrictCSV = true; return oneOf(v, "strict") },
 	"cuts":      func(l *Limits, v string) error { l.PrefixCuts = true; return oneOf(v, "prefix") },
+	"model":     func(l *Limits, v string) error { l.OriginalModel = v == "1"; return oneOf(v, "1", "129") },
 	"ops": func(l *Limits, v string) error {
 		if l.OnlyOp = codec.Op(v); v == "encode,decode" || v == "decode,encode" {
 			l.OnlyOp = ""

@@ -36,7 +36,7 @@ func (t *trial) judgeStream(r Result) Result {
 	case outcome.Status != port.OK:
 		cause, message := noResult(codec.Encode, outcome, "a valid input")
 		return r.suspect(cause, message, t.suspectsOf(want), t.inputEvidence(noRow))
-	case t.c.Kind == vectors.Canonical && bytes.Equal(got, want):
+	case t.c.Kind == vectors.Canonical && bytes.Equal(got, want) && (t.Variant == "" || t.c.Recorded):
 		return r
 	case !t.Format.KnownBytes():
 		return t.judgeRoundTrip(r, got)
@@ -44,12 +44,18 @@ func (t *trial) judgeStream(r Result) Result {
 
 	reading := t.read(got, t.c.Params)
 	switch {
-	case reading.Err == nil && reading.Opaque != "" && (t.Variant != "" || t.c.Recorded):
+	case reading.Err == nil && reading.Opaque != "" && t.mayBeOpaque():
 		if err := t.Format.Audit(got, t.c.Values); err != nil && levelOfRule(err.Rule) != spec.Canonical {
 			return r.fail(WrongData, "the encoder's header does not fit its input: "+err.Detail, err.Rule, t.faultyStreamEvidence(got, err))
 		}
 		return t.judgeRoundTrip(r, got)
-	case reading.Err == nil && reading.Opaque == "" && bytes.Equal(reading.Values, t.c.Values):
+	case reading.Err == nil && reading.Opaque != "":
+		message := "the encoder writes model version 1 instead of 129; a port of the MQL5 original says so with the claim model=1"
+		return r.fail(WrongData, message, ruleModelWritten, t.ownStreamEvidence(got, noRow))
+	case reading.Err == nil && t.Variant != "" && len(reading.Values) > 0:
+		message := "the port claims model=1, and its encoder writes model version 129"
+		return r.fail(WrongData, message, ruleModelWritten, t.ownStreamEvidence(got, noRow))
+	case reading.Err == nil && bytes.Equal(reading.Values, t.c.Values):
 		return r
 	case t.Variant != "" && reading.Err != nil:
 		return r.fail(WrongData, "the encoder's stream is invalid: "+reading.Err.Detail, reading.Err.Rule, t.faultyStreamEvidence(got, reading.Err))
@@ -59,8 +65,6 @@ func (t *trial) judgeStream(r Result) Result {
 	message := "the encoder loses data: by the document, its stream " + describeRows(t.Format.Kind, t.c.Values, reading.Values)
 	if reading.Err != nil {
 		message = fmt.Sprintf("the encoder's stream is invalid at bit %d: %s", reading.Err.Bit, reading.Err.Detail)
-	} else if reading.Opaque != "" {
-		message = "the encoder's stream cannot be read: " + reading.Opaque
 	}
 	want, _ = t.wantedStream(got)
 	diff := t.compareStreams(want, got, row)
@@ -68,6 +72,19 @@ func (t *trial) judgeStream(r Result) Result {
 		return r.fail(WrongData, message+"; "+diff.summary(), diff.divergence.Rule, diff.evidence)
 	}
 	return r.suspect(WrongData, message+"; "+diff.summary(), diff.suspects(row), diff.evidence)
+}
+
+// mayBeOpaque reports whether the port is meant to write payloads that we cannot
+// read: it claims so, or it is held to a recording of such payloads.
+func (t *trial) mayBeOpaque() bool {
+	return t.Variant != "" || t.c.Recorded && t.read(t.c.Stream, t.c.Params).Opaque != ""
+}
+
+// ownStreamEvidence shows the input around a row, and what the port wrote for it.
+func (t *trial) ownStreamEvidence(stream []byte, row int) *Evidence {
+	evidence := t.inputEvidence(row)
+	evidence.GotStream = excerptBytes(stream)
+	return evidence
 }
 
 // wantedStream returns the canonical stream, if there is one. A port that could
@@ -109,15 +126,14 @@ func (t *trial) judgeRoundTrip(r Result, stream []byte) Result {
 		return r.notJudged(outcome)
 	case outcome.Status != port.OK:
 		cause, message := noResult(codec.Decode, outcome, "the encoder's own stream")
-		evidence := t.inputEvidence(noRow)
-		evidence.GotStream = excerptBytes(stream)
-		return r.suspect(cause, message, t.valueSuspects(nil, noRow), evidence)
+		r.unreadable = cause == Rejected
+		return r.suspect(cause, message, t.valueSuspects(nil, noRow), t.ownStreamEvidence(stream, noRow))
 	case bytes.Equal(outcome.Payload, t.c.Values):
 		return r
 	}
 	row := firstWrongRow(t.Format.Kind, t.c.Values, outcome.Payload)
-	evidence := t.inputEvidence(row)
-	evidence.GotStream, evidence.GotRows = excerptBytes(stream), excerptRows(t.Format.Kind, outcome.Payload, row)
+	evidence := t.ownStreamEvidence(stream, row)
+	evidence.GotRows = excerptRows(t.Format.Kind, outcome.Payload, row)
 	message := "the round trip loses data: it " + describeRows(t.Format.Kind, t.c.Values, outcome.Payload)
 	return r.suspect(WrongData, message, t.valueSuspects(outcome.Payload, row), evidence)
 }

@@ -7,16 +7,40 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/vectors"
 )
 
 // KnownFailures is a list of the cases that a port is known to fail. A line is
-// a pattern of failing cases, "skip PATTERN", or "format NAME"; # begins a
-// comment. A format line says that the skip lines of that format are complete.
+// "CAUSE PATTERN", "skip PATTERN" or "format NAME"; # begins a comment. A format
+// line says that the skip lines of that format are complete.
 type KnownFailures struct {
 	failures, skips patternSet
-	formats         []string
+	// causes are the ways in which the cases of each pattern in failures may fail.
+	causes  map[string][]Cause
+	formats []string
 }
+
+// unreadable is a list's name for a decoder that rejects its own encoder's stream.
+// That loses data, so a line for an encoder that refuses the input must not cover it.
+const unreadable Cause = "unreadable"
+
+var (
+	// causesOfBareLine are what a pattern without a cause covers. Such a line cannot
+	// tell a harmless fault from one that has since begun to lose data or to crash.
+	causesOfBareLine = []Cause{WrongBytes, Rejected, Accepted}
+	listedCauses     = slices.Concat(causesOfBareLine, []Cause{WrongData, unreadable, Error, Crash, Timeout, OutOfMemory, BrokenReply})
+)
+
+func (r *Result) listedCause() Cause {
+	if r.unreadable {
+		return unreadable
+	}
+	return r.Cause
+}
+
+// KnownFailuresLimit is some twenty times a list of every case in the corpus.
+var KnownFailuresLimit = infile.Limit{Bytes: 64 << 20, What: "a list of known failures"}
 
 // patternSet finds ids and folders by look-up, as a written list has thousands.
 type patternSet struct {
@@ -26,7 +50,6 @@ type patternSet struct {
 }
 
 func (s *patternSet) add(pattern string) {
-	pattern = strings.TrimSuffix(pattern, "/")
 	if s.plain == nil {
 		s.plain = map[string]bool{}
 	}
@@ -57,33 +80,60 @@ var patternSyntax = regexp.MustCompile(`^[A-Za-z0-9._+*/-]+$`)
 
 // ParseKnownFailures reads a list from UTF-8 text.
 func ParseKnownFailures(text string) (*KnownFailures, error) {
-	known := &KnownFailures{}
-	for number, line := range strings.Split(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	known := &KnownFailures{causes: map[string][]Cause{}}
+	number := 0
+	for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)) {
+		number++
 		line, _, _ = strings.Cut(line, "#")
-		words := strings.Fields(line)
-		if len(words) == 0 {
-			continue
-		}
-		keyword, pattern := "", words[len(words)-1]
-		if len(words) > 1 {
-			keyword = strings.ToLower(strings.Join(words[:len(words)-1], " "))
-		}
-		switch ok := patternSyntax.MatchString(pattern); {
-		case ok && keyword == "":
-			known.failures.add(pattern)
-		case ok && keyword == "skip":
-			known.skips.add(pattern)
-		case ok && keyword == "format":
-			known.formats = append(known.formats, pattern)
-		default:
-			return nil, fmt.Errorf(`line %d, %.80q, is not a case pattern, "skip PATTERN" or "format NAME"`, number+1, strings.TrimSpace(line))
+		if words := strings.Fields(line); len(words) > 0 && !known.addLine(words) {
+			return nil, fmt.Errorf(`line %d, %.80q, is not "CAUSE PATTERN", "skip PATTERN" or "format NAME"; the causes are %s`,
+				number, strings.TrimSpace(line), listedCauses)
 		}
 	}
 	return known, nil
 }
 
-func (k *KnownFailures) lists(id string) bool {
-	return k != nil && len(k.failures.matching(id, func(string) bool { return false })) > 0
+func (k *KnownFailures) addLine(words []string) (understood bool) {
+	last := len(words) - 1
+	keyword, pattern := strings.ToLower(strings.Join(words[:last], " ")), strings.TrimSuffix(words[last], "/")
+	switch {
+	case !patternSyntax.MatchString(pattern):
+		return false
+	case keyword == "skip":
+		k.skips.add(pattern)
+	case keyword == "format":
+		k.formats = append(k.formats, pattern)
+	case keyword == "":
+		k.addFailure(pattern, causesOfBareLine...)
+	default:
+		for word := range strings.SplitSeq(keyword, ",") {
+			cause := Cause(strings.TrimSpace(word))
+			if !slices.Contains(listedCauses, cause) {
+				return false
+			}
+			k.addFailure(pattern, cause)
+		}
+	}
+	return true
+}
+
+func (k *KnownFailures) addFailure(pattern string, causes ...Cause) {
+	if k.causes[pattern] == nil {
+		k.failures.add(pattern)
+	}
+	k.causes[pattern] = append(k.causes[pattern], causes...)
+}
+
+// covers reports whether one of the patterns is listed with the failure's cause.
+func (k *KnownFailures) covers(patterns []string, failure *Result) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		return slices.Contains(k.causes[pattern], failure.listedCause())
+	})
+}
+
+// excuses is covers for a run that is still going, and has no report to look ids up in.
+func (k *KnownFailures) excuses(failure Result) bool {
+	return k != nil && k.covers(k.failures.matching(failure.ID, func(string) bool { return false }), &failure)
 }
 
 // complaint is one way in which a list no longer fits, and the ids concerned.
@@ -105,6 +155,8 @@ func (c complaint) String() string {
 // apply marks the listed failures, and returns the ways in which the list could
 // now be hiding a regression.
 func (k *KnownFailures) apply(report *Report, outOfScope func(pattern string) bool) (problems []string) {
+	otherCause := complaint{text: "known failures with a cause that their line does not name; " +
+		"if they are no worse than before, write the list again"}
 	nowPass := complaint{text: "known failures that now pass; take them off the list"}
 	nowSkipped := complaint{text: "cases that were judged before and are now skipped"}
 	nowJudged := complaint{text: "listed skips that are now judged; take them off the list"}
@@ -122,8 +174,10 @@ func (k *KnownFailures) apply(report *Report, outOfScope func(pattern string) bo
 		}
 		listed, listedSkip := len(failures) > 0, len(skips) > 0
 		switch {
-		case c.Status == Fail && listed:
+		case c.Status == Fail && k.covers(failures, c):
 			c.Status = KnownFailure
+		case c.Status == Fail && listed && report.Requires(c.Level):
+			otherCause.ids = append(otherCause.ids, fmt.Sprintf("%s (%s)", c.ID, c.listedCause()))
 		case c.Cause == GaveUp: // the failures that caused it speak for themselves
 		case c.Status == Pass && listed:
 			nowPass.ids = append(nowPass.ids, c.ID)
@@ -143,7 +197,7 @@ func (k *KnownFailures) apply(report *Report, outOfScope func(pattern string) bo
 			dropped.ids = append(dropped.ids, format)
 		}
 	}
-	for _, c := range []complaint{nowPass, nowSkipped, nowJudged, unused, dropped} {
+	for _, c := range []complaint{otherCause, nowPass, nowSkipped, nowJudged, unused, dropped} {
 		if len(c.ids) > 0 {
 			problems = append(problems, c.String())
 		}
@@ -155,14 +209,14 @@ func (k *KnownFailures) apply(report *Report, outOfScope func(pattern string) bo
 func (r *Report) KnownFailuresText() []byte {
 	var text bytes.Buffer
 	text.WriteString("# Known failures, for `tickproof run --known-failures FILE`.\n" +
-		"# Every case of these formats must pass, unless it is listed below.\n")
+		"# Every case of these formats must pass, unless it is listed below with the cause of its failure.\n")
 	for _, format := range r.Formats {
 		fmt.Fprintln(&text, "format", format.Format)
 	}
 	byHeading := map[string][]string{}
 	var headings []string
 	for _, c := range r.Cases {
-		heading, line := c.Format+": "+strings.Join(c.Rules, " "), c.ID
+		heading, line := c.Format+": "+strings.Join(c.Rules, " "), string(c.listedCause())+" "+c.ID
 		if c.Status == Skip {
 			heading, line = c.Format+": skipped ("+string(c.Cause)+")", "skip "+c.ID
 		}

@@ -1,11 +1,18 @@
 package judge_test
 
 import (
+	"errors"
+	"math"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/testport"
+	"github.com/tickproof/tickproof/internal/words"
 )
 
 func parseKnown(t *testing.T, text string) *judge.KnownFailures {
@@ -33,7 +40,7 @@ func TestKnownFailuresCannotHideARegression(t *testing.T) {
 		"some cases only":  {testport.BucketSign, list, judge.Options{Claims: claims, Patterns: []string{"*/reject"}}, true, ""},
 		"new failure":      {testport.LeadOverflows, list, judge.Options{Claims: claims}, false, ""},
 		"mended":           {testport.None, list, judge.Options{Claims: claims}, false, "now pass"},
-		"too wide":         {testport.BucketSign, "gorilla-tsz/*", judge.Options{}, false, "now pass"},
+		"too wide":         {testport.BucketSign, "wrong-data gorilla-tsz/*", judge.Options{}, false, "now pass"},
 		"misspelt":         {testport.BucketSign, list + "gorilla-tsz/typo", judge.Options{Claims: claims}, false, "match no case (1): gorilla-tsz/typo"},
 		"claims less":      {testport.BucketSign, list, judge.Options{Claims: []string{"floats=no-nan", claims[0]}}, false, "now skipped"},
 		"claims more":      {testport.BucketSign, list, judge.Options{}, false, "now judged"},
@@ -43,6 +50,52 @@ func TestKnownFailuresCannotHideARegression(t *testing.T) {
 		report := run(t, testport.Of(tsz, testport.TSZ(test.fault)), test.options)
 		if report.Passed != test.passes || !strings.Contains(strings.Join(report.Problems, "\n"), test.problem) {
 			t.Errorf("%s: passed %v with %q", name, report.Passed, report.Problems)
+		}
+	}
+}
+
+// onNaN is a sound any-floats codec, but for what it does with an input that has a NaN.
+func onNaN(encode func(values []byte) ([]byte, error)) adapter.Adapter {
+	c := adapter.Builtin().Codecs[xor]
+	sound := c.Encode
+	c.Encode = func(buf, values []byte, p codec.Params) ([]byte, error) {
+		if slices.ContainsFunc(words.Rows[float64](values), math.IsNaN) {
+			return encode(values)
+		}
+		return sound(buf, values, p)
+	}
+	return testport.Of("any-floats", c)
+}
+
+func TestKnownFailureKeepsItsCause(t *testing.T) {
+	ports := map[string]adapter.Adapter{
+		"rejected":   onNaN(func([]byte) ([]byte, error) { return nil, errors.New("NaN") }),
+		"unreadable": onNaN(func([]byte) ([]byte, error) { return []byte{9}, nil }),
+		"wrong-data": onNaN(func([]byte) ([]byte, error) { return []byte{0}, nil }),
+		"error":      onNaN(func(values []byte) ([]byte, error) { return values[len(values)+1:], nil }),
+	}
+	under := func(list string, a adapter.Adapter) *judge.Report {
+		options := judge.Options{Patterns: []string{"*/roundtrip/*nan*"}}
+		if list != "" {
+			options.Known = parseKnown(t, list)
+		}
+		return run(t, a, options)
+	}
+	for before, a := range ports {
+		list := string(under("", a).KnownFailuresText())
+		for now, b := range ports {
+			report := under(list, b)
+			named := strings.Contains(strings.Join(report.Problems, ""), "("+now+")")
+			if same := before == now; report.Passed != same || named == same {
+				t.Errorf("listed as %s, now %s: passed %v with %q", before, now, report.Passed, report.Problems)
+			}
+		}
+		causes := regexp.MustCompile("(?m)^" + before + " ")
+		expectSound(t, under(causes.ReplaceAllString(list, "Timeout, "+before+" "), a))
+
+		// As 0.1.0 wrote it. The lines still count, but not for lost data or a breakdown.
+		if report := under(causes.ReplaceAllString(list, ""), a); report.Passed != (before == "rejected") {
+			t.Errorf("%s under lines without a cause: passed %v with %q", before, report.Passed, report.Problems)
 		}
 	}
 }

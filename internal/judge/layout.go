@@ -56,8 +56,9 @@ func (s *Subject) probeLayout(ctx context.Context, p port.Port) (*Layout, error)
 			continue
 		}
 		layout.RoundTrips++
-		// One wrong constant scrambles a payload under our very headers: a fault, and no layout.
-		if s.Format.Diverge != nil && s.Format.Diverge(c.Stream, encoded.Payload) != nil {
+		// Under our very headers, a scrambled payload or another model's number is a fault, and no layout.
+		scrambled := s.Format.Diverge != nil && s.Format.Diverge(c.Stream, encoded.Payload) != nil
+		if scrambled || s.read(encoded.Payload, c.Params).Opaque != "" {
 			return nil, nil
 		}
 		for _, format := range codec.Implemented() {

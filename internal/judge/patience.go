@@ -36,7 +36,7 @@ func newPatience(budget time.Duration, failFast bool, known *KnownFailures) *pat
 func (p *patience) charge(t *task, elapsed time.Duration) {
 	failed, costly := false, false
 	for _, r := range t.results {
-		if r.Status == Fail && !p.known.lists(r.ID) {
+		if r.Status == Fail && !p.known.excuses(r) {
 			failed, costly = true, costly || r.Cause != WrongBytes
 		}
 	}

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,8 +14,7 @@ import (
 )
 
 // plan chooses the formats and the cases, and puts the tasks in order.
-func plan(ctx context.Context, p port.Port, options Options) (*run, error) {
-	info := p.Info()
+func plan(info port.Info, options Options) (*run, error) {
 	claimed, err := claims.New(info.Claims, options.Claims)
 	if err != nil {
 		return nil, err
@@ -35,7 +33,7 @@ func plan(ctx context.Context, p port.Port, options Options) (*run, error) {
 	}
 	matched := make([]bool, len(options.Patterns))
 	for _, format := range formats {
-		if err := r.planFormat(ctx, p, format, claimed, matched); err != nil {
+		if err := r.planFormat(info, format, claimed, matched); err != nil {
 			return nil, err
 		}
 	}
@@ -96,7 +94,7 @@ func (r *run) cases(format string) ([]*vectors.Case, error) {
 	return slices.DeleteFunc(slices.Clone(r.Vectors), func(c *vectors.Case) bool { return c.Format != format }), nil
 }
 
-func (r *run) planFormat(ctx context.Context, p port.Port, format *codec.Format, claimed claims.Set, matched []bool) error {
+func (r *run) planFormat(info port.Info, format *codec.Format, claimed claims.Set, matched []bool) error {
 	cases, err := r.cases(format.Name)
 	if err != nil {
 		return err
@@ -107,17 +105,14 @@ func (r *run) planFormat(ctx context.Context, p port.Port, format *codec.Format,
 		}
 		return nil
 	}
-	subject, err := NewSubject(ctx, p, format, claimed)
-	if err != nil {
-		return err
-	}
+	subject := NewSubject(info, format, claimed)
 	before := len(r.tasks) + len(r.lateTasks)
 	for _, c := range cases {
 		early, late := task{subject: subject, c: c}, task{subject: subject, c: c, late: true}
 		for _, check := range subject.Checks(c) {
 			switch {
 			case !r.selects(c.CheckID(check), matched):
-				r.unselected = append(r.unselected, c.CheckID(check))
+				r.unselected = append(r.unselected, blankResult(c, check))
 			case levelOf(c, check) == spec.Hardened && r.Vectors == nil:
 				late.checks = append(late.checks, check)
 			default:
@@ -149,7 +144,7 @@ func (r *run) selects(id string, matched []bool) bool {
 
 // outOfScope reports whether the user's own flags kept a pattern from matching.
 func (r *run) outOfScope(pattern string) bool {
-	if slices.ContainsFunc(r.unselected, func(id string) bool { return vectors.Match(pattern, id) }) {
+	if slices.ContainsFunc(r.unselected, func(c Result) bool { return vectors.Match(pattern, c.ID) }) {
 		return true
 	}
 	name, _, _ := strings.Cut(pattern, "/")

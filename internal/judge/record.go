@@ -25,7 +25,7 @@ func Record(ctx context.Context, open port.Opener, options Options) (*Recording,
 		return nil, err
 	}
 	defer p.Close()
-	r, err := plan(ctx, p, options)
+	r, err := plan(p.Info(), options)
 	if err != nil {
 		return nil, err
 	}

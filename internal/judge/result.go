@@ -40,14 +40,14 @@ const (
 // Causes of a skip.
 const (
 	Claimed     Cause = "claim"
-	Variant     Cause = "variant" // the port writes a variant whose payload we cannot make
+	Variant     Cause = "variant" // the port claims a variant whose payload we cannot make
 	GaveUp      Cause = "gave-up"
 	Unsupported       = Cause(port.Unsupported)
 	Missing           = Cause(port.Missing)
 	Unasked           = Cause(port.Unasked)
 )
 
-// Rules of spec/adapter.md and spec/any.md that the judge applies itself.
+// Rules of the specifications that the judge applies itself.
 const (
 	ruleBytes          = "PORT-SAME-BYTES"
 	ruleDamageDetected = "PORT-DAMAGE-DETECTED"
@@ -56,6 +56,7 @@ const (
 	ruleDamage         = "ANY-DAMAGE"
 	ruleRecordedDecode = "ANY-RECORDED-DECODE"
 	ruleRecordedBytes  = "ANY-RECORDED-BYTES"
+	ruleModelWritten   = "TKZ-MODEL-WRITTEN"
 )
 
 // RuleStateless is broken by a port whose answer depends on earlier requests.
@@ -99,6 +100,10 @@ type Result struct {
 	target   string   // the rule that the case was made for
 	diverged bool     // the rule is that of the field in which a payload left ours
 	suspects suspects // while the broken rule is still open
+	// unreadable is set where the decoder rejected what the encoder had written.
+	unreadable bool
+	// recorded is set where the case's stream came from another codec.
+	recorded bool
 	// validStream is the port's answer to a stream that it had to accept.
 	validStream port.Status
 }

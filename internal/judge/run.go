@@ -55,8 +55,8 @@ type run struct {
 	subjects  []*Subject
 	tasks     []task
 	lateTasks []task // until they are put at the end of tasks
-	// unselected are the ids of the cases that Patterns left out.
-	unselected []string
+	// unselected are the cases that Patterns left out.
+	unselected []Result
 	report     *Report
 }
 
@@ -67,7 +67,7 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 		return nil, err
 	}
 	defer first.Close()
-	r, err := plan(ctx, first, options)
+	r, err := plan(first.Info(), options)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaintkz"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
@@ -26,24 +27,14 @@ type Subject struct {
 	fixedInputs bool
 }
 
-// NewSubject prepares to judge a format of p. If the format has variants, it
-// asks the port for a stream to see which one it writes.
-func NewSubject(ctx context.Context, p port.Port, format *codec.Format, claimed claims.Set) (*Subject, error) {
-	s := &Subject{Format: format, Limits: claimed.For(format), withheld: p.Info().Withheld, fixedInputs: p.Info().FixedInputs}
-	if format.Audit == nil || !s.Limits.Takes(codec.Encode) {
-		return s, nil
+// NewSubject prepares to judge a format of a port. Only a claim makes it a
+// variant: a port that writes another model's number by mistake has to fail.
+func NewSubject(info port.Info, format *codec.Format, claimed claims.Set) *Subject {
+	s := &Subject{Format: format, Limits: claimed.For(format), withheld: info.Withheld, fixedInputs: info.FixedInputs}
+	if s.Limits.OriginalModel && format.Audit != nil {
+		s.Variant = plaintkz.OpaqueReason
 	}
-	samples, err := s.samples(5)
-	for _, c := range samples {
-		outcome, err := s.encode(ctx, p, c)
-		if err != nil || outcome.Status.Faulted() {
-			return s, err
-		}
-		if s.Variant = s.read(outcome.Payload, c.Params).Opaque; s.Variant != "" {
-			break
-		}
-	}
-	return s, err
+	return s
 }
 
 // samples returns n short corpus cases within the claims. The longest streams
@@ -111,6 +102,7 @@ func (s *Subject) Judge(ctx context.Context, p port.Port, c *vectors.Case, check
 
 func blankResult(c *vectors.Case, check vectors.Check) Result {
 	r := Result{ID: c.CheckID(check), Format: c.Format, Level: levelOf(c, check), Status: Pass, Rules: c.Rules, name: c.Name, op: codec.Encode}
+	r.recorded = c.Recorded
 	switch check {
 	case vectors.CheckDecode, vectors.CheckReject:
 		r.op = codec.Decode
@@ -148,6 +140,10 @@ func (s *Subject) takes(check vectors.Check) (codec.Op, bool) {
 		return only, s.Limits.Takes(codec.Encode)
 	case vectors.CheckDecode, vectors.CheckReject:
 		return only, s.Limits.Takes(codec.Decode)
+	case vectors.CheckRoundTrip:
+		if s.Format.KnownBytes() { // we can read the stream ourselves
+			return only, s.Limits.Takes(codec.Encode)
+		}
 	}
 	return only, only == ""
 }

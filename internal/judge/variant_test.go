@@ -55,7 +55,7 @@ func originalModel(sound adapter.Codec, edit func(header []byte)) adapter.Adapte
 
 func TestPortOfTheOriginalModel(t *testing.T) {
 	sound, unedited := testport.Wrap("tkz", testport.None), func([]byte) {}
-	short := judge.Options{Claims: []string{"max-count=600"}}
+	short := judge.Options{Claims: []string{"max-count=600", "model=1"}}
 	report := run(t, originalModel(sound, unedited), short)
 	expectSound(t, report)
 	skipped := func(c judge.Result) bool {
@@ -76,6 +76,37 @@ func TestPortOfTheOriginalModel(t *testing.T) {
 	}
 	if report := run(t, originalModel(careless, unedited), short); states(report) != "holds holds fails" {
 		t.Errorf("a decoder that hides its errors: %s", states(report))
+	}
+}
+
+func TestOnlyAClaimMakesAPortOneOfTheOriginalModel(t *testing.T) {
+	sound := testport.Wrap("tkz", testport.None)
+	mistaken := originalModel(sound, func([]byte) {})
+	options := judge.Options{Claims: []string{"max-count=20"}, Patterns: []string{"tkz/encode", "tkz/canonical"}}
+	report := run(t, mistaken, options)
+	if expectNamed(t, report, "TKZ-MODEL-WRITTEN"); report.Formats[0].Layout != nil {
+		t.Error("a wrong model byte was taken for a layout")
+	}
+	ours, err := judge.Record(t.Context(), adapter.InProcess(testport.Of("tkz", sound), 0), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectNamed(t, run(t, mistaken, judge.Options{Vectors: ours.Cases, Patterns: []string{"tkz/encode"}}), "TKZ-MODEL-WRITTEN")
+
+	options.Claims = append(options.Claims, "model=1")
+	expectNamed(t, run(t, testport.Of("tkz", sound), options), "TKZ-MODEL-WRITTEN")
+	original, err := judge.Record(t.Context(), adapter.InProcess(mistaken, 0), options)
+	if err != nil || len(original.Cases) == 0 {
+		t.Fatal("nothing was recorded: ", err)
+	}
+	expectSound(t, run(t, mistaken, judge.Options{Vectors: original.Cases}))
+}
+
+func TestEncoderAloneIsJudgedOnRoundTrips(t *testing.T) {
+	options := judge.Options{Claims: []string{"ops=encode"}, Patterns: []string{"tkz/roundtrip"}}
+	report := run(t, testport.Of("tkz", testport.Wrap("tkz", testport.None)), options)
+	if !report.Passed || report.Totals.Skipped > 0 {
+		t.Errorf("passed %v with %+v", report.Passed, report.Totals)
 	}
 }
 
