@@ -31,13 +31,23 @@ type Archive struct {
 	Range func(dst io.Writer, archive *io.SectionReader, from, to int64, limit int) error
 	// Salvage writes an archive of the intact chunks, and describes what it lost.
 	Salvage func(dst io.Writer, archive *io.SectionReader, limit int) (lost []string, err error)
-	// Joint says how a stream that was encoded with p continues an archive: after
-	// the archive's first keep bytes, and without its own first skip. Whatever
-	// follows keep is what an interrupted append has left.
-	Joint func(archive *io.SectionReader, p Params) (keep, skip int64, err error)
+	// Joint says where a stream that was encoded with p can continue an archive,
+	// or why it cannot.
+	Joint func(archive *io.SectionReader, p Params) (Joint, error)
 	// Split gives each chunk as an archive of its own. A damaged archive ends
 	// with a part that is invalid in the same way. Errors are those of reading.
 	Split func(archive *io.SectionReader) iter.Seq2[Part, error]
+}
+
+// Joint is the place where an archive can be continued.
+type Joint struct {
+	// End is where the last whole chunk ends, or 0 if even the file header is torn.
+	// Whatever follows is what an interrupted append has left.
+	End int64
+	// Chunks are the offsets of the chunks before End.
+	Chunks []int64
+	// HeaderSize is how many bytes a stream has before its first chunk.
+	HeaderSize int64
 }
 
 // Part is a stream made of the first Shared bytes of an archive, and then of

@@ -126,18 +126,22 @@ func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) (lost []str
 	return lost, nil
 }
 
-func jointOfTKZ(archive *io.SectionReader, p Params) (keep, skip int64, err error) {
+func jointOfTKZ(archive *io.SectionReader, p Params) (Joint, error) {
+	joint := Joint{HeaderSize: tkzHeaderBytes}
 	options, err := tkzOptions(p)
 	if err != nil {
-		return 0, 0, err
+		return joint, err
 	}
-	_, torn, err := tkz.Append(rehearsal{archive}, options)
-	if keep = archive.Size() - torn; err != nil || keep == 0 {
-		return 0, 0, err
+	_, torn, err := tkz.Append(&rehearsal{archive}, options)
+	if joint.End = archive.Size() - torn; err != nil || joint.End == 0 {
+		return joint, err
 	}
-	index, err := tkz.ReadIndex(archive, tkzHeaderBytes)
+	index, err := tkz.ReadIndex(archive, joint.End)
 	if err != nil {
-		return 0, 0, err
+		return joint, err
+	}
+	for _, c := range index.Chunks {
+		joint.Chunks = append(joint.Chunks, c.Offset)
 	}
 	if _, given := p[ParamSymbol]; given && options.Symbol != index.Header.Symbol {
 		err = fmt.Errorf("the archive's symbol is %q, not %q", index.Header.Symbol, options.Symbol)
@@ -145,11 +149,15 @@ func jointOfTKZ(archive *io.SectionReader, p Params) (keep, skip int64, err erro
 	if *options.Digits != -1 && *options.Digits != index.Header.Digits {
 		err = errors.Join(err, fmt.Errorf("the archive's digits are %d, not %d", index.Header.Digits, *options.Digits))
 	}
-	return keep, tkzHeaderBytes, err
+	return joint, err
 }
 
 // rehearsal lets tkz.Append judge an archive without changing it.
 type rehearsal struct{ *io.SectionReader }
 
-func (rehearsal) Write(p []byte) (int, error) { return len(p), nil }
-func (rehearsal) Truncate(int64) error        { return nil }
+func (*rehearsal) Write(p []byte) (int, error) { return len(p), nil }
+
+func (r *rehearsal) Truncate(size int64) error {
+	r.SectionReader = io.NewSectionReader(r.SectionReader, 0, size)
+	return nil
+}

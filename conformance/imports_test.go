@@ -22,7 +22,7 @@ func goList(t *testing.T, args ...string) []string {
 func TestWhatUsersImportNeedsNoOutsideModule(t *testing.T) {
 	for _, path := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}",
 		"./codec/...", "./spec", "./vectors", "./conformance/adapter", "./internal/judge", "./conformance/codectest") {
-		if !strings.HasPrefix(path, module) && path != "golang.org/x/sys/cpu" {
+		if !strings.HasPrefix(path, module) && !strings.HasPrefix(path, "golang.org/x/sys/") {
 			t.Errorf("importers would need %s", path)
 		}
 	}
@@ -31,7 +31,7 @@ func TestWhatUsersImportNeedsNoOutsideModule(t *testing.T) {
 // layers lists folders from the bottom up. A package is in the layer of the longest folder that holds it,
 // and outside its tests it imports only from that layer or a lower one.
 var layers = [][]string{
-	{"codec/codecerr", "internal/infile", "internal/words", "internal/tkzmodel", "internal/tkzsample", "internal/synthetic", "spec"},
+	{"codec/codecerr", "internal/appending", "internal/infile", "internal/words", "internal/tkzmodel", "internal/tkzsample", "internal/synthetic", "spec"},
 	// The plain readers are a second opinion, so they lie below the tuned codecs and cannot use them.
 	{"internal/plain"},
 	{"codec"},

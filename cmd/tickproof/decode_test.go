@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tickproof/tickproof/internal/appending"
 )
 
 const quotesHeader = "time_msc,bid,ask\n"
@@ -120,4 +122,31 @@ func TestTornAndDamagedArchives(t *testing.T) {
 	}
 	d.run("decode in.csv --format tkz --salvage -o out.csv", 1)
 	d.holdsOnly("a.tkz in.csv one.csv")
+}
+
+// Every state that a killed append can leave, also in 0.1.0, which wrote no mark.
+func TestRepeatingAKilledAppendGivesEachTickOnce(t *testing.T) {
+	d := newTickDir(t)
+	const appendMore = "encode more.csv -o a.tkz --append --chunk 1"
+	d.put("more.csv", quotesHeader+"5,1,2\n6,1,2\n7,1,2\n")
+	d.run("encode in.csv -o a.tkz", 0)
+	before := len(d.get("a.tkz"))
+	d.run(appendMore, 0)
+	whole := d.get("a.tkz")
+	marked := whole[:before] + appending.Mark + whole[before+len(appending.Mark):]
+	chunk := (len(whole) - before) / 3
+	for _, added := range []int{0, 2, chunk, chunk + 50, 2 * chunk, 3*chunk - 1, 3 * chunk} {
+		for _, left := range []string{whole[:before+added], marked[:before+added]} {
+			d.put("a.tkz", left)
+			d.put(".tickproof-AAAAAAAAAAAA.tmp", whole)
+			if !strings.HasPrefix(whole, left) {
+				d.run("decode a.tkz", 1, "has not finished")
+				d.run(appendMore, 1, "again with --drop-torn")
+			}
+			d.run(appendMore+" --drop-torn", 0)
+			if d.holdsOnly("a.tkz in.csv more.csv"); d.get("a.tkz") != whole {
+				t.Fatalf("after %d bytes, the archive is %x", added, d.get("a.tkz"))
+			}
+		}
+	}
 }

@@ -33,7 +33,7 @@ func newEncodeCommand() *cobra.Command {
 	flags.StringVar(&format, "format", "", "the `format` to write, unless OUT's extension is its name")
 	addOutputFlags(cmd, &e.Files, "")
 	flags.BoolVar(&e.Append, "append", false, "add the rows to an archive, or begin one")
-	flags.BoolVar(&e.DropTorn, "drop-torn", false, "with --append, first remove a chunk that was cut short")
+	flags.BoolVar(&e.DropTorn, "drop-torn", false, "with --append, repeat an interrupted append: remove what it left unfinished, and add each row once")
 	flags.BoolVar(&e.Unpack, "unpack", false, "store the text inside a gzip or zstd file, where the format stores bytes")
 	ticks := addTickFlags(cmd)
 	addDropColumnsFlag(cmd, ticks)

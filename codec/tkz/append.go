@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/appending"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
@@ -18,70 +19,84 @@ type File interface {
 // Append returns a writer that adds chunks to the archive in f, or begins one if
 // f is empty. An existing file header stays as it is.
 //
-// If an earlier append was cut short, the torn chunk is removed first, and
-// dropped is its size in bytes. An archive with a damaged header, or with chunks
-// of the original's model, is refused and left untouched.
+// An archive has one writer at a time. An [os.File] is locked until the writer is
+// closed, and a second Append gets [ErrBusy]. Where no lock can keep two writers
+// apart, as when they share f, the second one to write gets that error.
+//
+// If an earlier append was cut short, its torn chunk is removed first, and dropped
+// is its size in bytes. The chunks that it had written whole stay.
+//
+// Append decodes and verifies the last whole chunk. Of the others it reads only the
+// headers, whose fields must be in range and agree with each other. An archive that
+// fails this, or has chunks of the original's model, is refused and left untouched.
 func Append(f File, options Options) (w *Writer, dropped int64, err error) {
 	if err := options.check(); err != nil {
 		return nil, 0, err
 	}
-	size, err := f.Seek(0, io.SeekEnd)
+	file, err := openExclusive(f)
 	if err != nil {
 		return nil, 0, err
 	}
-	end, err := intactEnd(f, size)
+	defer func() {
+		if err != nil {
+			file.release()
+		}
+	}()
+	end, err := intactEnd(f, file.size)
 	if err != nil {
 		return nil, 0, err
 	}
-	if end < size {
-		if err := f.Truncate(end); err != nil {
+	if dropped = file.size - end; dropped > 0 {
+		if err := file.truncate(end); err != nil {
 			return nil, 0, err
 		}
 	}
-	if _, err := f.Seek(end, io.SeekStart); err != nil {
-		return nil, size - end, err
-	}
 	if end == 0 {
-		w, err = NewWriter(f, options)
-		return w, size, err
+		if _, err := file.Write(appendFileHeader(nil, options)); err != nil {
+			return nil, dropped, err
+		}
 	}
-	return &Writer{w: f, options: options}, size - end, nil
+	return &Writer{w: file, options: options, release: file.release}, dropped, nil
 }
 
 // intactEnd returns where the next chunk belongs; 0 if the file header is torn.
 func intactEnd(archive io.ReaderAt, size int64) (int64, error) {
-	index, err := ReadIndex(archive, size)
-	if err != nil && !errors.Is(err, codecerr.ErrTruncated) {
-		return 0, err
-	}
+	index, walkErr := ReadIndex(archive, size)
+	cutShort := errors.Is(walkErr, codecerr.ErrTruncated)
 	if index == nil {
-		return 0, nil
+		if cutShort {
+			return 0, nil
+		}
+		return 0, walkErr
 	}
+	d := chunkDecoder{payload: tkzmodel.Get()}
+	defer d.payload.Release()
 	end := int64(fileHeaderSize)
-	for _, c := range index.Chunks {
+	for i, c := range index.Chunks {
 		if c.Model != ModelVersion {
 			return 0, c.admit(0)
 		}
+		// If the last one's size is wrong, whatever follows it is a piece of something else.
+		if i == len(index.Chunks)-1 || c.doubtful() {
+			if _, err := d.verifyAt(archive, &c, orDefault(0)); err != nil {
+				return 0, err
+			}
+		}
 		end = c.End()
 	}
-	if end == size {
-		return end, nil
+	if cutShort {
+		return end, confirmTorn(&d, archive, end, size)
 	}
-	return end, confirmTorn(index, end, size)
+	if unfinished, err := appending.MarkAt(archive, end, size); unfinished || err != nil {
+		return end, err
+	}
+	return end, walkErr
 }
 
 // confirmTorn tells a torn chunk at offset from a damaged payload size, which
 // also points past the end of the file, but with ticks behind it.
-func confirmTorn(index *Index, offset, size int64) error {
-	d := chunkDecoder{payload: tkzmodel.Get()}
-	defer d.payload.Release()
-	if n := len(index.Chunks); n > 0 {
-		// If this one's size is wrong, the tail is a piece of something else.
-		if _, err := d.verifyAt(index.archive, &index.Chunks[n-1], orDefault(0)); err != nil {
-			return err
-		}
-	}
-	headers := headerScanner{archive: index.archive, size: size, offset: offset}
+func confirmTorn(d *chunkDecoder, archive io.ReaderAt, offset, size int64) error {
+	headers := headerScanner{archive: archive, size: size, offset: offset}
 	c, found, err := headers.next()
 	if err != nil || !found {
 		return err
@@ -96,7 +111,10 @@ func confirmTorn(index *Index, offset, size int64) error {
 		return damaged
 	}
 	c.PayloadSize = size - offset - chunkHeaderSize
-	payload, err := readAt(index.archive, make([]byte, c.PayloadSize), offset+chunkHeaderSize)
+	if err := c.admitPayload(orDefault(0)); err != nil {
+		return err
+	}
+	payload, err := readAt(archive, make([]byte, c.PayloadSize), offset+chunkHeaderSize)
 	if err != nil {
 		return err
 	}

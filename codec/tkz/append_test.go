@@ -3,12 +3,16 @@ package tkz_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tkz"
+	"github.com/tickproof/tickproof/internal/appending"
 )
 
 // memoryFile is a [tkz.File].
@@ -105,6 +109,61 @@ func TestAppendNeverCutsADamagedArchive(t *testing.T) {
 		file := &memoryFile{data: slices.Clone(data)}
 		if _, _, err := tkz.Append(file, tkz.Options{}); err == nil || !bytes.Equal(file.data, data) {
 			t.Fatalf("%d of %d bytes are left, with the error %v, of %x", len(file.data), len(data), err, data)
+		}
+	}
+}
+
+func TestSecondWriterGetsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.tkz")
+	open := func() *os.File {
+		file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+		must(t, err)
+		t.Cleanup(func() { must(t, file.Close()) })
+		return file
+	}
+	one, other, ticks := open(), open(), walk(20, 30)
+	first, _, err := tkz.Append(one, tkz.Options{})
+	must(t, err)
+	if _, _, err := tkz.Append(other, tkz.Options{}); !errors.Is(err, tkz.ErrBusy) {
+		t.Fatal("beside an open writer:", err)
+	}
+	must(t, errors.Join(first.Write(ticks[:10]), first.Close()))
+	second, _, err := tkz.Append(other, tkz.Options{})
+	must(t, err)
+	must(t, errors.Join(second.Write(ticks[10:]), second.Close()))
+	archive, err := os.ReadFile(path)
+	must(t, err)
+	if got, err := tkz.Decode(nil, archive, 0); err != nil || !sameTicks(got, ticks) {
+		t.Errorf("%d ticks, %v", len(got), err)
+	}
+}
+
+func TestWritersThatShareAFileLoseNothingSilently(t *testing.T) {
+	file, ticks := &memoryFile{}, walk(21, 10)
+	first, _, err := tkz.Append(file, tkz.Options{})
+	must(t, err)
+	second, _, err := tkz.Append(file, tkz.Options{})
+	must(t, err)
+	must(t, errors.Join(first.Write(ticks), second.Write(ticks[:3]), first.Close()))
+	if err := second.Close(); !errors.Is(err, tkz.ErrBusy) || !bytes.Equal(file.data, encode(t, ticks, tkz.Options{})) {
+		t.Errorf("%v, and the file holds %x", err, file.data)
+	}
+}
+
+func TestUnfinishedAppendIsNoPartOfTheArchive(t *testing.T) {
+	ticks, options := walk(22, 40), tkz.Options{Chunk: 10}
+	before := encode(t, ticks[:10], options)
+	marked := patched(encode(t, ticks, options), int64(len(before)), []byte(appending.Mark)...)
+	for size := len(before) + 1; size <= len(marked); size++ {
+		_, err := tkz.Decode(nil, marked[:size], 0)
+		wantError(t, err, codecerr.ErrCorrupt, "TKZ-CHUNK-MAGIC")
+		if got, saved := salvage(t, marked[:size]); !sameTicks(got, ticks[:10]) || len(saved.Lost) != 1 {
+			t.Fatalf("cut at %d: %+v", size, saved)
+		}
+		file := &memoryFile{data: slices.Clone(marked[:size])}
+		_, dropped, err := tkz.Append(file, options)
+		if err != nil || dropped != int64(size-len(before)) || !bytes.Equal(file.data, before) {
+			t.Fatalf("cut at %d: %d bytes dropped, %v", size, dropped, err)
 		}
 	}
 }

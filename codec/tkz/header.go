@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"unicode/utf8"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/appending"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
@@ -32,6 +34,10 @@ const (
 	maxModulus      = 16
 	// maxTicksPerByte follows from probabilities stopping at 4095/4096.
 	maxTicksPerByte = 3800
+	// maxEmptyPayload is what the coder reads before its first decision.
+	maxEmptyPayload = 4
+	// payloadBytesPerTick turns a limit on ticks into one on a payload. Random ticks take under half of it.
+	payloadBytesPerTick = 64
 )
 
 var le = binary.LittleEndian
@@ -145,6 +151,7 @@ func parseChunkHeader(data []byte, offset int64) (Chunk, error) {
 	within := func(v, low, high int64) bool { return low <= v && v <= high }
 	const most = tkzmodel.MaxUnits
 
+	f.check(0, 1, !appending.IsMark(data), "TKZ-CHUNK-MAGIC", "the append that began at byte %d has not finished", offset)
 	f.magic(data, chunkMagic, "TKZ-CHUNK-MAGIC", "a chunk")
 	f.check(4, 1, h[4] == 1, "TKZ-CHUNK-VERSION", "chunk format version %d is unknown", h[4])
 	f.check(5, 1, c.Model == ModelVersion || c.Model == OriginalModelVersion, "TKZ-MODEL-VERSION", "model version %d is unknown", h[5])
@@ -181,4 +188,31 @@ func (c *Chunk) admit(room int) error {
 		return codecerr.Limit("TKZ-LIMIT", 8*(c.Offset+12), "the chunk at byte %d has %d ticks and the limit leaves room for %d", c.Offset, c.Ticks, room)
 	}
 	return nil
+}
+
+// admitPayload refuses a payload too large to hold: above 1 GiB, unless the limit has been raised.
+func (c *Chunk) admitPayload(limit int) error {
+	if most := maxPayload(limit); c.PayloadSize > most {
+		return codecerr.Limit("TKZ-LIMIT", 8*(c.Offset+16),
+			"the chunk at byte %d has a payload of %d bytes and the limit leaves room for %d", c.Offset, c.PayloadSize, most)
+	}
+	return nil
+}
+
+func maxPayload(limit int) int64 {
+	return payloadBytesPerTick * min(max(int64(limit), codecerr.DefaultLimit), math.MaxUint32)
+}
+
+// doubtful reports whether the header's fields disagree with each other. No checksum
+// covers a header, so such a chunk is decoded before anything relies on it.
+func (c *Chunk) doubtful() bool {
+	switch c.Ticks {
+	case 0: // TKZ-EMPTY-CHUNK
+		return c.PayloadSize > maxEmptyPayload || c.Checksum != 0 || c.MinTime != 0 || c.MaxTime != 0
+	case 1:
+		return c.MinTime != c.MaxTime
+	}
+	// Only times whose differences wrap around can be valid and yet off the step.
+	offStep := func(time int64) bool { return uint64(time-c.MinTime)%c.TimeStep != 0 }
+	return offStep(c.FirstTime) || offStep(c.LastTime) || offStep(c.MaxTime)
 }

@@ -58,16 +58,18 @@ func readAt(r io.ReaderAt, buf []byte, offset int64) ([]byte, error) {
 }
 
 // Range returns a reader of the ticks with from <= Time <= to, in the archive's
-// order. It reads only the chunks whose times meet that range. The limit is as
-// for [NewReader]. If the index is incomplete, the reader ends with the index's
-// error rather than io.EOF, since the chunks that it lacks may be in the range.
+// order. It passes over the chunks whose headers show beyond doubt that they lie
+// outside that range, and decodes the others. The limit is as for [NewReader].
+//
+// If the index is incomplete, the reader ends with the index's error rather than
+// io.EOF, since the chunks that it lacks may be in the range.
 func (x *Index) Range(from, to int64, limit int) *Reader {
 	chunks := x.Chunks
 	next := func() (Chunk, io.Reader, error) {
 		for len(chunks) > 0 {
 			c := chunks[0]
 			chunks = chunks[1:]
-			if c.Ticks > 0 && max(c.MinTime, from) <= min(c.MaxTime, to) {
+			if !c.surelyOutside(from, to) {
 				return c, io.NewSectionReader(x.archive, c.Offset+chunkHeaderSize, c.PayloadSize), nil
 			}
 		}
@@ -77,4 +79,13 @@ func (x *Index) Range(from, to int64, limit int) *Reader {
 		return Chunk{}, nil, io.EOF
 	}
 	return &Reader{header: x.Header, next: next, limit: orDefault(limit), from: from, to: to}
+}
+
+// surelyOutside reports whether a range read may pass over the chunk. It believes the least or
+// the greatest time only where the first or the last repeats it, so that one damaged field
+// cannot hide ticks.
+func (c *Chunk) surelyOutside(from, to int64) bool {
+	after := c.MinTime > to && c.MinTime == min(c.FirstTime, c.LastTime)
+	before := c.MaxTime < from && c.MaxTime == max(c.FirstTime, c.LastTime)
+	return from > to || !c.doubtful() && (c.Ticks == 0 || after || before)
 }

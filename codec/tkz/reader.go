@@ -2,6 +2,7 @@ package tkz
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"math"
 	"runtime"
@@ -146,7 +147,7 @@ func (r *Reader) fill() {
 		if job.done != nil {
 			continue
 		}
-		if room < 0 || c.Ticks > maxHeldTicks || c.TableBits > tkzmodel.MaxDenseBits {
+		if room < 0 || c.Ticks > maxHeldTicks || c.PayloadSize > aheadMemory || c.TableBits > tkzmodel.MaxDenseBits {
 			return
 		}
 		job.ticks = slices.Grow(job.ticks[:0], int(c.Ticks))[:c.Ticks]
@@ -170,15 +171,25 @@ func (r *Reader) fetch() bool {
 	job := takeSpare(&r.spare)
 	job.chunk, job.done = c, nil
 	job.payload.Reset()
-	// The buffer grows with the bytes that come, not with what the header claims.
-	n, err := job.payload.ReadFrom(payload)
-	if err == nil && n < c.PayloadSize {
-		err = torn(c.Offset, chunkHeaderSize+n)
-	}
-	if r.ended = err; err == nil {
+	if r.ended = r.readPayload(job, payload); r.ended == nil {
 		r.queue = append(r.queue, job)
 	}
-	return err == nil
+	return r.ended == nil
+}
+
+// readPayload grows the job's buffer with the bytes that come, not with what the header claims.
+func (r *Reader) readPayload(job *decodeJob, payload io.Reader) error {
+	c := &job.chunk
+	dst, size := io.Writer(&job.payload), c.PayloadSize
+	tooLarge := c.admitPayload(r.limit)
+	if tooLarge != nil { // it is read only to tell whether it is torn instead
+		dst, size = io.Discard, maxPayload(r.limit)
+	}
+	n, err := io.CopyN(dst, payload, size)
+	if err == io.EOF {
+		return torn(c.Offset, chunkHeaderSize+n)
+	}
+	return cmp.Or(err, tooLarge)
 }
 
 func takeSpare[T any](spare *[]*T) *T {

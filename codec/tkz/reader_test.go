@@ -46,7 +46,9 @@ func TestRangeReadsOnlyTheChunksThatMeetIt(t *testing.T) {
 			}
 			for _, c := range index.Chunks {
 				read := slices.ContainsFunc(source.offsets, func(at int64) bool { return c.Offset <= at && at < c.End() })
-				if meets := from <= to && from <= c.MaxTime && c.MinTime <= to; read != meets {
+				// Only the least time tells of the tick that is out of order, and one field is not trusted.
+				unconfirmed := c.MinTime < c.FirstTime
+				if meets := from <= to && from <= c.MaxTime && (c.MinTime <= to || unconfirmed); read != meets {
 					t.Fatalf("from %d to %d: the chunk at %d was read: %v", from, to, c.Offset, read)
 				}
 			}

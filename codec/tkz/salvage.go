@@ -2,10 +2,12 @@ package tkz
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/appending"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
@@ -27,7 +29,8 @@ type Loss struct {
 // each to be sure of it. The limit is as for [NewReader].
 //
 // Damage is no error. A chunk that may be sound but cannot be checked, being
-// over the limit or in the original's model, is lost with that reason.
+// over the limit or in the original's model, is lost with that reason. So is all of an
+// unfinished `tickproof encode --append`, whose rows are added by running it again.
 func Salvage(w io.Writer, archive io.ReaderAt, size int64, limit int) (Salvaged, error) {
 	s := salvager{w: w, archive: archive, size: size}
 	if err := s.copyFileHeader(); err != nil {
@@ -38,6 +41,10 @@ func Salvage(w io.Writer, archive io.ReaderAt, size int64, limit int) (Salvaged,
 	headers := headerScanner{archive: archive, size: size}
 	c, found, err := headers.next()
 	for found && err == nil {
+		var unfinished bool
+		if unfinished, err = appending.MarkAt(archive, s.settled, size); unfinished || err != nil {
+			break
+		}
 		var following Chunk
 		if following, found, err = headers.next(); err != nil {
 			break
@@ -120,7 +127,7 @@ func (s *salvager) loseUpTo(offset int64) error {
 
 // verifyAt reads and checks a chunk, and returns it with its header.
 func (d *chunkDecoder) verifyAt(archive io.ReaderAt, c *Chunk, limit int) ([]byte, error) {
-	if err := c.admit(limit); err != nil {
+	if err := cmp.Or(c.admit(limit), c.admitPayload(limit)); err != nil {
 		return nil, err
 	}
 	whole, err := readAt(archive, make([]byte, c.End()-c.Offset), c.Offset)

@@ -19,6 +19,7 @@ type Writer struct {
 	queue   []*encodeJob // in the archive's order
 	spare   []*encodeJob
 	err     error
+	release func() // of the lock that Append took, if any
 }
 
 type encodeJob struct {
@@ -88,8 +89,11 @@ func (w *Writer) Flush() error {
 	return w.err
 }
 
-// Close flushes. It does not close the underlying writer.
+// Close flushes, and unlocks a file that [Append] locked. It does not close the underlying writer.
 func (w *Writer) Close() error {
+	if w.release != nil {
+		defer w.release()
+	}
 	if w.err == errClosed {
 		return nil
 	}

@@ -1,7 +1,6 @@
 package filecodec
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/tickproof/tickproof/internal/infile"
@@ -32,17 +31,4 @@ func (r *decodingRun) decodeArchive(values io.Writer) error {
 		archive = &meter{ctx: r.ctx, in: intact}
 	}
 	return r.Format.Archive.Range(values, archive.section(), r.from, r.to, r.Limit)
-}
-
-func (r *encodingRun) joint(archive *io.SectionReader) (keep, skip int64, err error) {
-	if keep, skip, err = r.Format.Archive.Joint(archive, r.Params); err != nil {
-		return 0, 0, blame(r.out.Name, fmt.Errorf("nothing was appended: %w", err))
-	}
-	if torn := archive.Size() - keep; torn > 0 {
-		if !r.DropTorn {
-			return 0, 0, Rejection{fmt.Errorf("%s: nothing was appended: the archive is torn, and its last %d bytes, from byte %d, are no whole chunk; --drop-torn removes them and then appends", r.out.Name, torn, keep)}
-		}
-		r.notes = append(r.notes, fmt.Sprintf("removed a torn chunk of %d bytes at byte %d", torn, keep))
-	}
-	return keep, skip, nil
 }

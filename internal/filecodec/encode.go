@@ -24,7 +24,7 @@ type Encoding struct {
 	Ticks  csvimport.Options
 	// Unpack stores the text of a gzip or zstd file, not its bytes, in a format of text.
 	Unpack bool
-	// Append adds to an archive, and DropTorn lets it remove a torn last chunk.
+	// Append adds to an archive, and DropTorn makes that the repeat of an interrupted append.
 	Append, DropTorn bool
 }
 
@@ -83,7 +83,7 @@ func (e *Encoding) Run(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 	if e.Append {
-		err = out.Append(ctx, run.joint)
+		err = out.Append(ctx, run.planAppend)
 	} else {
 		err = out.Commit()
 	}
@@ -177,6 +177,8 @@ func (r *encodingRun) report() *Report {
 		verb = "appended to"
 	}
 	switch {
+	case r.Append && size == 0 && r.rows > 0:
+		report.addf("appended nothing to %s", r.out.Name)
 	case r.Format.Kind == codec.Text:
 		report.addf("%s %s: %s, %d bytes", verb, r.out.Name, r.Format.Name, size)
 	case r.rows == 0:

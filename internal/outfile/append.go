@@ -1,13 +1,17 @@
 package outfile
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"time"
+
+	"github.com/tickproof/tickproof/internal/appending"
 )
 
 // CreateAddition is [Create] for an output that ends with [File.Append].
@@ -24,13 +28,20 @@ func CreateAddition(path string, source fs.FileInfo) (*File, error) {
 	return stage(path, old, Options{Source: source})
 }
 
-// Joint says how an addition continues a file: the file's first keep bytes stay,
-// and the addition follows without its first skip.
-type Joint func(old *io.SectionReader) (keep, skip int64, err error)
+// Splice says how an addition continues a file.
+type Splice struct {
+	// Keep is how many of the file's bytes stay. Any others are debris.
+	Keep int64
+	// Header is how many of the addition's first bytes go only into a file that keeps nothing.
+	Header int64
+	// From is the offset of the addition's first byte that the file lacks, after that header.
+	From int64
+}
 
 // Append adds the output to the file of its name, or commits it if there is
-// none. Appends to one file take turns, and one that fails is undone.
-func (f *File) Append(ctx context.Context, joint Joint) error {
+// none. Appends to one file take turns, and one that fails is undone. One that
+// is killed has either added everything, or left [appending.Mark] where it began.
+func (f *File) Append(ctx context.Context, plan func(old, addition *io.SectionReader) (Splice, error)) error {
 	if _, err := os.Stat(f.target); errors.Is(err, fs.ErrNotExist) {
 		if err := f.Commit(); !errors.Is(err, fs.ErrExist) {
 			return err
@@ -46,52 +57,75 @@ func (f *File) Append(ctx context.Context, joint Joint) error {
 		return err
 	}
 	defer old.Close() //nolint:errcheck // synced before success
-	keep, skip, err := joint(io.NewSectionReader(old, 0, size))
+	added := io.NewSectionReader(addition, 0, f.size)
+	splice, err := plan(io.NewSectionReader(old, 0, size), added)
 	if err == nil {
 		err = ctx.Err()
 	}
 	if err != nil {
 		return err
 	}
-	if err := splice(old, size, keep, io.NewSectionReader(addition, skip, f.size-skip)); err != nil {
+	if err := splice.apply(old, added); err != nil {
 		return f.explain(err)
 	}
-	f.size -= skip
+	if splice.Keep > 0 {
+		f.size -= splice.From
+	}
 	return nil
 }
 
-// store is the part of a file that splice needs.
+// store is the part of a file that a splice needs.
 type store interface {
-	io.ReaderAt
 	io.WriterAt
 	Truncate(size int64) error
 	Sync() error
 }
 
-// splice replaces what follows the first keep of size bytes.
-func splice(file store, size, keep int64, addition io.Reader) error {
-	tail := make([]byte, size-keep)
-	if _, err := file.ReadAt(tail, keep); err != nil && len(tail) > 0 {
+// apply makes the splice, or else leaves just the bytes that are kept.
+func (s Splice) apply(file store, addition *io.SectionReader) error {
+	if err := file.Truncate(s.Keep); err != nil {
 		return err
 	}
-	err := file.Truncate(keep)
-	if err == nil {
-		_, err = io.Copy(io.NewOffsetWriter(file, keep), addition)
+	at := s.Keep
+	var err error
+	if s.Keep == 0 {
+		at, err = io.Copy(io.NewOffsetWriter(file, 0), io.NewSectionReader(addition, 0, s.Header))
 	}
 	if err == nil {
-		err = file.Sync()
+		err = writeMarked(file, at, io.NewSectionReader(addition, s.From, addition.Size()-s.From))
 	}
 	if err == nil {
 		return nil
 	}
-	undoErr := file.Truncate(keep)
-	if undoErr == nil && len(tail) > 0 {
-		_, undoErr = file.WriteAt(tail, keep)
-	}
-	if undoErr != nil {
-		return errors.Join(err, fmt.Errorf("the append could not be undone; the first %d bytes are untouched: %w", keep, undoErr))
+	if undoErr := file.Truncate(s.Keep); undoErr != nil {
+		return errors.Join(err, fmt.Errorf("the append could not be undone; the first %d bytes are untouched: %w", s.Keep, undoErr))
 	}
 	return err
+}
+
+// writeMarked writes the mark in place of the first bytes, then the rest, and those first bytes
+// last. Each step is on the disk before the next begins, so the order also survives a power cut.
+func writeMarked(file store, at int64, data io.Reader) error {
+	head, err := io.ReadAll(io.LimitReader(data, int64(len(appending.Mark))))
+	if err != nil {
+		return err
+	}
+	for _, step := range []struct {
+		at   int64
+		data io.Reader
+	}{
+		{at, strings.NewReader(appending.Mark[:len(head)])},
+		{at + int64(len(head)), data},
+		{at, bytes.NewReader(head)},
+	} {
+		if _, err := io.Copy(io.NewOffsetWriter(file, step.at), step.data); err != nil {
+			return err
+		}
+		if err := file.Sync(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // openLocked waits until no other append has the file. Closing it unlocks it.
@@ -101,13 +135,11 @@ func openLocked(ctx context.Context, path string) (*os.File, int64, error) {
 		if err != nil {
 			return nil, 0, err
 		}
-		locked, err := tryLock(file)
-		if locked {
-			var held fs.FileInfo
-			if held, err = file.Stat(); err == nil {
-				if named, err := os.Stat(path); err == nil && os.SameFile(held, named) {
-					return file, held.Size(), nil
-				}
+		locked, err := appending.TryLock(file)
+		if locked && isNamed(file, path) {
+			var size int64
+			if size, err = file.Seek(0, io.SeekEnd); err == nil {
+				return file, size, nil
 			}
 		}
 		_ = file.Close() // nothing was written

@@ -3,7 +3,6 @@
 package outfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -87,7 +86,8 @@ func stage(path string, old fs.FileInfo, o Options) (*File, error) {
 		mode &= o.Source.Mode().Perm() | 0o600
 	}
 	dir, _ := filepath.Split(f.target)
-	if f.file, err = os.OpenFile(dir+".tickproof-"+rand.Text()[:12]+".tmp", os.O_RDWR|os.O_CREATE|os.O_EXCL, mode); err != nil {
+	removeAbandoned(dir)
+	if f.file, err = createHidden(dir, mode); err != nil {
 		return nil, f.explain(err)
 	}
 	f.dst = f.file
@@ -173,7 +173,7 @@ func (f *File) Commit() error {
 		f.file = nil
 		return f.explain(file.Close())
 	}
-	if err := errors.Join(f.explain(f.file.Sync()), f.explain(f.file.Close())); err != nil {
+	if err := errors.Join(f.explain(f.file.Sync()), f.explain(letGo(f.file))); err != nil {
 		return err
 	}
 	// Unlike a rename, a link fails if the name is taken; not every file system has links.

@@ -9,10 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
-	"testing/iotest"
+
+	"github.com/tickproof/tickproof/internal/appending"
 )
 
 func must(t *testing.T, err error) {
@@ -95,18 +97,43 @@ func TestPipeIsWrittenNotReplaced(t *testing.T) {
 	}
 }
 
-func TestFailedSpliceIsUndone(t *testing.T) {
+// watchedStore keeps what a file holds after each write, and fails at one of them.
+type watchedStore struct {
+	*os.File
+	states []string
+	failAt int
+}
+
+func (s *watchedStore) WriteAt(p []byte, offset int64) (int, error) {
+	if len(s.states) == s.failAt {
+		return 0, syscall.ENOSPC
+	}
+	n, err := s.File.WriteAt(p, offset)
+	content, _ := os.ReadFile(s.Name())
+	s.states = append(s.states, string(content))
+	return n, err
+}
+
+func TestSpliceIsMarkedUntilWholeAndUndoneOnFailure(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "archive")
 	must(t, os.WriteFile(path, []byte("keeptail"), 0o600))
-	file, size, err := openLocked(t.Context(), path)
+	file, _, err := openLocked(t.Context(), path)
 	must(t, err)
-	failing := io.MultiReader(strings.NewReader("a long addition"), iotest.ErrReader(syscall.ENOSPC))
-	if err := splice(file, size, 4, failing); !errors.Is(err, syscall.ENOSPC) {
-		t.Error(err)
+	splice, addition := Splice{Keep: 4, Header: 2, From: 2}, io.NewSectionReader(strings.NewReader("H:addition"), 0, 10)
+	for failAt := range 3 {
+		if err := splice.apply(&watchedStore{File: file, failAt: failAt}, addition); !errors.Is(err, syscall.ENOSPC) {
+			t.Error(err)
+		}
+		holds(t, path, "keep")
 	}
-	holds(t, path, "keeptail")
-	must(t, splice(file, size, 4, strings.NewReader("+")))
-	holds(t, path, "keep+")
+	watched := &watchedStore{File: file, failAt: -1}
+	must(t, splice.apply(watched, addition))
+	if marked := "keep" + appending.Mark; !slices.Equal(watched.states, []string{marked, marked + "tion", "keepaddition"}) {
+		t.Errorf("%q", watched.states)
+	}
+	splice.Keep = 0
+	must(t, splice.apply(file, addition))
+	holds(t, path, "H:addition")
 
 	stopped, stop := context.WithCancel(t.Context())
 	stop()
@@ -114,4 +141,16 @@ func TestFailedSpliceIsUndone(t *testing.T) {
 		t.Error("the lock does not hold:", err)
 	}
 	must(t, file.Close())
+}
+
+func TestOnlyAbandonedHiddenFilesAreRemoved(t *testing.T) {
+	t.Chdir(t.TempDir())
+	must(t, os.WriteFile(".tickproof-notes.tmp", []byte("the user's"), 0o600))
+	alive, killed := start(t, "alive", "alive", Options{}), start(t, "killed", "killed", Options{})
+	must(t, killed.file.Close()) // as the death of its process does
+	must(t, start(t, "next", "next", Options{}).Commit())
+	must(t, alive.Commit())
+	if left, _ := filepath.Glob("*"); !slices.Equal(left, []string{".tickproof-notes.tmp", "alive", "next"}) {
+		t.Error(left)
+	}
 }

@@ -3,21 +3,13 @@
 package outfile
 
 import (
-	"errors"
 	"io/fs"
 	"os"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
-func tryLock(file *os.File) (bool, error) {
-	err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB)
-	if errors.Is(err, unix.EWOULDBLOCK) || errors.Is(err, unix.EINTR) {
-		return false, nil
-	}
-	return err == nil, err
-}
+// letGo readies a file for being moved or removed. Here it can stay open, and so locked.
+func letGo(*os.File) error { return nil }
 
 // keepOwner gives file the owner of old, as far as it may, and reports whether
 // it has old's group.
