@@ -105,7 +105,7 @@ func (c *Corpus) Files() (map[string][]byte, error) {
 }
 
 // judgedRules concern streams that only a port can make, so no case names them.
-var judgedRules = []string{"ANY-CUT", "ANY-DAMAGE", "ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES"}
+var judgedRules = []string{"ANY-CUT", "ANY-DAMAGE", "ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES", "TKZ-MODEL-WRITTEN"}
 
 // CheckRules compares the cases with their formats' documents: every MUST is
 // exercised, and every rule that a case names is there.
