@@ -163,7 +163,8 @@ func inspectedStream(source *io.SectionReader, p Params) (stream []byte, limit i
 	if err != nil {
 		return nil, 0, err
 	}
-	stream, err = io.ReadAll(io.NewSectionReader(source, 0, source.Size()))
+	stream = make([]byte, source.Size())
+	_, err = io.ReadFull(io.NewSectionReader(source, 0, source.Size()), stream)
 	return stream, int(min(wide, math.MaxInt)), err
 }
 

@@ -35,8 +35,9 @@ type Archive struct {
 	// or why it cannot.
 	Joint func(archive *io.SectionReader, p Params) (Joint, error)
 	// Split gives each chunk as an archive of its own. A damaged archive ends
-	// with a part that is invalid in the same way. Errors are those of reading.
-	Split func(archive *io.SectionReader) iter.Seq2[Part, error]
+	// with a part that is invalid in the same way. Errors are those of reading,
+	// and the refusal of a chunk of more than maxBytes.
+	Split func(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error]
 }
 
 // Joint is the place where an archive can be continued.

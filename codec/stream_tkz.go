@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tkz"
+	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/words"
 )
 
@@ -80,12 +81,16 @@ var tkzArchive = &Archive{
 	Split:   splitTKZ,
 }
 
-func splitTKZ(archive *io.SectionReader) iter.Seq2[Part, error] {
+func splitTKZ(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error] {
 	// What follows a bad header is never read, and a torn payload is as torn when shorter.
 	const longestTail = 64 << 20
 	return func(yield func(Part, error) bool) {
 		shared := min(archive.Size(), tkzHeaderBytes)
 		part := func(from, to, rows int64) bool {
+			if err := (infile.Limit{Bytes: maxBytes, What: "one chunk"}).Check(to - from); err != nil {
+				yield(Part{}, fmt.Errorf("the chunk at byte %d is %w", from, err))
+				return false
+			}
 			p := Part{make([]byte, shared+to-from), shared, from - shared, rows}
 			_, err := io.ReadFull(io.MultiReader(io.NewSectionReader(archive, 0, shared), io.NewSectionReader(archive, from, to-from)), p.Stream)
 			return yield(p, err) && err == nil

@@ -35,6 +35,7 @@ func newEncodeCommand() *cobra.Command {
 	flags.BoolVar(&e.Append, "append", false, "add the rows to an archive, or begin one")
 	flags.BoolVar(&e.DropTorn, "drop-torn", false, "with --append, repeat an interrupted append: remove what it left unfinished, and add each row once")
 	flags.BoolVar(&e.Unpack, "unpack", false, "store the text inside a gzip or zstd file, where the format stores bytes")
+	flags.IntVar(&e.Limit, "limit", filecodec.DefaultRows, "the most `rows` to hold, for a format that is coded in memory")
 	ticks := addTickFlags(cmd)
 	addDropColumnsFlag(cmd, ticks)
 	params := addCodecParamFlags(cmd, codec.Encode)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/filecodec"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/synthetic/futures"
@@ -109,7 +111,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, args []string) (err error) {
 	if cmd.Flags().Changed("n") || cmd.Flags().Changed(codec.ParamBlock) {
 		return errors.New("--n and --block are for a scenario; a file has its own")
 	}
-	return inspectFile(cmd.OutOrStdout(), in, format, params)
+	return f.inspectFile(cmd.OutOrStdout(), in, format, params)
 }
 
 func (f *inspectFlags) inspectScenario(w io.Writer, s scenario.Scenario, format *codec.Format, params codec.Params) error {
@@ -159,22 +161,12 @@ func sectionOf(data []byte) *io.SectionReader {
 	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
 
-func inspectFile(w io.Writer, in *infile.File, format *codec.Format, params codec.Params) error {
-	stream := in.Section
-	if stream == nil {
-		data, err := io.ReadAll(in)
-		if err != nil {
-			return err
-		}
-		stream = sectionOf(data)
+func (f *inspectFlags) inspectFile(w io.Writer, in *infile.File, format *codec.Format, params codec.Params) error {
+	head, err := in.Head(64)
+	if err != nil {
+		return err
 	}
-	if format == nil {
-		head, err := io.ReadAll(io.NewSectionReader(stream, 0, 64))
-		if err != nil {
-			return err
-		}
-		format = codec.Detect(head)
-	}
+	format = cmp.Or(format, codec.Detect(head))
 	inspectable := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool { return f.Inspect == nil })
 	names := strings.Join(codec.Names(inspectable), ", ")
 	switch {
@@ -185,7 +177,10 @@ func inspectFile(w io.Writer, in *infile.File, format *codec.Format, params code
 	case format.Takes(codec.Decode, codec.ParamCount) && params[codec.ParamCount] == "":
 		return fmt.Errorf("a %s stream does not say how many rows it holds; give --count", format.Name)
 	}
-	inspection, err := format.Inspect(stream, params)
+	if err := filecodec.ReadyStream(in, format, int(min(f.limit, math.MaxInt))); err != nil {
+		return err
+	}
+	inspection, err := format.Inspect(in.Section, params)
 	if inspection != nil {
 		inspection.Summary = slices.Insert(inspection.Summary, 0, in.Name+": "+format.Name)
 		if err := printInspection(w, inspection); err != nil {

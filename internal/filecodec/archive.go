@@ -8,16 +8,8 @@ import (
 
 func (r *decodingRun) decodeArchive(values io.Writer) error {
 	archive := r.src
-	if archive.in.Section == nil { // a pipe cannot be read out of order
-		kept, err := infile.Temp(r.ctx, archive.in.Name, func(w io.Writer) error {
-			_, err := io.Copy(w, r.stream)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		defer kept.Close()
-		archive = &meter{ctx: r.ctx, in: kept}
+	if err := ReadyStream(archive.in, r.Format, r.Limit); err != nil {
+		return err
 	}
 	if r.Salvage {
 		intact, err := infile.Temp(r.ctx, archive.in.Name, func(w io.Writer) (err error) {

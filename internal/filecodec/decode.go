@@ -41,8 +41,7 @@ type decodingRun struct {
 	Decoding
 	ctx      context.Context
 	src      *meter
-	stream   *bufio.Reader // src, whose first bytes have been looked at
-	detected *codec.Format // what those bytes name, if anything
+	detected *codec.Format // what the stream's first bytes name, if anything
 	from, to int64
 	notes    []string
 }
@@ -55,7 +54,6 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 	}
 	defer in.Close()
 	r := &decodingRun{Decoding: *d, ctx: ctx, src: &meter{ctx: ctx, in: in}}
-	r.stream = bufio.NewReaderSize(r.src, 64<<10)
 	if err := r.prepare(); err != nil {
 		return nil, err
 	}
@@ -147,8 +145,8 @@ func (r *decodingRun) prepare() (err error) {
 
 // settleFormat goes by the stream's magic, unless the user has named a format.
 func (r *decodingRun) settleFormat() error {
-	head, err := r.stream.Peek(magicBytes)
-	if err != nil && err != io.EOF {
+	head, err := r.src.in.Head(magicBytes)
+	if err != nil {
 		return err
 	}
 	r.detected = codec.Detect(head)
@@ -174,16 +172,13 @@ func (r *decodingRun) decode(values io.Writer) error {
 	case r.ranged() || r.Salvage:
 		return r.decodeArchive(values)
 	case r.Format.Streaming != nil:
-		return r.Format.Streaming.Decode(values, r.stream, r.Limit)
+		return r.Format.Streaming.Decode(values, bufio.NewReaderSize(r.src, 64<<10), r.Limit)
 	}
-	stream, err := io.ReadAll(r.stream)
+	stream, err := HeldLimit(r.Limit).ReadAll(r.src)
 	if err != nil {
-		return err
+		return NameRefusal(r.src.in, err)
 	}
-	limit := r.Limit
-	if limit == 0 {
-		limit = RowLimit(len(stream))
-	}
+	limit := cmp.Or(r.Limit, RowLimit(int64(len(stream))))
 	all, err := r.Format.Decode(nil, stream, r.Params, limit)
 	if err != nil {
 		return err

@@ -26,6 +26,8 @@ type Encoding struct {
 	Unpack bool
 	// Append adds to an archive, and DropTorn makes that the repeat of an interrupted append.
 	Append, DropTorn bool
+	// Limit is the most rows to gather for a format that is coded in memory; 0 means [DefaultRows].
+	Limit int
 }
 
 func (e *Encoding) check() error {
@@ -38,6 +40,8 @@ func (e *Encoding) check() error {
 		return fmt.Errorf("%s is no archive, so it takes no --append", f.Name)
 	case e.Append && e.Force:
 		return errors.New("--append keeps the archive and --force replaces it; give one of them")
+	case e.Limit < 0:
+		return errors.New("--limit cannot be negative")
 	case e.DropTorn && !e.Append:
 		return errors.New("--drop-torn goes with --append")
 	}
@@ -159,7 +163,8 @@ func (r *encodingRun) newEncoder() (codec.Encoder, error) {
 	if r.Format.Streaming != nil {
 		return r.Format.Streaming.NewEncoder(r.out, r.Params)
 	}
-	return &wholeEncoder{format: r.Format, params: r.Params, dst: &counter{ctx: r.src.ctx, dst: r.out}}, nil
+	dst := &counter{ctx: r.src.ctx, dst: r.out}
+	return &wholeEncoder{format: r.Format, params: r.Params, dst: dst, limit: r.Limit}, nil
 }
 
 func (r *encodingRun) finish(encoder codec.Encoder) error {
@@ -191,6 +196,9 @@ func (r *encodingRun) report() *Report {
 	report.Lines = append(report.Lines, r.summary...)
 	if r.Format.Takes(codec.Decode, codec.ParamCount) {
 		report.addf("the stream does not hold its count; decode it with --format %s --count %d", r.Format.Name, r.rows)
+	}
+	if r.Format.Streaming == nil && HeldLimit(0).Check(size) != nil {
+		report.addf("a stream this large is decoded and checked only with --limit %d", r.rows)
 	}
 	report.addNotes(r.notes...)
 	return report

@@ -21,6 +21,9 @@ func (m *meter) show(title string) {
 	m.bar.Add(int(m.count))
 }
 
+// Size lets a limit refuse the input unread.
+func (m *meter) Size() int64 { return m.in.Size() }
+
 func (m *meter) Read(p []byte) (int, error) {
 	n, err := m.in.Read(p)
 	m.count += int64(n)

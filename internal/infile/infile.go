@@ -3,6 +3,7 @@
 package infile
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -65,6 +66,13 @@ func (f *File) Size() int64 {
 		return -1
 	}
 	return f.Section.Size()
+}
+
+// Head returns the first n bytes, or all if there are fewer. Reading still starts with them.
+func (f *File) Head(n int64) ([]byte, error) {
+	head, err := io.ReadAll(io.LimitReader(f, n))
+	f.src = io.MultiReader(bytes.NewReader(head), f.src)
+	return head, err
 }
 
 func (f *File) Read(p []byte) (int, error) {

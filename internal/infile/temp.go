@@ -29,6 +29,23 @@ func Temp(ctx context.Context, name string, fill func(io.Writer) error) (*File, 
 	return f, nil
 }
 
+// Spool gives a pipe a Section, by copying it into a temporary file within the limit.
+// Only [File.Head] may have read from it. A regular file is left as it is.
+func (f *File) Spool(limit Limit) error {
+	if f.Section != nil {
+		return nil
+	}
+	kept, err := Temp(f.ctx, f.Name, func(w io.Writer) error {
+		_, err := io.Copy(w, limit.Reader(f))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	f.Section, f.src, f.closers = kept.Section, kept.src, append(f.closers, kept.closers...)
+	return nil
+}
+
 type remover string
 
 func (r remover) Close() error { return os.Remove(string(r)) }

@@ -145,9 +145,12 @@ func (c *Cursor) Fail(err *codecerr.Error) {
 	}
 }
 
+// KeepsValues reports whether rows that are emitted now become part of the reading.
+func (c *Cursor) KeepsValues() bool { return c.OK() && !c.options.NoValues }
+
 // Emit adds one decoded row of 64-bit words.
 func (c *Cursor) Emit(row ...uint64) {
-	if c.OK() {
+	if c.KeepsValues() {
 		for _, word := range row {
 			c.reading.Values = binary.LittleEndian.AppendUint64(c.reading.Values, word)
 		}
@@ -156,7 +159,7 @@ func (c *Cursor) Emit(row ...uint64) {
 
 // EmitBytes adds decoded rows that are in wire form already.
 func (c *Cursor) EmitBytes(rows []byte) {
-	if c.OK() {
+	if c.KeepsValues() {
 		c.reading.Values = append(c.reading.Values, rows...)
 	}
 }

@@ -30,6 +30,9 @@ type Field struct {
 type Options struct {
 	// Limit is the most rows to decode; 0 means [codecerr.DefaultLimit].
 	Limit int
+	// NoValues leaves [Reading.Values] empty, so that memory does not grow with the rows. In a
+	// very long block, a rule that depends on all its values then gives way to a general one.
+	NoValues bool
 	// OnField, if set, gets every field in stream order. On an error the last
 	// one is the offending field, or as much of it as the stream holds.
 	OnField func(Field)

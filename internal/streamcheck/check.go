@@ -77,7 +77,11 @@ func (c *checker) checkPart(p part) error {
 		return c.noteError(&c.Valid, p, decodeErr)
 	}
 	if decodeErr != nil {
-		reading := c.format.Read(p.Stream, c.params, plain.Options{Limit: c.limit})
+		// The values are needed only if the plain reader accepts what the codec did not.
+		reading := c.format.Read(p.Stream, c.params, plain.Options{Limit: c.limit, NoValues: true})
+		if reading.Err == nil {
+			reading = c.format.Read(p.Stream, c.params, plain.Options{Limit: c.limit})
+		}
 		if reading.Err != nil && reading.Err.Kind == codecerr.ErrLimit {
 			return c.noteError(&c.Valid, p, decodeErr)
 		}
@@ -91,7 +95,8 @@ func (c *checker) checkPart(p part) error {
 	c.values = values
 	if c.Canonical.Status != No {
 		if c.compareWithEncoder(p, values); c.Canonical.Status == No && decodeErr == nil {
-			if err := c.noteReading(&c.Valid, p, c.format.Read(p.Stream, c.params, plain.Options{Limit: c.limit})); err != nil {
+			reading := c.format.Read(p.Stream, c.params, plain.Options{Limit: c.limit, NoValues: true})
+			if err := c.noteReading(&c.Valid, p, reading); err != nil {
 				return err
 			}
 		}
@@ -124,6 +129,9 @@ func (c *checker) audit(p part) error {
 	if c.ticks == nil || c.Input.Status == No {
 		c.Canonical.lower(Answer{Status: NotChecked, Detail: "the headers can be judged only against the ticks, given as --input"})
 		return nil
+	}
+	if p.Rows > int64(c.limit) {
+		return c.overLimit(fmt.Sprintf("a chunk has %d rows and the limit is %d", p.Rows, c.limit))
 	}
 	values, err := c.ticks.next(p.Rows)
 	if err != nil {

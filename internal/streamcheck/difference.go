@@ -59,7 +59,7 @@ func (file *File) firstOtherChoice(p part, want []byte) Answer {
 // fieldsFrom returns the field that holds a bit, and some after it.
 func (file *File) fieldsFrom(stream []byte, bit int64) (fields []plain.Field) {
 	stream = stream[:min(int64(len(stream)), bit/8+bytesSearched)]
-	file.format.Read(stream, file.params, plain.Options{Limit: file.limit, OnField: func(field plain.Field) {
+	file.format.Read(stream, file.params, plain.Options{Limit: file.limit, NoValues: true, OnField: func(field plain.Field) {
 		if field.Bit+field.Width > bit && len(fields) < fieldsSearched {
 			fields = append(fields, field)
 		}

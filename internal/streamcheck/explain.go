@@ -35,7 +35,7 @@ func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 		if err != nil {
 			return valid, err
 		}
-		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, OnField: func(field plain.Field) {
+		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, NoValues: true, OnField: func(field plain.Field) {
 			repeated := p.Skipped > 0 && field.Bit < 8*p.Shared
 			if !repeated && p.Bit(field.Bit)+max(field.Width, 1) > from {
 				printField(w, p, field)

@@ -21,12 +21,8 @@ import (
 	"github.com/tickproof/tickproof/internal/plain"
 )
 
-const (
-	// headBytes hold the magic and the parameters of a format that can be streamed.
-	headBytes = 256
-	// maxHeld is the longest stream that is read into memory.
-	maxHeld = 1 << 30
-)
+// headBytes hold the magic and the parameters of a format that can be streamed.
+const headBytes = 256
 
 // Options say how to read a file.
 type Options struct {
@@ -43,7 +39,8 @@ type File struct {
 	head   []byte
 	format *codec.Format
 	params codec.Params
-	limit  int
+	limit  int          // on rows
+	held   infile.Limit // on the bytes in memory
 }
 
 // Open opens path, or stdin if path is "-".
@@ -55,25 +52,31 @@ func Open(ctx context.Context, path string, stdin io.Reader, o Options) (*File, 
 	if err != nil {
 		return nil, err
 	}
-	if pipe := in; pipe.Section == nil { // the stream is read more than once
-		defer pipe.Close()
-		if in, err = infile.Temp(ctx, pipe.Name, func(w io.Writer) error {
-			_, err := io.Copy(w, pipe)
-			return err
-		}); err != nil {
-			return nil, err
-		}
-	}
-	file := &File{ctx: ctx, in: in, params: o.Params, limit: cmp.Or(o.Limit, filecodec.RowLimit(int(min(in.Size(), maxHeld))))}
-	if file.head, err = io.ReadAll(io.NewSectionReader(in.Section, 0, headBytes)); err == nil {
-		file.format = cmp.Or(o.Format, codec.Detect(file.head))
-		err = file.checkFormat()
-	}
-	if err != nil {
+	file := &File{ctx: ctx, in: in, params: o.Params, held: filecodec.HeldLimit(o.Limit)}
+	if err := file.prepare(o); err != nil {
 		in.Close()
 		return nil, err
 	}
 	return file, nil
+}
+
+// prepare finds the format and the limit on rows, and makes the stream readable more than once.
+func (file *File) prepare(o Options) (err error) {
+	if file.head, err = file.in.Head(headBytes); err != nil {
+		return err
+	}
+	file.format = cmp.Or(o.Format, codec.Detect(file.head))
+	if err := file.checkFormat(); err != nil {
+		return err
+	}
+	if err := filecodec.ReadyStream(file.in, file.format, o.Limit); err != nil {
+		return err
+	}
+	file.limit = cmp.Or(o.Limit, filecodec.RowLimit(file.in.Size()))
+	if file.format.Archive != nil { // the limit is on one chunk, however long the archive
+		file.limit = cmp.Or(o.Limit, codecerr.DefaultLimit)
+	}
+	return nil
 }
 
 func (file *File) checkFormat() error {
@@ -113,7 +116,8 @@ func (file *File) parts() iter.Seq2[part, error] {
 			return
 		}
 		row := int64(0)
-		for p, err := range file.format.Archive.Split(file.in.Section) {
+		for p, err := range file.format.Archive.Split(file.in.Section, file.held.Bytes) {
+			err = filecodec.NameRefusal(file.in, err)
 			if !yield(part{p, row}, cmp.Or(err, file.ctx.Err())) {
 				return
 			}
@@ -123,12 +127,8 @@ func (file *File) parts() iter.Seq2[part, error] {
 }
 
 func (file *File) whole() ([]byte, error) {
-	if file.in.Size() > maxHeld {
-		return nil, fmt.Errorf("%s would have to be held in memory, and is longer than %d bytes", file.in.Name, maxHeld)
-	}
-	stream := make([]byte, file.in.Size())
-	_, err := io.ReadFull(file.reader(), stream)
-	return stream, err
+	stream, err := file.held.ReadAll(file.reader())
+	return stream, filecodec.NameRefusal(file.in, err)
 }
 
 func (file *File) reader() io.Reader { return io.NewSectionReader(file.in.Section, 0, file.in.Size()) }
@@ -153,10 +153,14 @@ func (file *File) noteError(valid *Answer, p part, err error) error {
 	case !ok:
 		return err
 	case broken.Kind == codecerr.ErrLimit:
-		return fmt.Errorf("%s was not judged: %s (%s)\nit is damaged or very long; if there is memory for it, raise --limit", file.in.Name, broken.Detail, broken.Rule)
+		return file.overLimit(fmt.Sprintf("%s (%s)", broken.Detail, broken.Rule))
 	}
 	valid.lower(p.no(broken))
 	return nil
+}
+
+func (file *File) overLimit(detail string) error {
+	return fmt.Errorf("%s was not judged: %s\nit is damaged or very long; if there is memory for it, raise --limit", file.in.Name, detail)
 }
 
 func (p part) no(err *codecerr.Error) Answer {

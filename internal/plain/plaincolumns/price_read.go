@@ -15,17 +15,28 @@ func ReadPrice(stream []byte, options plain.Options) *plain.Reading {
 	var state xorState
 	for r.Row = 0; r.Row < r.count && r.OK(); {
 		rows := min(block, r.count-r.Row)
-		// The rules of a block's header depend on all its values, so it is read twice.
-		scout, scoutState := r.scout(), state
-		scout.priceBlock(rows, &scoutState, &survey{})
 		var s survey
-		if ahead := scout.Finish(); ahead.Err == nil {
-			values, _ := wireWords(ahead.Values, 1)
-			s = newSurvey(values, state)
+		if r.KeepsValues() || rows <= longestSurveyed {
+			s = r.surveyAhead(rows, state)
 		}
 		r.priceBlock(rows, &state, &s)
 	}
 	return r.finish()
+}
+
+// longestSurveyed is the longest block whose values are held even if the caller wants none.
+const longestSurveyed = 1 << 18
+
+// surveyAhead reads the next block a first time, since the rules of its header depend on all its values.
+func (r *reader) surveyAhead(rows int, state xorState) survey {
+	scout, scoutState := r.scout(), state
+	scout.priceBlock(rows, &scoutState, &survey{})
+	ahead := scout.Finish()
+	if ahead.Err != nil {
+		return survey{}
+	}
+	values, _ := wireWords(ahead.Values, 1)
+	return newSurvey(values, state)
 }
 
 func (r *reader) priceBlock(rows int, state *xorState, s *survey) {

@@ -9,17 +9,22 @@ import (
 
 // describe returns a header with the fields that any encoder must agree on.
 func describe(ticks []tkzmodel.Tick) header {
-	h := header{model: ourModel, count: int64(len(ticks))}
-	for i, t := range ticks {
-		if i == 0 {
-			h.FirstTime, h.least, h.greatest = t.Time, t.Time, t.Time
-		}
-		h.last, h.least, h.greatest = t.Time, min(h.least, t.Time), max(h.greatest, t.Time)
-		for _, word := range []uint64{uint64(t.Time), math.Float64bits(t.Bid), math.Float64bits(t.Ask)} {
-			h.checksum = tkzmodel.Mix(h.checksum^uint32(word), uint32(word>>32))
-		}
+	h := header{model: ourModel}
+	for _, t := range ticks {
+		h.add(t)
 	}
 	return h
+}
+
+// add takes one more tick into the header's count, times and checksum.
+func (h *header) add(t tkzmodel.Tick) {
+	if h.count++; h.count == 1 {
+		h.FirstTime, h.least, h.greatest = t.Time, t.Time, t.Time
+	}
+	h.last, h.least, h.greatest = t.Time, min(h.least, t.Time), max(h.greatest, t.Time)
+	for _, word := range []uint64{uint64(t.Time), math.Float64bits(t.Bid), math.Float64bits(t.Ask)} {
+		h.checksum = tkzmodel.Mix(h.checksum^uint32(word), uint32(word>>32))
+	}
 }
 
 // regularPrices returns each side's regular prices as units, and how many

@@ -190,21 +190,26 @@ func (r *reader) payload(h *header, payload []byte) {
 	r.Choice("TKZ-PAYLOAD-CHOICE")
 	p := tkzmodel.Get()
 	defer p.Release()
-	ticks, fault := decode(p, h, payload)
+	var want header
+	var ticks []tkzmodel.Tick
+	fault := decode(p, h, payload, func(t tkzmodel.Tick) {
+		if want.add(t); r.KeepsValues() {
+			ticks = append(ticks, t)
+		}
+	})
 	for _, rule := range p.Rules() {
 		r.Also(rule)
 	}
-	if len(ticks) > 0 {
+	if want.count > 0 {
 		r.Also("TKZ-MODEL")
 	}
 	if fault != tkzmodel.NoFault {
-		r.Invalid(fault.Rule(), "at tick %d of the chunk, %v", len(ticks), fault)
+		r.Invalid(fault.Rule(), "at tick %d of the chunk, %v", want.count, fault)
 	} else if p.Unread() > 0 {
 		r.Invalid("TKZ-PAYLOAD-EXTRA", "%d bytes of the payload are left over", p.Unread())
 	} else if p.Unread() < 0 {
 		r.Also("TKZ-PAYLOAD-ZEROS")
 	}
-	want := describe(ticks)
 	if want.checksum != h.checksum {
 		r.Fail(codecerr.Corrupt("TKZ-CHECKSUM-MISMATCH", h.bit+8*20, "the ticks' checksum is %#08x, not %#08x", want.checksum, h.checksum))
 	}
@@ -216,17 +221,17 @@ func (r *reader) payload(h *header, payload []byte) {
 	}
 }
 
-func decode(p *tkzmodel.Payload, h *header, payload []byte) (ticks []tkzmodel.Tick, fault tkzmodel.Fault) {
+func decode(p *tkzmodel.Payload, h *header, payload []byte, take func(tkzmodel.Tick)) tkzmodel.Fault {
 	p.StartDecoding(payload, h.Grid, int(h.count))
 	p.Observe(nil)
 	for range h.count {
 		t, fault := p.Decode()
 		if fault != tkzmodel.NoFault {
-			return ticks, fault
+			return fault
 		}
-		ticks = append(ticks, t)
+		take(t)
 	}
-	return ticks, tkzmodel.NoFault
+	return tkzmodel.NoFault
 }
 
 func (h *header) compareTimes(want *header, rule string) *codecerr.Error {

@@ -157,8 +157,8 @@ func Repair(stream []byte) {
 		if budget -= h.count; budget < 0 || h.model != ourModel {
 			return
 		}
-		ticks, _ := decode(p, &h, h.payloadIn(stream))
-		got := describe(ticks)
+		var got header
+		decode(p, &h, h.payloadIn(stream), got.add)
 		h.checksum, h.last, h.least, h.greatest = got.checksum, got.last, got.least, got.greatest
 		h.appendTo(stream[:h.bit/8])
 	}
