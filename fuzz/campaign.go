@@ -51,6 +51,7 @@ type subject struct {
 	tally
 	investigated int
 	background   judge.Background
+	repeats      []judge.Repeat
 }
 
 // Run fuzzes a port. If ctx ends, the report covers what was judged until then.
@@ -66,7 +67,10 @@ func Run(ctx context.Context, open port.Opener, options Options) (*judge.Report,
 		return nil, err
 	}
 	began := time.Now()
-	if err := c.search(ctx, began); err != nil && (ctx.Err() == nil || c.next == 0) {
+	if err = c.search(ctx, began); err == nil {
+		err = c.decodeAfresh(ctx)
+	}
+	if err != nil && (ctx.Err() == nil || c.next == 0) {
 		return nil, err
 	}
 	c.report.Fuzz = &judge.FuzzRun{Seed: c.Seed, Cases: c.next, Seconds: time.Since(began).Seconds(), Interrupted: ctx.Err() != nil}
@@ -87,6 +91,7 @@ func (c *campaign) prepare() error {
 	}
 	c.report = judge.NewReport(info, claimed, c.Require)
 	c.report.Notes = notes
+	c.report.NoteFormats(info.Formats, formats)
 	for _, format := range formats {
 		c.subjects = append(c.subjects, &subject{Subject: judge.NewSubject(info, format, claimed), tally: newTally()})
 	}
@@ -102,6 +107,7 @@ func (c *campaign) search(ctx context.Context, began time.Time) error {
 			return err
 		}
 		c.next++
+		s.keepForRestart(drawn, checks[0], results[0])
 		for i := range results {
 			if results[i].Status == judge.Fail && results[i].SameAs == "" && err == nil {
 				err = c.follow(ctx, failure{s, drawn, checks[i], &results[i]})

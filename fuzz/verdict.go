@@ -108,8 +108,8 @@ func (c *campaign) conclude() {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s fails in more ways than were shrunk; mend these and fuzz again.", s.Format.Name))
 		}
 	}
-	if unsupported > 0 && !c.AllowSkips {
-		r.Problems = append(r.Problems, fmt.Sprintf("the port answered unsupported to %d cases; --allow-skips accepts that", unsupported))
+	if unsupported > 0 {
+		r.NoteUnanswered(fmt.Sprintf("the port answered unsupported to %d cases", unsupported), c.AllowSkips)
 	}
 	if !applies || c.next < len(c.subjects) {
 		r.Problems = append(r.Problems, "a format had no case at a required level")

@@ -9,10 +9,21 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/infile"
 )
+
+// sizeLimit holds for a file, and for the JSON files of a folder together.
+var sizeLimit = infile.Limit{Bytes: 1 << 30, What: "vector files"}
+
+// folderLimits stop the search of a folder that was never meant to be read as vectors.
+type folderLimits struct{ entries, jsonFiles int }
+
+// An export of the whole corpus, with a port's results, has about a tenth of these entries.
+var defaultFolderLimits = folderLimits{entries: 1_000_000, jsonFiles: 20_000}
 
 // ReadDir returns the vectors in one file, or in a folder and the folders below
 // it. It passes over files that are something else, but never over a damaged one.
+// It refuses more than 1 GiB of JSON, 20,000 JSON files or a million files of any kind.
 func ReadDir(path string) ([]*Case, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -20,7 +31,7 @@ func ReadDir(path string) ([]*Case, error) {
 	}
 	names := []string{path}
 	if info.IsDir() {
-		if names, err = jsonFiles(path); err != nil {
+		if names, err = jsonFiles(path, defaultFolderLimits); err != nil {
 			return nil, err
 		}
 	}
@@ -49,7 +60,7 @@ func ReadDir(path string) ([]*Case, error) {
 }
 
 func readFile(name string) ([]*Case, error) {
-	text, err := os.ReadFile(name)
+	text, err := sizeLimit.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}
@@ -60,19 +71,34 @@ func readFile(name string) ([]*Case, error) {
 	return cases, nil
 }
 
-func jsonFiles(dir string) (names []string, err error) {
+func jsonFiles(dir string, most folderLimits) (names []string, err error) {
 	// The separator makes the walk follow dir if it is a link.
 	root := dir + string(filepath.Separator)
+	entries, size := 0, int64(0)
 	err = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || name == root {
 			return err
+		}
+		if entries++; entries > most.entries {
+			return fmt.Errorf("%s holds more than %d files, the limit for a folder of vectors", dir, most.entries)
 		}
 		hidden := strings.HasPrefix(entry.Name(), ".")
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !hidden && !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".json") {
-			names = append(names, name)
+		if hidden || entry.IsDir() || !strings.EqualFold(filepath.Ext(name), ".json") {
+			return nil
+		}
+		if names = append(names, name); len(names) > most.jsonFiles {
+			return fmt.Errorf("%s holds more than %d JSON files, the limit for a folder of vectors", dir, most.jsonFiles)
+		}
+		info, err := os.Stat(name)
+		if err != nil {
+			return err
+		}
+		size += info.Size()
+		if err := sizeLimit.Check(size); err != nil {
+			return fmt.Errorf("with %s, the JSON in %s is %w", name, dir, err)
 		}
 		return nil
 	})

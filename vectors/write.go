@@ -116,7 +116,11 @@ func mergedFile(path string, cases []*Case) ([]byte, error) {
 			return nil, fmt.Errorf("%s holds another version of case %s; remove the file or choose another folder", path, c.ID())
 		}
 	}
-	return marshalFile(merged)
+	text, err := marshalFile(merged)
+	if tooLarge := sizeLimit.Check(int64(len(text))); tooLarge != nil {
+		return nil, fmt.Errorf("%s would be %w; choose another folder", path, tooLarge)
+	}
+	return text, err
 }
 
 // sameQuestion reports whether two cases ask the same of a port.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
@@ -53,13 +54,16 @@ func newReportCommand() *cobra.Command {
 	return cmd
 }
 
+// reportLimit is some ten times the report on a port that fails the whole corpus.
+var reportLimit = infile.Limit{Bytes: 256 << 20, What: "a report"}
+
 func readReports(paths []string, output string) (reports []report.Named, err error) {
 	page, _ := os.Stat(output) // there need be none yet
 	for _, path := range paths {
 		if input, err := os.Stat(path); err == nil && os.SameFile(input, page) {
 			return nil, fmt.Errorf("the page would replace %s, which it is made from", path)
 		}
-		text, err := readText(path)
+		text, err := readText(path, reportLimit)
 		if err != nil {
 			return nil, err
 		}

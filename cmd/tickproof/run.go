@@ -2,12 +2,12 @@ package main
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
@@ -102,7 +102,7 @@ func (f *runFlags) options(cmd *cobra.Command) (options judge.Options, err error
 		}
 	}
 	if cmd.Flags().Changed("known-failures") {
-		text, err := readText(f.known)
+		text, err := readText(f.known, judge.KnownFailuresLimit)
 		if err != nil {
 			return options, err
 		}
@@ -114,8 +114,8 @@ func (f *runFlags) options(cmd *cobra.Command) (options judge.Options, err error
 }
 
 // readText returns a file as UTF-8.
-func readText(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+func readText(path string, limit infile.Limit) ([]byte, error) {
+	data, err := limit.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -75,11 +75,15 @@ type Codec[T Row] struct {
 	// With TICKPROOF_WRITE_KNOWN_FAILURES=1 in the environment, Run writes it.
 	KnownFailures string
 	// Timeout limits each call; 10 seconds if zero. A call that passes it fails
-	// but runs on, and memory is not limited: only a process can be stopped.
+	// but runs on: only a process can be stopped.
 	Timeout time.Duration
+	// Memory limits the bytes that a call may allocate and touch; 2 GiB if zero.
+	// A call that passes it fails once it has returned. It is measured on Linux only.
+	Memory int64
 }
 
-// Run judges a codec as one format, with a subtest for each rule.
+// Run judges a codec as one format, with a subtest for each rule, and a skipped
+// one for each way in which the run asks less than the whole suite.
 func Run[T Row](t *testing.T, format string, c Codec[T]) {
 	t.Helper()
 	report, err := c.judge(t.Context(), format)
@@ -96,6 +100,9 @@ func Run[T Row](t *testing.T, format string, c Codec[T]) {
 	}
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
 		t.Run(rule, func(t *testing.T) { reportRule(t, rule, byRule[rule]) })
+	}
+	for _, narrowing := range report.Narrowed {
+		t.Run("NARROWED-by-"+narrowing.By, func(t *testing.T) { t.Skip(safetext.Line(narrowing.String())) })
 	}
 	verdict := report.Formats[0]
 	if layout := verdict.Layout; layout != nil {
@@ -151,6 +158,7 @@ func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error)
 		}
 	}
 	open := adapter.InProcess(adapter.Adapter{Name: "codec", Codecs: map[string]adapter.Codec{format.Name: c.inWireForm(format)}, StrictPanics: true}, timeout)
+	open = watchMemory(open, cmp.Or(c.Memory, port.DefaultMemory))
 	if c.KnownFailures == "" {
 		return judge.Run(ctx, open, options)
 	}
@@ -164,7 +172,7 @@ func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error)
 			return nil, err
 		}
 	}
-	text, err := os.ReadFile(c.KnownFailures)
+	text, err := judge.KnownFailuresLimit.ReadFile(c.KnownFailures)
 	if err == nil {
 		options.Known, err = judge.ParseKnownFailures(string(text))
 	}

@@ -6,8 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/tickproof/tickproof/codec/gorilla"
@@ -44,6 +47,15 @@ func TestUsersOwn(t *testing.T) {
 			}
 			return values, nil
 		}
+	case "greedy":
+		c.Memory, c.Cases = 16<<20, []string{"gorilla-xor/reject"}
+		var once sync.Once
+		c.Decode = func(stream []byte, p codectest.Params) ([]float64, error) {
+			once.Do(func() { runtime.KeepAlive(slices.Repeat([]byte{1}, 96<<20)) })
+			return decode(stream, p)
+		}
+	case "narrowed":
+		c.Cases = []string{"gorilla-xor/reject"}
 	case "nan":
 		c.Decode = func(stream []byte, p codectest.Params) ([]float64, error) {
 			values, err := decode(stream, p)
@@ -57,12 +69,14 @@ func TestUsersOwn(t *testing.T) {
 	codectest.Run(t, format, c)
 }
 
+const verbose = "VERBOSE=1"
+
 func usersTest(t *testing.T, env ...string) (output string, passed bool) {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("starts a program")
 	}
-	cmd := exec.Command(os.Args[0], "-test.run=^TestUsersOwn$")
+	cmd := exec.Command(os.Args[0], "-test.run=^TestUsersOwn$", "-test.v="+strconv.FormatBool(slices.Contains(env, verbose)))
 	cmd.Env = append(os.Environ(), env...)
 	out, err := cmd.CombinedOutput()
 	if err != nil && !errors.As(err, new(*exec.ExitError)) {
@@ -80,6 +94,22 @@ func TestFaultFailsTheSubtestOfItsRule(t *testing.T) {
 		if output, passed := usersTest(t, "FAULT="+fault); passed || !strings.Contains(output, want) || strings.Contains(output, "/XOR-ZERO") {
 			t.Errorf("%s: passed %v:\n%s", fault, passed, output)
 		}
+	}
+}
+
+func TestTooMuchMemoryFails(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("memory is measured on Linux only")
+	}
+	if output, passed := usersTest(t, "FAULT=greedy"); passed || !strings.Contains(output, "--- FAIL: TestUsersOwn/PORT-MEMORY") {
+		t.Errorf("passed %v:\n%s", passed, output)
+	}
+}
+
+func TestNarrowedRunSaysSo(t *testing.T) {
+	output, passed := usersTest(t, "FAULT=narrowed", verbose)
+	if !passed || !strings.Contains(output, "--- SKIP: TestUsersOwn/NARROWED-by-case") {
+		t.Errorf("passed %v:\n%s", passed, output)
 	}
 }
 

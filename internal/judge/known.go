@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -210,6 +211,9 @@ func (r *Report) KnownFailuresText() []byte {
 	var text bytes.Buffer
 	text.WriteString("# Known failures, for `tickproof run --known-failures FILE`.\n" +
 		"# Every case of these formats must pass, unless it is listed below with the cause of its failure.\n")
+	for _, narrowing := range r.Narrowed {
+		fmt.Fprintln(&text, "#", safetext.Line(narrowing.String()))
+	}
 	for _, format := range r.Formats {
 		fmt.Fprintln(&text, "format", format.Format)
 	}

@@ -28,7 +28,7 @@ func plan(info port.Info, options Options) (*run, error) {
 		return nil, err
 	}
 	r.report.Notes = notes
-	if len(options.Formats)+len(options.Patterns) == 0 {
+	if len(options.Formats) == 0 {
 		r.noteOtherVectors(formats)
 	}
 	matched := make([]bool, len(options.Patterns))
@@ -44,6 +44,7 @@ func plan(info port.Info, options Options) (*run, error) {
 		return nil, fmt.Errorf("there are no vectors for %s", strings.Join(codec.Names(formats), ", "))
 	}
 	r.tasks = append(r.tasks, r.lateTasks...)
+	r.noteSelection(info, formats)
 	return r, nil
 }
 
@@ -76,10 +77,10 @@ func ChooseFormats(info port.Info, wanted []*codec.Format) (formats []*codec.For
 // offer. Recorded ones stand for users' files, so dropping their format fails the run.
 func (r *run) noteOtherVectors(offered []*codec.Format) {
 	for _, format := range codec.All() {
-		at := slices.IndexFunc(r.Vectors, func(c *vectors.Case) bool { return c.Format == format.Name })
+		chosen := func(c *vectors.Case) bool { return c.Format == format.Name && c.Matches(r.Patterns) }
 		switch {
-		case at < 0 || slices.Contains(offered, format):
-		case slices.ContainsFunc(r.Vectors, func(c *vectors.Case) bool { return c.Format == format.Name && c.Recorded }):
+		case slices.Contains(offered, format) || !slices.ContainsFunc(r.Vectors, chosen):
+		case slices.ContainsFunc(r.Vectors, func(c *vectors.Case) bool { return c.Recorded && chosen(c) }):
 			r.report.Problems = append(r.report.Problems, fmt.Sprintf("the port does not offer %s, of which there are recorded streams; --format leaves a format out", format.Name))
 		default:
 			r.report.Notes = append(r.report.Notes, fmt.Sprintf("The vectors of %s were not judged, as the port does not offer it.", format.Name))

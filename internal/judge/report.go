@@ -26,6 +26,8 @@ type Report struct {
 	Required []spec.Level `json:"required"`
 	Passed   bool         `json:"passed"`
 	Totals   Counts       `json:"totals"`
+	// Narrowed is empty for a full run, and nil in a report of 0.1.0, which did not say.
+	Narrowed []Narrowing `json:"narrowed"`
 	// Problems fail the run although no level does.
 	Problems []string        `json:"problems,omitempty"`
 	Notes    []string        `json:"notes,omitempty"`
@@ -49,13 +51,16 @@ func NewReport(info port.Info, claimed claims.Set, required []spec.Level) *Repor
 	if len(required) == 0 {
 		required = spec.Levels()
 	}
-	return &Report{
+	r := &Report{
 		Schema:   ReportSchema,
 		Version:  version.Number,
 		Port:     PortInfo{Name: safetext.Clip(info.Name, 100), Version: safetext.Clip(info.Version, 100), Claims: claimed},
 		Required: required,
+		Narrowed: []Narrowing{},
 		Cases:    []Result{},
 	}
+	r.noteLevelsAndClaims()
+	return r
 }
 
 // PortInfo is what the port said of itself, and the claims in force.

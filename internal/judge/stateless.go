@@ -19,43 +19,73 @@ func (r *run) repeatPasses(ctx context.Context, p port.Port) error {
 			return err
 		}
 	}
-	return r.decodeAfresh(ctx, p)
+	return DecodeAfresh(ctx, p, r.repeats())
 }
 
-// decodeAfresh repeats some round trips that passed, with every stream written
-// before the port is started again to decode them. Otherwise an encoder could
-// leave a part of its input in memory, where only the very next call finds it.
-func (r *run) decodeAfresh(ctx context.Context, p port.Port) error {
-	type repeat struct {
-		trial
-		result *Result
-	}
-	var repeats []*repeat
+// Repeat is a check that has passed, and is to be put again.
+type Repeat struct {
+	Subject *Subject
+	Case    *vectors.Case
+	Check   vectors.Check
+	// Result becomes a failure if the check does not pass again.
+	Result *Result
+}
+
+// ReadsOwnStream reports whether only the port's own decoder can tell if a check passes.
+func (s *Subject) ReadsOwnStream(check vectors.Check) bool {
+	encodes := check == vectors.CheckEncode || check == vectors.CheckRoundTrip
+	return encodes && (!s.Format.KnownBytes() || s.Variant != "")
+}
+
+// repeats chooses what to decode on a fresh port. Of the corpus that is the few
+// cases that are also cut. Of given vectors it is every recorded stream, which
+// was decoded right after its values were encoded, and every round trip.
+func (r *run) repeats() (repeats []Repeat) {
 	for _, t := range r.tasks {
-		checks := t.subject.Checks(t.c)
-		if t.checks[0] != checks[0] || t.results[0].Status != Pass || !slices.Contains(checks, vectors.CheckCut) {
-			continue
+		worthIt := r.Vectors != nil || slices.Contains(t.subject.Checks(t.c), vectors.CheckCut)
+		for i, check := range t.checks {
+			wanted := t.subject.ReadsOwnStream(check) && worthIt
+			if t.c.Recorded {
+				wanted = check == vectors.CheckDecode
+			}
+			if wanted && t.results[i].Status == Pass {
+				repeats = append(repeats, Repeat{t.subject, t.c, check, &t.results[i]})
+			}
 		}
-		again := &repeat{trial{Subject: t.subject, ctx: ctx, port: p}, &t.results[0]}
-		again.c, _, _ = t.subject.adapt(t.c)
-		if outcome := again.stream(); again.err != nil {
-			return again.err
-		} else if outcome.Status == port.OK {
-			repeats = append(repeats, again)
+	}
+	return repeats
+}
+
+// DecodeAfresh repeats checks, with every stream written before the port is
+// started again to decode them. Otherwise an encoder could leave a part of its
+// input in memory, where only the very next call finds it.
+func DecodeAfresh(ctx context.Context, p port.Port, repeats []Repeat) error {
+	trials := make([]*trial, len(repeats))
+	for i, repeat := range repeats {
+		t := &trial{Subject: repeat.Subject, ctx: ctx, port: p}
+		t.c, _, _ = t.adapt(repeat.Case)
+		if repeat.Check == vectors.CheckDecode || t.stream().Status == port.OK {
+			trials[i] = t
+		}
+		if t.err != nil {
+			return t.err
 		}
 	}
 	if len(repeats) > 0 {
 		p.Restart()
 	}
-	for _, again := range repeats {
-		result := again.checkEncode()
-		if again.err != nil {
-			return again.err
+	for i, repeat := range repeats {
+		if trials[i] == nil {
+			continue
+		}
+		result := trials[i].run(repeat.Check, *repeat.Result)
+		if err := trials[i].err; err != nil {
+			return err
 		}
 		if result.Status != Fail {
 			continue
 		}
-		*again.result = result.dependent("the decoder depends on what the encoder has just left in memory; without that, ")
+		*repeat.Result = result.dependent("the decoder depends on what the encoder has just left in memory; without that, ")
 		if result.Cause == Timeout || result.Cause == OutOfMemory {
 			break // each takes seconds
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
@@ -56,6 +57,8 @@ type LevelVerdict struct {
 	Level spec.Level `json:"level"`
 	State State      `json:"state"`
 	Counts
+	// LeftOut counts the level's cases that the run's patterns did not select.
+	LeftOut int `json:"left_out,omitempty"`
 	// Reason is given where the level's own failures do not explain its state.
 	Reason string `json:"reason,omitempty"`
 }
@@ -70,9 +73,12 @@ type FormatVerdict struct {
 
 // tally is what a format's results show beyond their counts.
 type tally struct {
-	counts     map[spec.Level]*Counts
-	gaveUp     map[spec.Level]bool
-	breakdowns Counts // outside the hardened cases
+	counts  map[spec.Level]*Counts
+	gaveUp  map[spec.Level]bool
+	leftOut map[spec.Level]int
+	// recordedSkips count recorded streams that the port was not held to.
+	recordedSkips map[spec.Level]int
+	breakdowns    Counts // outside the hardened cases
 	// taken and turnedDown count the answers to valid streams.
 	taken, turnedDown int
 }
@@ -87,7 +93,15 @@ func (t *tally) countValid(r Result) {
 }
 
 func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatVerdict, error) {
-	t := tally{counts: map[spec.Level]*Counts{spec.Lossless: {}, spec.Canonical: {}, spec.Hardened: {}}, gaveUp: map[spec.Level]bool{}}
+	t := tally{
+		counts: map[spec.Level]*Counts{spec.Lossless: {}, spec.Canonical: {}, spec.Hardened: {}},
+		gaveUp: map[spec.Level]bool{}, leftOut: map[spec.Level]int{}, recordedSkips: map[spec.Level]int{},
+	}
+	for _, result := range r.unselected {
+		if result.Format == s.Format.Name {
+			t.leftOut[result.Level]++
+		}
+	}
 	for _, result := range r.report.Cases {
 		if result.Format != s.Format.Name {
 			continue
@@ -96,6 +110,10 @@ func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatV
 		t.gaveUp[result.Level] = t.gaveUp[result.Level] || result.Cause == GaveUp
 		if result.Cause.Faulted() && result.Level != spec.Hardened && result.SameAs == "" {
 			t.breakdowns.Add(result.Status)
+		}
+		// Whether the port's own stream holds the input is no question about the recorded one.
+		if result.recorded && result.Status == Skip && (result.op == codec.Decode || result.Level == spec.Canonical) {
+			t.recordedSkips[result.Level]++
 		}
 		t.countValid(result)
 	}
@@ -109,7 +127,7 @@ func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatV
 
 	verdict := FormatVerdict{Format: s.Format.Name}
 	for _, level := range spec.Levels() {
-		v := LevelVerdict{Level: level, State: Holds, Counts: *t.counts[level]}
+		v := LevelVerdict{Level: level, State: Holds, Counts: *t.counts[level], LeftOut: t.leftOut[level]}
 		switch hardened := level == spec.Hardened; {
 		case v.Failed > 0:
 			v.State = Fails
@@ -119,6 +137,9 @@ func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatV
 			v.State = NotApplicable
 		case t.gaveUp[level]:
 			v.State, v.Reason = NotJudged, "the run gave up before its last case"
+		case t.recordedSkips[level] > 0:
+			v.State = NotJudged
+			v.Reason = fmt.Sprintf("%d recorded streams were skipped; they stand for stored files, so nothing excuses that", t.recordedSkips[level])
 		case v.Judged() == 0:
 			v.State, v.Reason = NotJudged, "every case was skipped; leave the level out of --require if that is meant"
 		case hardened && needsControl && t.taken == 0 && t.turnedDown == 0:
@@ -165,11 +186,11 @@ func (r *Report) conclude(allowSkips bool) {
 			unanswered[c.Cause]++
 		}
 	}
-	if n := unanswered[Unsupported]; n > 0 && !allowSkips {
-		r.Problems = append(r.Problems, fmt.Sprintf("the port answered unsupported to %d cases; --allow-skips accepts that", n))
+	if n := unanswered[Unsupported]; n > 0 {
+		r.NoteUnanswered(fmt.Sprintf("the port answered unsupported to %d cases", n), allowSkips)
 	}
-	if n := unanswered[Missing]; n > 0 && !allowSkips {
-		r.Problems = append(r.Problems, fmt.Sprintf("%d cases have no result and were not judged; --allow-skips accepts that", n))
+	if n := unanswered[Missing]; n > 0 {
+		r.NoteUnanswered(fmt.Sprintf("%d cases have no result and were not judged", n), allowSkips)
 	}
 	r.Settle()
 	r.trimEvidence()

@@ -205,6 +205,11 @@ func TestStreamMustHoldAllOfItsInput(t *testing.T) {
 		},
 	}
 	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{}), judge.RuleStateless)
+
+	inputs := someInputs(t)
+	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{Vectors: inputs}), judge.RuleStateless)
+	recorded := record(t, testport.Of("any-floats", leaky), inputs)
+	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{Vectors: recorded}), judge.RuleStateless)
 }
 
 func TestOwnHeaderIsDamagedToItsExtremes(t *testing.T) {

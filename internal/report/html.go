@@ -45,9 +45,8 @@ type page struct {
 }
 
 type pagePort struct {
-	Title, Name, Verdict string
-	Passed               bool
-	Lines                []string
+	Title, Name, Verdict, Class string
+	Lines                       []string
 }
 
 type pageFormat struct {
@@ -91,7 +90,7 @@ func HTML(w io.Writer, reports []Named) (err error) {
 	var formats []string
 	results := make([]ruleResults, len(reports))
 	for i, r := range reports {
-		p.Ports = append(p.Ports, pagePort{portTitle(r.Report), r.Name, verdictLine(r.Report), r.Passed, append(headingLines(r.Report), remarks(r.Report)...)})
+		p.Ports = append(p.Ports, pagePort{portTitle(r.Report), r.Name, verdictLine(r.Report), verdictClass(r.Report), append(headingLines(r.Report), remarks(r.Report)...)})
 		for _, format := range r.Formats {
 			if !slices.Contains(formats, format.Format) {
 				formats = append(formats, format.Format)
@@ -111,6 +110,17 @@ func HTML(w io.Writer, reports []Named) (err error) {
 		return err
 	}
 	return t.Execute(w, p)
+}
+
+// verdictClass keeps green for a pass of the whole suite.
+func verdictClass(r *judge.Report) string {
+	switch {
+	case !r.Passed:
+		return "fail"
+	case r.Narrowed == nil || len(r.Narrowed) > 0:
+		return "known"
+	}
+	return "pass"
 }
 
 var stateClasses = map[judge.State]string{judge.Holds: "pass", judge.HoldsButKnown: "known", judge.Fails: "fail", judge.NotJudged: "known"}
@@ -133,6 +143,9 @@ func levelsOf(name string, reports []Named) pageFormat {
 			if row.Cells[i] = (pageCell{Text: levelCell(v), Class: stateClasses[v.State]}); !r.Requires(row.Level) && v.State != judge.NotApplicable {
 				row.Cells[i].Text += " (not required)"
 			}
+			if v.State == judge.Holds && v.LeftOut > 0 {
+				row.Cells[i].Class = "known"
+			}
 		}
 	}
 	return format
@@ -151,28 +164,30 @@ const followers = ""
 type ruleResult struct {
 	judge.Counts
 	failures []*judge.Result
+	ids      []string
 }
 
 type ruleResults struct {
 	rules map[ruleKey]*ruleResult
-	// judged holds each format and level, without rules, that has a judged case.
-	judged map[ruleKey]bool
+	// judged holds the ids of the cases that were not skipped.
+	judged map[string]bool
 }
 
 func byRule(r *judge.Report) ruleResults {
-	results := ruleResults{map[ruleKey]*ruleResult{}, map[ruleKey]bool{}}
+	results := ruleResults{map[ruleKey]*ruleResult{}, map[string]bool{}}
 	count := func(c *judge.Result, rules string) *ruleResult {
 		key := ruleKey{c.Format, c.Level, rules}
 		if results.rules[key] == nil {
 			results.rules[key] = new(ruleResult)
 		}
 		results.rules[key].Add(c.Status)
+		results.rules[key].ids = append(results.rules[key].ids, c.ID)
 		return results.rules[key]
 	}
 	for i := range r.Cases {
 		c := &r.Cases[i]
 		if c.Status != judge.Skip {
-			results.judged[ruleKey{format: c.Format, level: c.Level}] = true
+			results.judged[c.ID] = true
 		}
 		if !c.Failed() {
 			for _, rule := range c.Rules {
@@ -224,9 +239,15 @@ func ruleRow(key ruleKey, ports []ruleResults) (row *pageRule, err error) {
 			row.Sentences = append(row.Sentences, rule.Sentence)
 		}
 	}
+	var ids []string // of the row's cases, in any report
+	for _, port := range ports {
+		if result := port.rules[key]; result != nil {
+			ids = append(ids, result.ids...)
+		}
+	}
 	for _, port := range ports {
 		result := cmp.Or(port.rules[key], new(ruleResult))
-		cell := result.cell(port.judged[ruleKey{format: key.format, level: key.level}])
+		cell := result.cell(!slices.ContainsFunc(ids, func(id string) bool { return !port.judged[id] }))
 		if len(result.failures) > 0 {
 			if cell.Failures, err = packFailures(result.failures); err != nil {
 				return nil, err
@@ -237,7 +258,8 @@ func ruleRow(key ruleKey, ports []ruleResults) (row *pageRule, err error) {
 	return row, nil
 }
 
-func (r *ruleResult) cell(levelJudged bool) (cell pageCell) {
+// cell says "no failure" only of a port that was judged on all of the row's cases.
+func (r *ruleResult) cell(allJudged bool) (cell pageCell) {
 	var parts []string
 	for _, part := range []struct {
 		count       int
@@ -247,7 +269,7 @@ func (r *ruleResult) cell(levelJudged bool) (cell pageCell) {
 			parts, cell.Class = append(parts, fmt.Sprint(part.count, " ", part.word)), cmp.Or(cell.Class, part.class)
 		}
 	}
-	cell.Text = cmp.Or(strings.Join(parts, ", "), map[bool]string{true: "no failure", false: "not judged"}[levelJudged])
+	cell.Text = cmp.Or(strings.Join(parts, ", "), map[bool]string{true: "no failure", false: "not judged"}[allJudged])
 	return cell
 }
 

@@ -58,7 +58,7 @@ func (c *junitCounts) add(test junitCase) {
 
 // JUnit writes a test case for each case. It holds a failure or an error exactly
 // when the run fails: known failures, and those of levels that are not required,
-// show as skipped.
+// show as skipped, and so does each way in which the run was narrowed.
 func JUnit(w io.Writer, r *judge.Report, style Style) error {
 	run := junitRun{Name: safetext.Line(portTitle(r))}
 	suites := map[string]*junitSuite{}
@@ -77,6 +77,10 @@ func JUnit(w io.Writer, r *judge.Report, style Style) error {
 	problems := levelReasons(r, func(v judge.LevelVerdict) bool { return r.Requires(v.Level) })
 	for i, problem := range append(problems, r.Problems...) {
 		add("verdict", junitCase{Name: fmt.Sprint("problem ", i+1), Class: "verdict", Failure: &junitNote{Message: safetext.Line(problem)}})
+	}
+	for i, narrowing := range r.Narrowed {
+		name := fmt.Sprintf("narrowing %d: %s", i+1, safetext.Line(narrowing.By))
+		add("verdict", junitCase{Name: name, Class: "verdict", Skipped: &junitNote{Message: safetext.Line(narrowing.String())}})
 	}
 
 	fmt.Fprint(w, xml.Header)

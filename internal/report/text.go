@@ -63,6 +63,9 @@ func headingLines(r *judge.Report) []string {
 	if len(r.Port.Claims) > 0 {
 		lines = append(lines, "Claims: "+codec.Params(r.Port.Claims).String())
 	}
+	if r.Narrowed == nil {
+		lines = append(lines, "That release did not record whether a run was narrowed.")
+	}
 	return lines
 }
 
@@ -176,6 +179,9 @@ func levelCell(v judge.LevelVerdict) string {
 	var cell string
 	switch v.State {
 	case judge.NotApplicable:
+		if v.LeftOut > 0 {
+			return "not run"
+		}
 		return "-"
 	case judge.Holds:
 		cell = fmt.Sprintf("holds: %d passed", v.Passed)
@@ -192,6 +198,9 @@ func levelCell(v judge.LevelVerdict) string {
 	}
 	if v.Skipped > 0 {
 		cell += fmt.Sprintf(", %d skipped", v.Skipped)
+	}
+	if v.LeftOut > 0 {
+		cell += fmt.Sprintf(", %d not run", v.LeftOut)
 	}
 	return cell
 }
@@ -224,6 +233,9 @@ func remarks(r *judge.Report) []string {
 	for _, reason := range reasons[:min(len(reasons), skipReasonsShown)] {
 		lines = append(lines, fmt.Sprintf("Skipped %s: %s", cases(skips[reason]), reason))
 	}
+	for _, narrowing := range r.Narrowed {
+		lines = append(lines, narrowing.String())
+	}
 	for _, problem := range r.Problems {
 		lines = append(lines, "Problem: "+problem)
 	}
@@ -235,5 +247,13 @@ func verdictLine(r *judge.Report) string {
 	if r.Totals.Known > 0 {
 		line += fmt.Sprintf(", %d known failures", r.Totals.Known)
 	}
-	return line + fmt.Sprintf(", %d skipped (required: %s)", r.Totals.Skipped, judge.JoinLevels(r.Required))
+	line += fmt.Sprintf(", %d skipped (required: %s)", r.Totals.Skipped, judge.JoinLevels(r.Required))
+	var narrowedBy []string
+	for _, narrowing := range r.Narrowed {
+		narrowedBy = append(narrowedBy, narrowing.By)
+	}
+	if narrowedBy = slices.Compact(narrowedBy); len(narrowedBy) > 0 {
+		line += "; NARROWED by " + strings.Join(narrowedBy, ", ")
+	}
+	return line
 }
