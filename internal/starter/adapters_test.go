@@ -6,8 +6,10 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickproof/tickproof/internal/testtools"
 )
@@ -16,14 +18,19 @@ import (
 // makes it lose the sign of zero, and PLANTED=index breaks down on a cut stream.
 var fillings = map[string]struct{ imports, encode, decode string }{
 	"go": {
-		imports: "package main\nimport (\"errors\"; \"os\")",
+		imports: "package main\nimport (\"errors\"; \"os\"; \"time\")",
 		encode: `floats := rows[float64](values)
 	for i := range floats {
 		if floats[i] == 0 && os.Getenv("PLANTED") == "zero" {
 			floats[i] = 0
 		}
 	}
-	return wire(floats), nil`,
+	if p["dawdle"] != "" {
+		time.Sleep(200 * time.Millisecond)
+	}
+	stream, calls := wire(floats), 0
+	defer func() { println("calls", calls) }()
+	return timed(func() ([]byte, error) { calls++; return stream, nil })`,
 		decode: `size := 8 * p.integer("count", -1)
 	if int64(len(stream)) != size && os.Getenv("PLANTED") != "index" {
 		return nil, errors.New("cut")
@@ -31,12 +38,16 @@ var fillings = map[string]struct{ imports, encode, decode string }{
 	return stream[:size], nil`,
 	},
 	"c": {
-		imports: "#include <stdlib.h>",
+		imports: "#include <poll.h>\n#include <stdio.h>\n#include <stdlib.h>",
 		encode: `int lossy = strcmp(getenv("PLANTED"), "zero") == 0;
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word = load_word(values + at);
         store_word(output_grow(stream, 8), lossy && word << 1 == 0 ? 0 : word);
     }
+    int calls = 0;
+    if (param(p, "dawdle")) poll(NULL, 0, 200);
+    TIMED(p) { calls++; }
+    fprintf(stderr, "calls %d\n", calls);
     return OK;`,
 		decode: `if ((int64_t)size != 8 * param_int(p, "count", -1)) {
         return output_message(values, strcmp(getenv("PLANTED"), "index") == 0 ? FAULT : REJECT, "cut, in codec.c:");
@@ -46,6 +57,12 @@ var fillings = map[string]struct{ imports, encode, decode string }{
 	},
 	"rust": {
 		encode: `let lossy = std::env::var("PLANTED")? == "zero";
+    if params.get("dawdle").is_some() {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
+    let mut calls = 0;
+    params.timed(|| calls += 1);
+    eprintln!("calls {calls}");
     Ok(crate::wire(crate::words(values).map(|word| if lossy && word << 1 == 0 { 0 } else { word })))`,
 		decode: `let size = 8 * params.int("count").unwrap() as usize;
     if stream.len() != size && std::env::var("PLANTED")? != "index" {
@@ -54,9 +71,14 @@ var fillings = map[string]struct{ imports, encode, decode string }{
     Ok(stream[..size].to_vec())`,
 	},
 	"python": {
-		imports: "import os, struct",
+		imports: "import os, struct, sys, time",
 		encode: `if os.environ["PLANTED"] == "zero":
         return b"".join(struct.pack("<d", v or 0.0) for (v,) in struct.iter_unpack("<d", values))
+    if "dawdle" in params:
+        time.sleep(0.2)
+    calls = []
+    timed(lambda: calls.append(1))
+    print("calls", len(calls), file=sys.stderr)
     return values`,
 		decode: `size = 8 * int(params["count"])
     if len(stream) != size and os.environ["PLANTED"] != "index":
@@ -104,6 +126,7 @@ func TestAdapters(t *testing.T) {
 			build()
 			contains(t, judge(0, "none"), "my-port 0.1.0", "max-count=5000", " 0 skipped")
 			checkProtocol(t, language, dir)
+			checkOnlyTheCodecIsTimed(t, language, dir)
 			contains(t, judge(1, "zero"), "breaks ANY-NEGATIVE-ZERO")
 			contains(t, judge(1, "index", "--case", "*/cut"), "breaks PORT-NO-FAULT", language.CodecFile+":")
 		})
@@ -119,5 +142,21 @@ func checkProtocol(t *testing.T, language Language, dir string) {
 	want := `^\n@tick 7 ok xLONG ns=[1-9]\d* \.\n\n@tick 8 ok x \.\n\n@tick 9 reject x637574\w* \.\n\n@tick 10 unsupported x\w+ \.\n$`
 	if got := strings.Replace(string(out), long, "LONG", 1); err != nil || !regexp.MustCompile(want).MatchString(got) {
 		t.Errorf("error %v, and the replies:\n%.500s", err, got)
+	}
+}
+
+// The filled-in encoder sleeps outside its timed part, and the decoder has no timed part.
+func checkOnlyTheCodecIsTimed(t *testing.T, language Language, dir string) {
+	cmd := exec.CommandContext(t.Context(), language.Run()[0], language.Run()[1:]...)
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader("1 encode any-floats x repeat=3 dawdle=1\n2 decode any-floats x count=0 repeat=3\n")
+	out, err := cmd.CombinedOutput()
+	match := regexp.MustCompile(`^calls 3\s+@tick 1 ok x ns=(\d+) \.\s+@tick 2 ok x \.\n$`).FindSubmatch(out)
+	if err != nil || match == nil {
+		t.Fatalf("error %v, and the output:\n%s", err, out)
+	}
+	const slept = 200 * time.Millisecond
+	if ns, _ := strconv.Atoi(string(match[1])); time.Duration(ns) > slept {
+		t.Errorf("ns=%d includes the sleep", ns)
 	}
 }
