@@ -11,8 +11,8 @@ import (
 	"github.com/tickproof/tickproof/internal/infile"
 )
 
-// maxText bounds a [File], which a small compressed file could otherwise blow up.
-const maxText = 1<<31 - 1<<20
+// textLimit bounds a [File]: 1 GiB is about 25 million quotes.
+var textLimit = infile.Limit{Bytes: 1 << 30, What: "the text of a tick file that is held in memory"}
 
 // File is a tick file in memory. Its rows are parsed when a format asks for them.
 type File struct {
@@ -42,18 +42,34 @@ func Load(ctx context.Context, path string, stdin io.Reader, o Options) (*File, 
 	}
 	defer in.Close()
 	file := &File{Name: in.Name, options: o}
-	unpacked, err := Unpack(in)
-	if err != nil {
+	if file.Text, err = readText(in, textLimit); err != nil {
 		return nil, file.named(err)
-	}
-	defer unpacked.Close() //nolint:errcheck // its errors come from Read
-	if file.Text, err = io.ReadAll(io.LimitReader(unpacked, maxText)); err != nil {
-		return nil, file.named(err)
-	}
-	if len(file.Text) == maxText {
-		return nil, file.named(fault("more than 2 GB of text is too much to hold in memory; take a part of it"))
 	}
 	return file, nil
+}
+
+// readText unpacks a compressed file twice. The first time only counts, so a
+// small file that unpacks past the limit is refused before it takes any memory.
+func readText(in io.Reader, limit infile.Limit) ([]byte, error) {
+	stored, err := limit.ReadAll(in)
+	if err != nil || Packing(stored) == "" {
+		return stored, err
+	}
+	unpackTo := func(w io.Writer) (int64, error) {
+		unpacked, err := Unpack(bytes.NewReader(stored))
+		if err != nil {
+			return 0, err
+		}
+		defer unpacked.Close() //nolint:errcheck // its errors come from Read
+		return io.Copy(w, limit.Reader(unpacked))
+	}
+	size, err := unpackTo(io.Discard)
+	if err != nil {
+		return nil, err
+	}
+	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+	_, err = unpackTo(text)
+	return text.Bytes(), err
 }
 
 func (file *File) named(err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
