@@ -14,7 +14,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/bench"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/outfile"
@@ -87,6 +86,7 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	options.AnyProcessor = cmd.Flags().Changed("threshold")
 	outputs, err := f.createOutputs(cmd, paths)
 	defer func() {
 		for _, output := range outputs {
@@ -121,6 +121,12 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 		return errors.Join(err, errors.New(strings.Join(notes, "\n")))
 	}
 	report.Notes = notes
+	for _, gate := range report.Gates {
+		if slices.ContainsFunc(gate.Failures, func(f bench.Finding) bool { return f.What == bench.OtherProcessor }) {
+			gate.Notes = append(gate.Notes, "store the baseline on this kind of machine, or time the old build with --against; "+
+				"--threshold PERCENT compares the speeds all the same")
+		}
+	}
 	return f.deliver(cmd.OutOrStdout(), outputs, report)
 }
 
@@ -206,12 +212,8 @@ func (f *benchFlags) options() (options bench.Options, err error) {
 		options.Rounds = 0
 	}
 	if f.baseline != "" {
-		data, err := os.ReadFile(f.baseline)
-		if err != nil {
+		if options.Baseline, err = bench.LoadBaseline(f.baseline); err != nil {
 			return options, err
-		}
-		if options.Baseline, err = bench.ReadBaseline(data); err != nil {
-			return options, fmt.Errorf("baseline %s: %w", f.baseline, err)
 		}
 	}
 	options.Formats, err = f.port.formats()
@@ -234,12 +236,6 @@ func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Op
 	if len(paths) == 0 {
 		return bench.Synthetic(f.n), nil, nil
 	}
-	formats := options.Formats
-	if formats == nil && options.Port != nil {
-		formats = slices.DeleteFunc(codec.All(), func(format *codec.Format) bool {
-			return !slices.Contains(options.Port.Info().Formats, format.Name)
-		})
-	}
 	for i, path := range paths {
 		if slices.Contains(paths[:i], path) {
 			continue
@@ -253,7 +249,7 @@ func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Op
 		if slices.ContainsFunc(paths, func(other string) bool { return other != path && filepath.Base(other) == name }) {
 			name = filepath.ToSlash(path)
 		}
-		columns, said, err := bench.FromFile(name, file, formats)
+		columns, said, err := bench.FromFile(name, file, options)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -55,8 +55,9 @@ func TestBenchShowsEveryFormatThatFitsAFile(t *testing.T) {
 		name, content string
 		want          []string
 	}{
-		{"q.csv", quotes, []string{"q.csv bid: 50 rows", "q.csv ask: 50 rows", "q.csv time:", "q.csv quotes:", "| tkz ", "| gorilla-tsz ", "q.csv: not every format fits: tickpack-size needs"}},
+		{"q.csv", quotes, []string{"q.csv bid: 50 rows", "q.csv ask: 50 rows", "q.csv time:", "q.csv quotes:", "| tkz ", "| gorilla-prometheus ", "q.csv: not measured in tickpack-size: tickpack-size needs"}},
 		{"t.csv", trades, []string{"t.csv price:", "t.csv size:", "| tickpack-size ", "tkz needs a bid column"}},
+		{"n.csv", "time,price\n1,1.5\n2,2.5\n", []string{"n.csv price: 2 rows", "not measured in gorilla-prometheus: "}},
 		{"f.csv", string(futures.All()[0].Generate(50)), []string{"f.csv text: 50 rows", "name them in order"}},
 	} {
 		benchWith(t, "--repeat 0", benchFile(t, c.name, c.content)).expect(t, 0, append(c.want, "bytes/row", "| tickpack-csv ", "| zstd ")...)
@@ -91,7 +92,7 @@ func TestBenchForms(t *testing.T) {
 		t.Errorf("no picture: %v", err)
 	}
 	benchWith(t, quick+"--print go").expect(t, 0, "BenchmarkEncode/data=equities-0.01/column=time/format=tickpack-time/by=builtin 1 ")
-	benchWith(t, quick+"--repeat 0 --json -").expect(t, 0, `"bench_version": 1`)
+	benchWith(t, quick+"--repeat 0 --json -").expect(t, 0, `"bench_version": 2`)
 }
 
 func TestBenchRefusesBeforeItMeasures(t *testing.T) {

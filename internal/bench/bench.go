@@ -42,6 +42,8 @@ type Options struct {
 	Baseline *Report
 	// Threshold is the share by which gates let a call take longer.
 	Threshold float64
+	// AnyProcessor lets a gate compare speeds with a baseline from another kind of processor.
+	AnyProcessor bool
 }
 
 // contender is a port, with what it said about itself.
@@ -60,6 +62,7 @@ func newContender(p port.Port, role Role, userClaims []string) (*contender, erro
 
 type benchmark struct {
 	Options
+	inputs []Input
 	meter  *meter
 	ports  []*contender
 	report *Report
@@ -73,7 +76,7 @@ func Run(ctx context.Context, inputs []Input, options Options) (*Report, error) 
 }
 
 func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Report, error) {
-	b := &benchmark{Options: options, meter: m}
+	b := &benchmark{Options: options, inputs: inputs, meter: m}
 	b.report = &Report{Version: reportVersion, Machine: thisMachine(), Workload: workloadName, Subject: Builtin}
 	if err := b.enlist(); err != nil {
 		return nil, err
@@ -81,13 +84,9 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool {
 		return !slices.ContainsFunc(b.subjectFormats(), in.fits)
 	})
-	for _, format := range b.Formats {
-		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(format) }) {
-			return nil, fmt.Errorf("the data has nothing that %s takes", format.Name)
-		}
-	}
-	if len(inputs) == 0 {
-		return nil, fmt.Errorf("the data has nothing that the port takes: %s", strings.Join(codec.Names(b.subjectFormats()), ", "))
+	// With an old baseline, its gate may still have prices to give to a format of points.
+	if err := b.checkFit(inputs); err != nil && !b.Baseline.isVersion1() {
+		return nil, err
 	}
 
 	bar := progress.Steps("", int64(len(inputs)*b.Rounds+batches))
@@ -95,7 +94,9 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 	step := func() { bar.Add(1) }
 	for i := range inputs {
 		bar.Title(fmt.Sprintf("input %d of %d", i+1, len(inputs)))
-		if err := b.measure(ctx, &inputs[i], step); err != nil {
+		table, entries := b.newTable(&inputs[i])
+		b.report.Tables = append(b.report.Tables, table)
+		if err := b.measure(ctx, table, entries, step); err != nil {
 			return nil, err
 		}
 	}
@@ -116,6 +117,19 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 	b.report.Drag = b.meter.drag()
 	b.report.compare()
 	return b.report, nil
+}
+
+func (b *benchmark) checkFit(inputs []Input) error {
+	for _, format := range b.Formats {
+		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(format) }) {
+			return fmt.Errorf("the data has nothing that %s takes", format.Name)
+		}
+	}
+	if len(inputs) == 0 {
+		names := strings.Join(codec.Names(b.subjectFormats()), ", ")
+		return fmt.Errorf("the data has nothing that the port takes: %s", names)
+	}
+	return nil
 }
 
 func (b *benchmark) enlist() error {
@@ -150,13 +164,13 @@ func (c *contender) takes(format *codec.Format) bool {
 	return slices.Contains(c.info.Formats, format.Name)
 }
 
-func (b *benchmark) chosen(format *codec.Format) bool {
+func (b Options) chosen(format *codec.Format) bool {
 	return b.Formats == nil || slices.Contains(b.Formats, format)
 }
 
 // shown adds to a chosen any- format our formats for the same values, since it
 // has no codec of ours to stand beside.
-func (b *benchmark) shown(format *codec.Format) bool {
+func (b Options) shown(format *codec.Format) bool {
 	return b.chosen(format) || slices.ContainsFunc(b.Formats, func(f *codec.Format) bool { return !f.KnownBytes() && f.Kind == format.Kind })
 }
 
@@ -169,13 +183,13 @@ func (b *benchmark) subjectFormats() []*codec.Format {
 	})
 }
 
-// measure adds the table of one input to the report.
-func (b *benchmark) measure(ctx context.Context, in *Input, onRound func()) error {
-	table := in.table()
-	b.report.Tables = append(b.report.Tables, table)
-	entries := b.entries(in)
+// measure fills a table with the results of its entries.
+func (b *benchmark) measure(ctx context.Context, table *Table, entries []*entry, onRound func()) error {
 	for _, e := range entries {
 		e.table, table.Results = table, append(table.Results, e.result)
+		if ours := table.find(Builtin, e.format.Name); ours != nil && ours.Skipped != "" {
+			e.result.Skipped = ours.Skipped // no port can hold what its format cannot
+		}
 		if !e.result.measured() {
 			continue
 		}
@@ -209,44 +223,48 @@ func (b *benchmark) measure(ctx context.Context, in *Input, onRound func()) erro
 	return nil
 }
 
-// entries lists who is measured on an input.
-func (b *benchmark) entries(in *Input) []*entry {
+// portsFor returns the ports that are measured in a format.
+func (b *benchmark) portsFor(format *codec.Format) []*contender {
+	return slices.DeleteFunc(slices.Clone(b.ports), func(c *contender) bool { return !b.chosen(format) || !c.takes(format) })
+}
+
+// newTable returns the empty table of an input, and the codecs to measure for it.
+func (b *benchmark) newTable(in *Input) (*Table, []*entry) {
+	formats := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
+		return !b.shown(f) || !in.fits(f) || !f.KnownBytes() && len(b.portsFor(f)) == 0
+	})
+	most := b.rowLimit(in, formats...)
 	var entries []*entry
-	for _, format := range codec.All() {
-		if !b.shown(format) || !in.fits(format) {
-			continue
-		}
-		ports := slices.DeleteFunc(slices.Clone(b.ports), func(c *contender) bool { return !b.chosen(format) || !c.takes(format) })
-		if len(ports) == 0 && !format.KnownBytes() {
-			continue
-		}
-		cut := newCutter(format, b.Block, ports)
-		pieces := cut.pieces(in)
-		add := func(role Role, by caller) *entry {
-			e := &entry{
-				result: &Result{Format: format.Name, Role: role, Block: cut.block},
-				format: format, codec: by, ops: ops, pieces: slices.Clone(pieces),
-				probeOf: func(rows int) []piece { return cut.probe(in, rows) },
-			}
-			entries = append(entries, e)
-			return e
-		}
-		if format.KnownBytes() {
-			add(Builtin, new(local))
-		}
-		for _, c := range ports {
-			c.admit(add(c.role, c.Port), in)
-		}
+	for _, format := range formats {
+		entries = append(entries, b.entriesOf(format, b.newCutter(in, format, most))...)
 	}
 	for _, general := range generalFormats {
 		format := *general
 		format.Kind = in.Kind
-		entries = append(entries, &entry{
-			result: &Result{Format: format.Name, Role: General},
-			format: &format, codec: new(local), ops: ops, pieces: newCutter(&format, 0, nil).pieces(in),
-		})
+		entries = append(entries, newEntry(&format, General, new(local), b.newCutter(in, &format, most)))
+	}
+	return in.table(most), entries
+}
+
+// entriesOf returns our codec of a format, if there is one, and then the ports'.
+func (b *benchmark) entriesOf(format *codec.Format, cut cutter) []*entry {
+	var entries []*entry
+	if format.KnownBytes() {
+		entries = append(entries, newEntry(format, Builtin, new(local), cut))
+	}
+	for _, c := range b.portsFor(format) {
+		e := newEntry(format, c.role, c.Port, cut)
+		c.admit(e, cut.in)
+		entries = append(entries, e)
 	}
 	return entries
+}
+
+func newEntry(format *codec.Format, role Role, by caller, cut cutter) *entry {
+	return &entry{
+		result: &Result{Format: format.Name, Role: role, Block: cut.block},
+		format: format, codec: by, ops: ops, pieces: cut.pieces(), probeOf: cut.probe,
+	}
 }
 
 // admit narrows an entry to what the port claims, or skips it.
@@ -257,7 +275,7 @@ func (c *contender) admit(e *entry, in *Input) {
 		r.Name = "port"
 	}
 	e.ops = slices.DeleteFunc(slices.Clone(ops), func(op codec.Op) bool { return !limits.Takes(op) })
-	if in.only != nil && e.format.KnownBytes() && e.format.Audit == nil {
+	if in.cases != nil && e.format.KnownBytes() && e.format.Audit == nil {
 		e.ops = []codec.Op{codec.Encode} // the export does not ask it to read its own streams
 	}
 	switch {

@@ -11,7 +11,10 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/synthetic/scenario"
+	"github.com/tickproof/tickproof/internal/words"
 )
 
 // fakePort is our codecs under a made-up clock, so that no test depends on time.
@@ -124,7 +127,12 @@ func expect(t *testing.T, report *Report, failed bool, texts ...string) {
 	}
 }
 
-func equities(n int) []Input { return Synthetic(n)[:1] }
+func equities(n int) []Input { return column(n, "price") }
+
+// column returns the first synthetic input of that name.
+func column(n int, name string) []Input {
+	return slices.DeleteFunc(Synthetic(n), func(in Input) bool { return in.Column != name })[:1]
+}
 
 func TestEveryFormatHasSyntheticData(t *testing.T) {
 	report := mustRun(t, Synthetic(300), Options{})
@@ -137,12 +145,12 @@ func TestEveryFormatHasSyntheticData(t *testing.T) {
 }
 
 func TestSpeedIsThePortsOwnTime(t *testing.T) {
-	p := newFakePort(t, "gorilla-xor", "gorilla")
+	p := newFakePort(t, "gorilla-xor", "any-floats")
 	options := withPort(t, p)
 	options.Rounds = 6
 	table := mustRun(t, equities(1000), options).Tables[0]
 	for _, format := range p.info.Formats {
-		// 8 bytes a price in 100 ns, whether or not times travel with it.
+		// 8 bytes a price in 100 ns.
 		if got := table.find(Port, format).Decode.MBPerSecond; math.Abs(got.Median-80) > 1e-6 || got.Low != got.High {
 			t.Errorf("%s: %+v", format, got)
 		}
@@ -246,26 +254,78 @@ func TestAnyFormatStandsBesideOurs(t *testing.T) {
 	}
 }
 
-func TestPointsFitTheFormatAndTheClaims(t *testing.T) {
-	p := newFakePort(t, "any-points")
-	p.info.Claims = map[string]string{"max-count": "300", "min-count": "200", "time-min": "5", "time-max": "1000"}
-	report := mustRun(t, equities(1000), withPort(t, p))
-	if r := report.Tables[0].find(Port, "any-points"); r.Streams != 4 {
-		t.Errorf("%+v", r)
-	}
-	for _, request := range p.requests {
-		if request.Op != codec.Encode {
-			continue
-		}
-		first, last := codec.Points.Word(request.Payload, 0, 0), codec.Points.Word(request.Payload, 249, 0)
-		if len(request.Payload) != 250*16 || first < 5 || last != first+249 || last > 1000 {
-			t.Fatalf("%d bytes with times %d to %d", len(request.Payload), first, last)
+func TestEveryRowOfATableGetsTheSamePieces(t *testing.T) {
+	options := Options{Port: newFakePort(t, "any-floats", "any-csv"), Claims: []string{"max-count=120", "min-count=60"}}
+	report := mustRun(t, Synthetic(1000), options)
+	for _, table := range report.Tables {
+		for _, r := range table.Results {
+			if r.measured() && (r.Streams < 9 || r.Streams != table.Results[0].Streams) {
+				t.Errorf("%s, %s: %d streams", table.title(), r.label(), r.Streams)
+			}
 		}
 	}
+	expect(t, report, false, "price: 1000 rows in 9 streams")
 
-	report = mustRun(t, equities(65536), Options{Formats: formatsNamed(t, "gorilla-prometheus", "gorilla")})
-	if got := report.Tables[0].Results; got[0].Streams != 1 || got[1].Streams != 2 {
-		t.Errorf("%+v %+v", got[0], got[1])
+	// A format's own limit binds the others in its table too.
+	options = Options{Formats: formatsNamed(t, "gorilla-prometheus", "gorilla")}
+	for _, r := range mustRun(t, column(65536, "points"), options).Tables[0].Results {
+		if r.Streams != 2 {
+			t.Errorf("%s: %d streams", r.label(), r.Streams)
+		}
+	}
+}
+
+func TestSyntheticPointsHaveTheScenariosUnevenTimes(t *testing.T) {
+	p := newFakePort(t, "any-points")
+	p.info.Claims = map[string]string{"order": "increasing", "time-min": "0", "time-max": "4294967295", "max-first-gap": "0"}
+	expect(t, mustRun(t, column(1000, "points"), withPort(t, p)), false)
+	steps := map[int64]bool{}
+	points := words.Rows[scenario.Point](p.requests[0].Payload)
+	for i := 1; i < len(points); i++ {
+		steps[points[i].Time-points[i-1].Time] = true
+	}
+	if len(points) != 1000 || len(steps) < 5 {
+		t.Errorf("%d points have the steps %v", len(points), steps)
+	}
+}
+
+func ticks(t *testing.T, text string, options Options) ([]Input, []string) {
+	t.Helper()
+	file, err := csvimport.Load(t.Context(), "-", strings.NewReader(text), csvimport.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	inputs, notes, err := FromFile("t.csv", file, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return inputs, notes
+}
+
+func TestPointsHaveTheFilesTimes(t *testing.T) {
+	p := newFakePort(t, "any-points")
+	options := withPort(t, p)
+	inputs, notes := ticks(t, "time_ms,price\n1767000000001,1.5\n1767000000950,2.5\n", options)
+	report := mustRun(t, inputs, options)
+	want := []scenario.Point{{Time: 1767000000001, Price: 1.5}, {Time: 1767000000950, Price: 2.5}}
+	if got := words.Rows[scenario.Point](p.requests[0].Payload); !slices.Equal(got, want) {
+		t.Errorf("the port got %v", got)
+	}
+	if table := report.Tables[0]; len(report.Tables) != 1 || !table.find(Builtin, "gorilla-prometheus").measured() || table.find(Builtin, "gorilla") != nil {
+		t.Error(printed(t, report))
+	}
+	if !strings.Contains(strings.Join(notes, "\n"), "not measured in gorilla or gorilla-tsz: ") {
+		t.Errorf("notes: %q", notes)
+	}
+}
+
+func TestTimesThatAFormatRefusesAreNoFailure(t *testing.T) {
+	options := withPort(t, newFakePort(t, "gorilla", "gorilla-tsz"))
+	inputs, _ := ticks(t, "time_s,price\n4294967295,1.5\n4294967296,2.5\n", options)
+	report := mustRun(t, inputs, options)
+	expect(t, report, false, "gorilla-tsz (fake): skipped: ", "does not fit the format")
+	if !report.Tables[0].find(Port, "gorilla").measured() {
+		t.Error(printed(t, report))
 	}
 }
 
@@ -294,7 +354,7 @@ func TestOurCodecSuppliesAMissingDirection(t *testing.T) {
 func TestTextIsCutAtLineEnds(t *testing.T) {
 	in := Input{Kind: codec.Text, Values: []byte("one\ntwo\nthree\na long line\nend")}
 	var got []string
-	for _, p := range (cutter{format: &codec.Format{Kind: codec.Text}, most: 9}).pieces(&in) {
+	for _, p := range (cutter{in: &in, most: 9}).pieces() {
 		got = append(got, string(p.values))
 	}
 	if want := []string{"one\ntwo\n", "three\n", "a long li", "ne\nend"}; !slices.Equal(got, want) {

@@ -2,119 +2,107 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/codec/gorilla"
-	"github.com/tickproof/tickproof/internal/claims"
-	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// firstSecond is where made-up times begin: on a two-hour boundary, and within 32 bits.
-const firstSecond = 1_766_995_200
-
-// fits reports whether a format is measured on an input.
-func (in *Input) fits(format *codec.Format) bool {
-	if in.only != nil {
-		return format == in.only
-	}
-	if format.Column != "" && format.Column != in.Column {
-		return false
-	}
-	return format.Kind == in.Kind || format.Kind == codec.Points && in.Kind == codec.Floats
+// piece is the part of an input that goes into one stream.
+type piece struct {
+	values, stream []byte
+	params         codec.Params
+	caseID         string
 }
 
-// cutter cuts an input into streams for one format. Everyone who has the format
-// gets the same pieces, so that their sizes compare.
-type cutter struct {
-	format       *codec.Format
-	fewest, most int   // rows to a stream
-	first        int64 // the time of the first point of every stream
-	block        int
-	withheld     []string
-}
-
-func newCutter(format *codec.Format, block int, ports []*contender) cutter {
-	c := cutter{format: format, most: anyRows, first: firstSecond}
-	if format.MaxRows > 0 {
-		c.most = format.MaxRows
-	}
-	if format.Takes(codec.Encode, codec.ParamBlock) && format.Kind != codec.Text { // a block of text counts bytes
-		c.block = block
-	}
-	for _, p := range ports {
-		limits := p.claims.For(format)
-		c.fewest, c.most = max(c.fewest, limits.MinCount), max(1, min(c.most, limits.MaxCount, vectors.MaxRows))
-		c.withheld = append(c.withheld, p.info.Withheld...)
-		if format.Kind == codec.Points {
-			c.fitTimes(limits)
+// rowLimit returns the most rows of an input that one stream can hold in all of
+// the formats and their ports. Each stream has a header and starts with no history, so
+// sizes and speeds compare only if every codec gets the same pieces.
+func (b *benchmark) rowLimit(in *Input, formats ...*codec.Format) int {
+	most := in.Kind.Rows(in.Values)
+	for _, format := range formats {
+		most = min(most, cmp.Or(format.MaxRows, most))
+		for _, p := range b.portsFor(format) {
+			most = min(most, p.claims.For(format).MaxCount, vectors.MaxRows)
 		}
+	}
+	return max(1, most)
+}
+
+// cutter cuts an input into pieces, and gives each the parameters of one format.
+type cutter struct {
+	in           *Input
+	fewest, most int // rows in a stream
+	// block is the block parameter, or 0 to pass none.
+	block int
+	// passStart gives each piece its first time as the start parameter.
+	passStart bool
+	// convert, if set, turns a piece of the input into the format's rows.
+	convert func(values []byte) []byte
+	kind    codec.Kind // of the format's rows
+}
+
+func (b *benchmark) newCutter(in *Input, format *codec.Format, most int) cutter {
+	c := cutter{in: in, kind: format.Kind, most: most, passStart: format.Takes(codec.Encode, codec.ParamStart)}
+	if format.Takes(codec.Encode, codec.ParamBlock) && !in.isText() { // a block of text counts bytes
+		c.block = b.Block
+	}
+	for _, p := range b.portsFor(format) {
+		c.fewest = max(c.fewest, p.claims.For(format).MinCount)
+		c.passStart = c.passStart && !slices.Contains(p.info.Withheld, codec.ParamStart)
 	}
 	return c
 }
 
-// fitTimes moves the made-up times inside a port's claims.
-func (c *cutter) fitTimes(limits claims.Limits) {
-	if span := uint64(limits.TimeMax) - uint64(limits.TimeMin); span < uint64(c.most) {
-		c.most = int(span) + 1
-	}
-	c.first = min(max(c.first, limits.TimeMin), limits.TimeMax-int64(c.most-1))
-}
-
-// pieces cuts evenly, so that the last piece is not below a claimed least count.
-func (c cutter) pieces(in *Input) []piece {
-	if in.only != nil {
-		return slices.Clone(in.cases)
+// pieces cuts evenly, so that the last piece is not shorter than a port allows.
+func (c cutter) pieces() []piece {
+	if c.in.cases != nil {
+		return slices.Clone(c.in.cases)
 	}
 	var pieces []piece
-	for rest := in.Values; len(rest) > 0; {
-		rows := in.Kind.Rows(rest)
-		streams := (rows-1)/c.most + 1
-		if in.Kind != codec.Text {
+	for rest := c.in.Values; len(rest) > 0; {
+		rows := c.in.Kind.Rows(rest)
+		if streams := (rows-1)/c.most + 1; !c.in.isText() {
 			rows = (rows-1)/streams + 1
 		}
-		values := head(in.Kind, rest, min(rows, c.most))
-		pieces, rest = append(pieces, c.piece(in.Kind, values)), rest[len(values):]
+		values := c.head(rest, rows)
+		pieces, rest = append(pieces, c.piece(values)), rest[len(values):]
 	}
 	return pieces
 }
 
-func (c cutter) probe(in *Input, rows int) []piece {
-	if in.Kind == codec.Text {
+// probe returns the input's first rows as one piece, for a gate to time.
+func (c cutter) probe(rows int) []piece {
+	if c.in.isText() {
 		rows *= probeLineBytes
 	}
-	return []piece{c.piece(in.Kind, head(in.Kind, in.Values, min(max(rows, c.fewest), c.most)))}
+	return []piece{c.piece(c.head(c.in.Values, max(rows, c.fewest)))}
 }
 
-// head returns at most so many rows, and of text whole lines if it can.
-func head(kind codec.Kind, values []byte, rows int) []byte {
-	if rows >= kind.Rows(values) {
+// head returns the first rows, as far as a stream holds them. It cuts text at
+// the end of a line if it can.
+func (c cutter) head(values []byte, rows int) []byte {
+	size := min(rows, c.most) * c.in.Kind.RowBytes()
+	if size >= len(values) {
 		return values
 	}
-	values = values[:rows*kind.RowBytes()]
-	if kind == codec.Text {
-		if end := bytes.LastIndexByte(values, '\n'); end >= 0 {
-			return values[:end+1]
-		}
+	if c.in.isText() {
+		size = cmp.Or(bytes.LastIndexByte(values[:size], '\n')+1, size)
 	}
-	return values
+	return values[:size]
 }
 
-func (c cutter) piece(kind codec.Kind, values []byte) piece {
+func (c cutter) piece(values []byte) piece {
 	p := piece{values: values}
+	if c.convert != nil {
+		p.values = c.convert(values)
+	}
 	if c.block > 0 {
 		p.params = p.params.With(codec.ParamBlock, int64(c.block))
 	}
-	if c.format.Kind == codec.Points {
-		points := make([]gorilla.Point, kind.Rows(values))
-		for i, price := range words.Rows[float64](values) {
-			points[i] = gorilla.Point{Time: c.first + int64(i), Value: price}
-		}
-		p.values = words.Wire(points)
-		if !slices.Contains(c.withheld, codec.ParamStart) {
-			p.params = p.params.With(codec.ParamStart, c.first)
-		}
+	if c.passStart {
+		p.params = p.params.With(codec.ParamStart, int64(c.kind.Word(p.values, 0, 0)))
 	}
 	return p
 }

@@ -24,6 +24,9 @@ const (
 	plainLoss = 0.25
 )
 
+// OtherProcessor is the finding that a baseline's speeds say nothing about this machine.
+const OtherProcessor = "other-processor"
+
 // Gate is the subject's comparison with a baseline or with an old build.
 type Gate struct {
 	Against   string  `json:"against"`
@@ -41,7 +44,7 @@ type Finding struct {
 	Data   string `json:"data"`
 	Column string `json:"column"`
 	Format string `json:"format"`
-	// What is size, encode, decode, missing or other-data.
+	// What is size, encode, decode, missing, other-data, too-noisy or [OtherProcessor].
 	What    string `json:"what"`
 	Message string `json:"message"`
 }
@@ -81,6 +84,19 @@ func (r race) loss(threshold float64) string {
 	return ""
 }
 
+// tooNoisy reports whether the timings could not show a plain loss.
+func (r race) tooNoisy(threshold float64) bool { return r.resolution() > 1+max(2*threshold, plainLoss) }
+
+// inDoubt reports whether every probe looks slower, in timings too noisy to be sure.
+func (r race) inDoubt(threshold float64) bool {
+	for was, is := range r.costs {
+		if is.Low <= was.Probe*(1+threshold) {
+			return false
+		}
+	}
+	return r.tooNoisy(threshold)
+}
+
 // resolution is the least slowdown that would be significant.
 func (r race) resolution() float64 {
 	least := math.Inf(1)
@@ -104,18 +120,24 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 		return min(1, b.meter.drag()/earlier.Drag)
 	}
 	var races []race
-	compared := map[*Result]bool{}
+	compared := map[[3]string]bool{}
 	for _, was := range earlier.Tables {
-		table := b.report.table(was)
 		for _, before := range was.Results {
 			if before.Role != role || !before.measured() {
 				continue
+			}
+			table := was
+			if earlier != b.report {
+				var err error
+				if table, err = b.measureAsBefore(ctx, was, before); err != nil {
+					return err
+				}
 			}
 			now := g.counterpart(was, before, table, b.report.Subject)
 			if now == nil {
 				continue
 			}
-			compared[now] = true
+			compared[[3]string{was.Data, was.Column, now.Format}] = true
 			g.compareSize(table, before, now)
 			for _, op := range ops {
 				switch {
@@ -127,6 +149,11 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 				}
 			}
 		}
+	}
+	if len(races) > 0 && !b.AnyProcessor && !earlier.Machine.sameProcessor(b.report.Machine) {
+		races = nil
+		g.Failures = append(g.Failures, Finding{What: OtherProcessor, Message: fmt.Sprintf(
+			"the baseline's speeds are from %s, and a change of processor can hide a slowdown or look like one", earlier.Machine)})
 	}
 	g.Speeds = len(races)
 	if err := b.compareSpeeds(ctx, g, races); err != nil {
@@ -174,6 +201,8 @@ func (g *Gate) counterpart(was *Table, before *Result, table *Table, subject Rol
 		g.fail(was, before, "other-data", "--block is not the same as before")
 	case now.Streams != before.Streams:
 		g.fail(was, before, "other-data", "cut into %d streams before, %d now", before.Streams, now.Streams)
+	case was.StreamRows > table.StreamRows:
+		g.fail(was, before, "other-data", "a stream held up to %d rows before, %d now", was.StreamRows, table.StreamRows)
 	default:
 		return now
 	}
@@ -194,7 +223,7 @@ func (g *Gate) compareSize(table *Table, before, now *Result) {
 }
 
 func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) error {
-	kept := func(r race) bool { return r.loss(g.Threshold) == "" }
+	kept := func(r race) bool { return r.loss(g.Threshold) == "" && !r.inDoubt(g.Threshold) }
 	losers := slices.DeleteFunc(slices.Clone(races), kept)
 	for attempt := 1; attempt < attempts && len(losers) > 0; attempt++ {
 		var again []*gauge
@@ -214,12 +243,16 @@ func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) er
 			continue
 		}
 		if slices.ContainsFunc(losers, func(loser race) bool { return loser.before == r.before }) {
-			g.fail(table, result, op, "%s", r.loss(g.Threshold))
+			if loss := r.loss(g.Threshold); loss != "" {
+				g.fail(table, result, op, "%s", loss)
+			} else {
+				g.fail(table, result, "too-noisy", "%s seems slower, but the timings are too noisy to be sure", op)
+			}
 			continue
 		}
-		if least := r.resolution(); least > 1+max(2*g.Threshold, plainLoss) {
+		if r.tooNoisy(g.Threshold) {
 			g.Notes = append(g.Notes, fmt.Sprintf("%s, %s: %s: the timings were too noisy to show a slowdown below %.2f times",
-				table.title(), result.Format, op, least))
+				table.title(), result.Format, op, r.resolution()))
 		}
 		was, is := r.before.Cost, full.speed().Cost
 		limit := was.Whole * max(wholeLimit, 1+g.Threshold)
@@ -238,10 +271,10 @@ func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) er
 }
 
 // noteNew names the subject's results that nothing guards.
-func (g *Gate) noteNew(report *Report, compared map[*Result]bool) {
+func (g *Gate) noteNew(report *Report, compared map[[3]string]bool) {
 	for _, table := range report.Tables {
 		for _, result := range table.Results {
-			if result.Role == report.Subject && result.measured() && !compared[result] {
+			if result.Role == report.Subject && result.measured() && !compared[[3]string{table.Data, table.Column, result.Format}] {
 				g.Notes = append(g.Notes, fmt.Sprintf("%s, %s: new, so not compared", table.title(), result.Format))
 			}
 		}

@@ -2,8 +2,10 @@ package bench
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -196,6 +198,53 @@ func TestGateSaysWhatItCannotSee(t *testing.T) {
 	expect(t, mustRun(t, inputs, options), false, "decode: the timings were too noisy to show a slowdown below 3.00 times")
 }
 
+func TestNoiseDoesNotExcuseWhatLooksSlower(t *testing.T) {
+	inputs, p := equities(50), newFakePort(t, "gorilla-xor")
+	options := withPort(t, p)
+	options.Baseline = baselineOf(t, p, inputs)
+	options.Baseline.Tables[0].find(Port, "gorilla-xor").Decode.Cost.High *= 3
+	p.nsPerRow = taking(200)
+	expect(t, mustRun(t, inputs, options), true, "too-noisy: decode seems slower")
+}
+
+func TestSpeedsFromAnotherProcessorAreNotCompared(t *testing.T) {
+	inputs, p := equities(50), newFakePort(t, "gorilla-xor")
+	options := withPort(t, p)
+	options.Baseline = baselineOf(t, p, inputs)
+	options.Baseline.Machine.Arch = "other"
+	expect(t, mustRun(t, inputs, options), true, "FAIL other-processor", "compared 1 sizes, and 0 speeds")
+	options.AnyProcessor = true
+	expect(t, mustRun(t, inputs, options), false, "compared 1 sizes, and 2 speeds")
+}
+
+// The port gains a format with a low limit, which changes the pieces of the whole table.
+func TestGateCutsAsTheBaselineDid(t *testing.T) {
+	inputs := equities(300)
+	alone, both := newFakePort(t, "gorilla-xor"), newFakePort(t, "gorilla-xor", "any-floats")
+	both.info.Claims = map[string]string{"any-floats.max-count": "100"}
+	for _, version := range []int{1, 2} {
+		options := withPort(t, both)
+		options.Baseline = baselineOf(t, alone, inputs)
+		if options.Baseline.Version = version; version == 1 {
+			options.Baseline.Tables[0].StreamRows = 0
+		}
+		for _, ns := range []float64{125, 100} {
+			both.nsPerRow = taking(ns)
+			expect(t, mustRun(t, inputs, options), ns > 100, "in 3 streams", "compared 1 sizes, and 2 speeds")
+		}
+	}
+}
+
+func TestHugeBaselineIsRefusedUnread(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "huge.json")
+	if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Truncate(path, baselineLimit.Bytes+1)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := LoadBaseline(path); err == nil || !strings.Contains(err.Error(), "128 MiB") {
+		t.Error(err)
+	}
+}
+
 func TestOldBuild(t *testing.T) {
 	for _, c := range []struct {
 		old    float64
@@ -233,7 +282,7 @@ func TestBaselineOfVersion1StillGates(t *testing.T) {
 		p := newFakePort(t, "gorilla-tsz", "tickpack-price", "tickpack-time", "tickpack-size", "any-csv", "any-quotes")
 		p.nsPerRow = taking(ns)
 		options := withPort(t, p)
-		options.Baseline = baseline
+		options.Baseline, options.AnyProcessor = baseline, true
 		expect(t, mustRun(t, fixtureInputs(), options), ns > 100, "compared 7 sizes, and 14 speeds")
 	}
 }
@@ -242,7 +291,7 @@ func TestBaselineOfVersion1StillGates(t *testing.T) {
 func TestShortProbeOfVersion1StillGates(t *testing.T) {
 	inputs := equities(100)
 	baseline, err := ReadBaseline([]byte(`{"bench_version": 1, "workload": "xor-pack-1", "subject": "port", "tables": [
-		{"data": "equities-0.01", "column": "price", "rows": 100, "sha256": "` + inputs[0].table().SHA256 + `", "results": [
+		{"data": "equities-0.01", "column": "price", "rows": 100, "sha256": "` + inputs[0].table(0).SHA256 + `", "results": [
 			{"format": "gorilla-xor", "role": "port", "streams": 1, "encode": {
 				"cost": {"probe": 10, "low": 10, "high": 90},
 				"short_cost": {"rows": 64, "probe": 6.4, "low": 6.4, "high": 6.4}}}]}]}`))
@@ -268,7 +317,7 @@ func TestUnusableBaselinesAreRefused(t *testing.T) {
 	for text, message := range map[string]string{
 		``:                     "not a report",
 		`{"cases": []}`:        "no bench_version",
-		`{"bench_version": 2}`: "a later release",
+		`{"bench_version": 3}`: "a later release",
 		`{"bench_version": 1, "workload": "other"}`: "unknown workload",
 		head + `}`:                   "no figures",
 		head + `, "tables": [null]}`: "a null",

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
@@ -32,51 +33,76 @@ type Input struct {
 	Values []byte
 
 	seed uint64
-	// An input from the corpus is for only one format, and cut into its cases.
-	only  *codec.Format
+	// source names the columns of a file that it was read from.
+	source string
+	// formats are those that are measured on it.
+	formats []*codec.Format
+	// cases are the pieces of an input from the corpus.
 	cases []piece
 }
 
-func (in *Input) table() *Table {
+func (in *Input) fits(format *codec.Format) bool { return slices.Contains(in.formats, format) }
+
+func (in *Input) isText() bool { return in.Kind == codec.Text }
+
+// formatsOf returns the formats that take rows of a kind, and are made for the column or for any.
+func formatsOf(kind codec.Kind, column string) []*codec.Format {
+	return slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
+		return f.Kind != kind || f.Column != "" && f.Column != column
+	})
+}
+
+func (in *Input) table(streamRows int) *Table {
 	digest := sha256.Sum256(in.Values)
 	t := &Table{
-		Data: in.Data, Column: in.Column, Seed: in.seed, Cases: len(in.cases),
+		Data: in.Data, Column: in.Column, Seed: in.seed, Cases: len(in.cases), StreamRows: streamRows,
 		Rows: in.Kind.Rows(in.Values), Bytes: int64(len(in.Values)), SHA256: hex.EncodeToString(digest[:]),
 	}
-	if in.Kind == codec.Text {
+	if in.isText() {
 		t.Rows = bytes.Count(bytes.TrimSuffix(in.Values, []byte("\n")), []byte("\n")) + 1
 	}
-	if in.only == nil {
+	if in.cases == nil {
 		t.Entropy = stepEntropy(in.Kind, in.Values)
 	}
 	return t
 }
 
-// mostSlowRows bounds the synthetic quotes and text, whose codecs are slower.
+// mostSlowRows bounds the synthetic points, quotes and text, which take longer to measure.
 const mostSlowRows = 100_000
 
 // Synthetic returns n prices of every scenario, the first scenario's other
-// columns, quotes around its prices, and the text of every futures preset.
-// Stored baselines depend on every byte of them.
+// columns and quotes, the text of every futures preset, and the points of every
+// scenario. Stored baselines depend on every byte of them.
 func Synthetic(n int) []Input {
-	var inputs, others []Input
+	var prices, others, points []Input
+	input := func(data string, seed uint64, column string, kind codec.Kind, values []byte) Input {
+		return Input{Data: data, Column: column, Kind: kind, Values: values, seed: seed, formats: formatsOf(kind, column)}
+	}
 	for i, s := range scenario.All() {
-		columns := s.Generate(n)
-		inputs = append(inputs, Input{Data: s.Name, Column: "price", Kind: codec.Floats, Values: words.Wire(columns.Price), seed: s.Seed})
+		all := s.Generate(n)
+		first := all.Head(mostSlowRows)
+		prices = append(prices, input(s.Name, s.Seed, "price", codec.Floats, words.Wire(all.Price)))
+		points = append(points, input(s.Name, s.Seed, "points", codec.Points, increasing(first.Points())))
 		if i == 0 {
 			others = []Input{
-				{Data: s.Name, Column: codec.ColumnTime, Kind: codec.Ints, Values: words.Wire(columns.Time), seed: s.Seed},
-				{Data: s.Name, Column: codec.ColumnSize, Kind: codec.Ints, Values: words.Wire(columns.Size), seed: s.Seed},
-				{Data: s.Name, Column: string(codec.Quotes), Kind: codec.Quotes, Values: quotes(columns, min(n, mostSlowRows)), seed: s.Seed},
+				input(s.Name, s.Seed, codec.ColumnTime, codec.Ints, words.Wire(all.Time)),
+				input(s.Name, s.Seed, codec.ColumnSize, codec.Ints, words.Wire(all.Size)),
+				input(s.Name, s.Seed, "quotes", codec.Quotes, quotes(first, len(first.Time))),
 			}
 		}
 	}
-	inputs = append(inputs, others...)
 	for _, preset := range futures.All() {
-		text := preset.Generate(min(n, preset.Rows, mostSlowRows))
-		inputs = append(inputs, Input{Data: preset.Name, Column: string(codec.Text), Kind: codec.Text, Values: text})
+		others = append(others, input(preset.Name, 0, "text", codec.Text, preset.Generate(min(n, preset.Rows, mostSlowRows))))
 	}
-	return inputs
+	return slices.Concat(prices, others, points)
+}
+
+// increasing moves on every time that repeats, since many ports take each time only once.
+func increasing(points []scenario.Point) []byte {
+	for i := 1; i < len(points); i++ {
+		points[i].Time = max(points[i].Time, points[i-1].Time+1)
+	}
+	return words.Wire(points)
 }
 
 // quotes takes prices in cents as bids. The spread is a cent, or two after an odd lot.
@@ -96,9 +122,10 @@ func quotes(columns scenario.Columns, n int) []byte {
 	return words.Wire(rows)
 }
 
-// FromFile returns a tick file's columns for some formats, nil standing for
-// all. Its notes say how the file was read, and why a format has no input.
-func FromFile(name string, file *csvimport.File, formats []*codec.Format) (inputs []Input, notes []string, err error) {
+// FromFile returns a tick file's columns for the formats of a run, each read as
+// the encode command reads it. Its notes say how the file was read, and why a
+// format has no input.
+func FromFile(name string, file *csvimport.File, options Options) (inputs []Input, notes []string, err error) {
 	if len(file.Text) == 0 {
 		return nil, nil, fmt.Errorf("%s is empty", file.Name)
 	}
@@ -107,42 +134,69 @@ func FromFile(name string, file *csvimport.File, formats []*codec.Format) (input
 			notes = append(notes, text)
 		}
 	}
-	for _, shape := range shapes(formats) {
-		all, err := file.Series(shape)
-		if misfit, ok := errors.AsType[*csvimport.Error](err); ok && errors.Is(err, csvimport.ErrMisfit) {
-			note("not every format fits: " + misfit.Error())
+	var served []*codec.Format
+	for _, format := range codec.All() {
+		// Formats that take the same rows share one reading of the file.
+		alike := slices.DeleteFunc(formatsOf(format.Kind, format.Column), func(f *codec.Format) bool {
+			return f.TimeUnit != format.TimeUnit
+		})
+		if slices.Contains(served, format) || !slices.ContainsFunc(alike, options.needsInput) {
+			continue
+		}
+		served = append(served, alike...)
+		all, err := file.Series(format)
+		// Times whose unit is unknown are a fault only for a format that needs one.
+		if misfit, ok := errors.AsType[*csvimport.Error](err); ok && (errors.Is(err, csvimport.ErrMisfit) || format.TimeUnit != 0) {
+			left := slices.DeleteFunc(alike, func(f *codec.Format) bool { return !options.needsInput(f) })
+			note("not measured in " + strings.Join(codec.Names(left), " or ") + ": " + misfit.Error())
 			continue
 		} else if err != nil {
 			return nil, nil, err
 		}
+		earlier := inputs
 		for _, series := range all {
 			if len(series.Values) == 0 {
 				return nil, nil, fmt.Errorf("%s has no rows", file.Name)
 			}
-			column := cmp.Or(shape.Column, string(shape.Kind))
-			if shape.Kind == codec.Floats {
-				column = series.Columns
-			}
-			inputs = append(inputs, Input{Data: name, Column: column, Kind: shape.Kind, Values: series.Values})
 			for _, text := range series.Notes {
 				note(text)
 			}
+			same := slices.IndexFunc(earlier, func(in Input) bool {
+				return in.Kind == format.Kind && in.source == series.Columns && bytes.Equal(in.Values, series.Values)
+			})
+			if same >= 0 {
+				inputs[same].formats = slices.Concat(inputs[same].formats, alike)
+				continue
+			}
+			inputs = append(inputs, Input{
+				Data: name, Column: columnName(format, series), Kind: format.Kind, Values: series.Values,
+				source: series.Columns, formats: alike,
+			})
 		}
 	}
 	return inputs, notes, nil
 }
 
-// shapes returns one of our formats for each kind of input that some formats need.
-func shapes(formats []*codec.Format) []*codec.Format {
-	var shapes []*codec.Format
-	for _, shape := range codec.Implemented() {
-		in := Input{Kind: shape.Kind, Column: shape.Column}
-		needed := shape.Kind != codec.Points && (formats == nil || slices.ContainsFunc(formats, in.fits))
-		if needed && !slices.ContainsFunc(shapes, in.fits) {
-			shapes = append(shapes, shape)
-		}
+// needsInput reports whether a run has a use for a file's rows in a format.
+func (o Options) needsInput(format *codec.Format) bool {
+	if o.Formats == nil && o.Port != nil {
+		o.Formats = slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
+			return !slices.Contains(o.Port.Info().Formats, f.Name)
+		})
 	}
-	return shapes
+	return o.shown(format) && (format.KnownBytes() || o.Port != nil) ||
+		o.Baseline.isVersion1() && format.Kind == codec.Floats
+}
+
+// columnName names a series within its file. Baselines store the name.
+func columnName(format *codec.Format, series csvimport.Series) string {
+	switch {
+	case format.TimeUnit != 0:
+		return fmt.Sprintf("%s (times in %s)", series.Columns, strings.TrimPrefix(format.TimeUnit.String(), "1"))
+	case format.Kind == codec.Floats, format.Kind == codec.Points:
+		return series.Columns
+	}
+	return cmp.Or(format.Column, string(format.Kind))
 }
 
 // Exported returns an input for each format of a port that works through files:
@@ -162,7 +216,7 @@ func Exported(ctx context.Context, p port.Port, userClaims []string) ([]Input, e
 		if err != nil {
 			return nil, err
 		}
-		in := Input{Data: "corpus", Column: format.Name, Kind: format.Kind, only: format}
+		in := Input{Data: "corpus", Column: format.Name, Kind: format.Kind, formats: []*codec.Format{format}}
 		limits := set.For(format)
 		for _, c := range cases {
 			if c.Kind != vectors.Canonical && c.Kind != vectors.RoundTrip || c.Lenient != "" || limits.Outside(c.Values, c.Params) != "" {

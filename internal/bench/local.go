@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/port"
 )
 
@@ -36,7 +38,9 @@ func (l *local) Call(ctx context.Context, request port.Request) (port.Outcome, e
 		} else {
 			out, err = request.Format.Decode(l.buf[:0], request.Payload, request.Params, anyRows)
 		}
-		if err != nil {
+		if refusal, ok := errors.AsType[*codecerr.Error](err); ok && errors.Is(err, codecerr.ErrRefused) && refusal.Row >= 0 {
+			return port.Outcome{Status: port.Unsupported, Message: err.Error()}, ctx.Err()
+		} else if err != nil {
 			return port.Outcome{Status: port.Reject, Message: err.Error()}, ctx.Err()
 		}
 		l.buf = out

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,13 +37,6 @@ type entry struct {
 	pieces []piece
 	// probeOf returns one piece, the first rows of the input, for gates.
 	probeOf func(rows int) []piece
-}
-
-// piece is the part of an input that goes into one stream.
-type piece struct {
-	values, stream []byte
-	params         codec.Params
-	caseID         string
 }
 
 // A fault takes an entry's figures away; any other error ends the run.
@@ -218,6 +212,7 @@ func (e *entry) warmUp(ctx context.Context, op codec.Op, pieces []piece, target 
 			raises++
 			repeat = int(min(maxRepeat, float64(repeat)*1.1*float64(target)/float64(elapsed)+1))
 		case repeat == maxRepeat || repeat > 1 && time.Since(start) > 2*coarsestTick:
+			e.result.Note = cmp.Or(e.result.Note, "its replies to repeat=N give no time; a starter gives one only for calls inside timed")
 			return 0, 0, nil
 		default:
 			// No time at all, or too little for the port's clock: more repeats tell which.

@@ -189,6 +189,8 @@ func (t *Table) section(timed bool) section {
 	}
 	if t.Cases > 0 {
 		s.title += fmt.Sprintf(" in %d cases", t.Cases)
+	} else if at := slices.IndexFunc(t.Results, func(r *Result) bool { return r.Streams > 1 }); at >= 0 {
+		s.title += fmt.Sprintf(" in %d streams", t.Results[at].Streams)
 	}
 	if t.Entropy != nil {
 		s.title += fmt.Sprintf(", step entropy %.2f bits/row", *t.Entropy)
@@ -294,7 +296,7 @@ func (r *Report) legend() []string {
 	}
 	lines := []string{
 		checked + " " + r.Machine.String() + ".",
-		"MB/s count the input, at 8 bytes a price: the median and its 95% interval.",
+		"MB/s count the input, at 8 bytes a number: the median and its 95% interval.",
 		"Peak MiB is the heap of a first call, result included; rss is a port's whole process.",
 	}
 	if r.noisy() {
@@ -330,7 +332,7 @@ func (r *Report) failures() []string {
 			}
 		}
 	}
-	if !r.hasFigures() {
+	if r.measuredNothing() {
 		lines = append(lines, "FAILED: nothing under test was measured")
 	}
 	return lines
@@ -339,7 +341,11 @@ func (r *Report) failures() []string {
 func (g *Gate) section() section {
 	var s section
 	for _, f := range g.Failures {
-		s.lines = append(s.lines, fmt.Sprintf("FAIL %s %s, %s: %s: %s", f.Data, f.Column, f.Format, f.What, f.Message))
+		place := ""
+		if f.Format != "" {
+			place = fmt.Sprintf("%s %s, %s: ", f.Data, f.Column, f.Format)
+		}
+		s.lines = append(s.lines, fmt.Sprintf("FAIL %s%s: %s", place, f.What, f.Message))
 	}
 	for _, note := range g.Notes {
 		s.lines = append(s.lines, "note: "+note)

@@ -2,8 +2,6 @@ package bench
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -12,7 +10,7 @@ import (
 
 // reportVersion changes only when a field changes its meaning. Every release
 // reads all earlier versions.
-const reportVersion = 1
+const reportVersion = 2
 
 // Report is the outcome of a benchmark. Its JSON form is also a baseline.
 type Report struct {
@@ -39,6 +37,12 @@ type Machine struct {
 	Go   string `json:"go"`
 }
 
+// sameProcessor compares what both know: only Linux names the model.
+func (m Machine) sameProcessor(other Machine) bool {
+	agree := func(a, b string) bool { return a == b || a == "" || b == "" }
+	return agree(m.Arch, other.Arch) && agree(m.CPU, other.CPU)
+}
+
 // Table holds the results on one column of one data set.
 type Table struct {
 	Data   string `json:"data"`
@@ -48,6 +52,8 @@ type Table struct {
 	Rows int    `json:"rows"`
 	// Cases counts the corpus cases that the rows come from, if they do.
 	Cases int `json:"cases,omitempty"`
+	// StreamRows is the most rows, or bytes of text, that one stream was given.
+	StreamRows int `json:"stream_rows,omitempty"`
 	// Bytes is the input's size, which speeds count.
 	Bytes  int64  `json:"bytes"`
 	SHA256 string `json:"sha256"`
@@ -195,8 +201,11 @@ func (t *Table) bitsPerRow(r *Result) float64 { return 8 * float64(r.Size) / flo
 // subject has no figure at all. An old build may fail: the new one may be its fix.
 func (r *Report) Failed() bool {
 	failed := func(result *Result) bool { return result.Failure != "" && result.Role != Old }
-	return r.has(failed) || !r.hasFigures() || slices.ContainsFunc(r.Gates, func(g *Gate) bool { return !g.Held })
+	return r.has(failed) || r.measuredNothing() || slices.ContainsFunc(r.Gates, func(g *Gate) bool { return !g.Held })
 }
+
+// measuredNothing leaves a run with a gate to that gate, which may have figures of its own.
+func (r *Report) measuredNothing() bool { return !r.hasFigures() && len(r.Gates) == 0 }
 
 func (r *Report) has(match func(*Result) bool) bool {
 	return slices.ContainsFunc(r.Tables, func(t *Table) bool { return slices.ContainsFunc(t.Results, match) })
@@ -211,40 +220,4 @@ func (r *Report) WriteJSON(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(r)
-}
-
-// ReadBaseline reads a report that this or an earlier release wrote.
-func ReadBaseline(data []byte) (*Report, error) {
-	var report Report
-	if err := json.Unmarshal(data, &report); err != nil {
-		return nil, fmt.Errorf("not a report of tickproof bench: %w", err)
-	}
-	switch {
-	case report.Version < 1:
-		return nil, errors.New("not a report of tickproof bench: it has no bench_version")
-	case report.Version > reportVersion:
-		return nil, fmt.Errorf("a later release wrote it: it has bench_version %d, and this release reads up to %d",
-			report.Version, reportVersion)
-	case report.Workload != workloadName:
-		return nil, fmt.Errorf("its speeds are relative to the unknown workload %q", report.Workload)
-	}
-	for _, table := range report.Tables {
-		if table == nil || slices.Contains(table.Results, nil) {
-			return nil, errors.New("it has a null in place of a table or a result")
-		}
-		for _, result := range table.Results {
-			if result.Role != report.Subject || !result.measured() {
-				continue
-			}
-			for _, op := range ops {
-				if s := result.speed(op); s != nil && !s.usable() {
-					return nil, fmt.Errorf("%s, %s: its %s speed has no cost to compare", table.title(), result.Format, op)
-				}
-			}
-		}
-	}
-	if !report.hasFigures() {
-		return nil, errors.New("it has no figures to compare")
-	}
-	return &report, nil
 }
