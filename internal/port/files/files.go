@@ -5,7 +5,6 @@ package files
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -23,14 +22,16 @@ const (
 	inputSuffix  = ".in"
 )
 
-// results are the files that a port may leave. A fault comes first: a port that
-// fails while writing leaves a partial output too.
-var results = []struct {
-	suffix string
-	status port.Status
-}{{".error", port.Error}, {".reject", port.Reject}, {".out", port.OK}}
+// statusOfSuffix gives the meaning of each file that a port may leave for a call.
+var statusOfSuffix = map[string]port.Status{".out": port.OK, ".reject": port.Reject, ".error": port.Error}
 
 func rawPath(id, suffix string) string { return path.Join(rawFolder, id+suffix) }
+
+// parseResultPath returns no status for a file that is not a result.
+func parseResultPath(name string) (id string, status port.Status) {
+	suffix := path.Ext(name)
+	return strings.TrimSuffix(strings.TrimPrefix(name, rawFolder+"/"), suffix), statusOfSuffix[suffix]
+}
 
 // Results opens the results in an exported folder. The port's formats are those
 // that have any result.
@@ -40,9 +41,12 @@ func Results(dir string) port.Opener {
 		if err != nil {
 			return nil, err
 		}
-		f := folder{os.DirFS(dir), port.Info{Name: filepath.Base(absolute), FixedInputs: true}}
+		f := folder{files: os.DirFS(dir), info: port.Info{Name: filepath.Base(absolute), FixedInputs: true}}
 		if _, err := fs.Stat(f.files, rawFolder); err != nil {
 			return nil, fmt.Errorf("%s is not a folder that `tickproof vectors export` wrote: it has no %s/", dir, rawFolder)
+		}
+		if f.results, err = listResults(f.files); err != nil {
+			return nil, fmt.Errorf("in %s, %w", dir, err)
 		}
 		for _, format := range codec.All() {
 			if f.hasResults(format.Name) {
@@ -57,25 +61,22 @@ func Results(dir string) port.Opener {
 }
 
 type folder struct {
-	files fs.FS
-	info  port.Info
+	files   fs.FS
+	results map[string]resultFile // by the id of the call
+	info    port.Info
 }
 
 func (f folder) Info() port.Info { return f.info }
 func (folder) Restart()          {}
 func (folder) Close()            {}
 
-func (f folder) hasResults(format string) (found bool) {
-	_ = fs.WalkDir(f.files, path.Join(rawFolder, format), func(name string, _ fs.DirEntry, _ error) error {
-		for _, result := range results {
-			if strings.HasSuffix(name, result.suffix) {
-				found = true
-				return fs.SkipAll
-			}
+func (f folder) hasResults(format string) bool {
+	for id := range f.results {
+		if strings.HasPrefix(id, format+"/") {
+			return true
 		}
-		return nil
-	})
-	return found
+	}
+	return false
 }
 
 func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
@@ -88,11 +89,9 @@ func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, e
 			return port.Outcome{Status: port.Missing, Message: "the exported input is not this case's; export again, or pass the folder to --vectors too"}, nil
 		}
 	}
-	for _, result := range results {
-		data, err := fs.ReadFile(f.files, rawPath(request.Case, result.suffix))
+	if result, found := f.results[request.Case]; found {
+		data, err := fs.ReadFile(f.files, result.path)
 		switch {
-		case errors.Is(err, fs.ErrNotExist):
-			continue
 		case err != nil:
 			return port.Outcome{}, err
 		case result.status == port.OK:

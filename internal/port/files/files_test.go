@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/judge"
@@ -88,11 +89,13 @@ func TestResults(t *testing.T) {
 		}
 	}
 	f.write("raw/gorilla/encode/f/a.out", "result")
+	f.write("raw/any-csv/roundtrip/f/b.reject", "too long")
+	f.write("raw/any-csv/roundtrip/f/c.error", "bad index")
 	p, err := Results(f.dir)(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Join(p.Info().Formats, ","); got != "gorilla" {
+	if got := strings.Join(p.Info().Formats, ","); got != "gorilla,any-csv" {
 		t.Errorf("the formats with results are %s", got)
 	}
 	expect := func(id, input string, status port.Status, text string) {
@@ -107,10 +110,38 @@ func TestResults(t *testing.T) {
 	expect("gorilla/decode/f/a", "stream", port.Missing, ".error file")
 	expect("gorilla/decode/f/unknown", "stream", port.Missing, "--vectors too")
 	expect("", "a damaged copy", port.Unasked, "new inputs")
-	f.write("raw/gorilla/encode/f/a.reject", "too long")
-	expect("gorilla/encode/f/a", "values", port.Reject, "too long")
-	f.write("raw/gorilla/encode/f/a.error", "bad index")
-	expect("gorilla/encode/f/a", "values", port.Error, "bad index")
+	expect("any-csv/roundtrip/f/b", "text", port.Reject, "too long")
+	expect("any-csv/roundtrip/f/c", "text", port.Error, "bad index")
+}
+
+func TestResultsOfTwoRunsAreRefused(t *testing.T) {
+	type ages map[string]time.Duration
+	for _, test := range []struct {
+		files ages
+		want  string
+	}{
+		{ages{".out": 0, ".reject": time.Hour}, "two results"},
+		{ages{".out": 0, ".error": 0}, "two results"},
+		{ages{".reject": 0, ".error": 0}, "two results"},
+		{ages{".out": 0, ".back.out": 0, ".back.reject": 0}, "two results"},
+		{ages{".reject": 0, ".back.out": 0}, "was not written"},
+		{ages{".out": 0, ".back.out": time.Minute}, "is older than"},
+		{ages{".out": 0, ".back.out": time.Second}, ""},
+		{ages{".out": time.Hour, ".back.out": 0}, ""},
+	} {
+		f, now := exported(t, roundTrip), time.Now()
+		for suffix, age := range test.files {
+			name := rawPath(roundTrip.ID(), suffix)
+			f.write(name, "result")
+			if err := os.Chtimes(filepath.Join(f.dir, name), now, now.Add(-age)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		_, err := Results(f.dir)(t.Context())
+		if (err == nil) != (test.want == "") || err != nil && !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%v: got %v, want %q", test.files, err, test.want)
+		}
+	}
 }
 
 func TestCasesOutsideAClaimAreSkipped(t *testing.T) {
