@@ -2,6 +2,8 @@ package proctree
 
 import (
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"unsafe"
 
@@ -26,11 +28,29 @@ func startGroup(cmd *exec.Cmd) (*group, error) {
 	if err != nil {
 		return nil, errors.Join(err, windows.CloseHandle(job))
 	}
-	// Joining fails for a process that has exited already, which needs no job.
-	_ = cmd.Process.WithHandle(func(handle uintptr) {
-		_ = windows.AssignProcessToJobObject(job, windows.Handle(handle))
-	})
+	if err := joinJob(job, cmd.Process); err != nil {
+		// Outside the job we could neither measure the process nor end it at a time-out.
+		_ = cmd.Process.Kill() // fails only if it has exited meanwhile
+		_ = cmd.Wait()         // reports the kill
+		return nil, errors.Join(fmt.Errorf("cannot put the process in a job object: %w", err), windows.CloseHandle(job))
+	}
 	return &group{job}, nil
+}
+
+// joinJob adds a process to the job, unless it has exited already.
+func joinJob(job windows.Handle, process *os.Process) error {
+	var joinErr error
+	err := process.WithHandle(func(handle uintptr) {
+		if joinErr = windows.AssignProcessToJobObject(job, windows.Handle(handle)); joinErr == nil {
+			return
+		}
+		// Windows also refuses a process that is still on its way out.
+		const exitMilliseconds = 500
+		if event, _ := windows.WaitForSingleObject(windows.Handle(handle), exitMilliseconds); event == windows.WAIT_OBJECT_0 {
+			joinErr = nil
+		}
+	})
+	return errors.Join(err, joinErr)
 }
 
 func (g *group) kill() { _ = windows.CloseHandle(g.job) }
