@@ -21,6 +21,7 @@ type group struct {
 	mark    string
 	members []int
 	scanned time.Time
+	shared  sharedCount
 }
 
 type process struct {
@@ -66,16 +67,4 @@ func (g *group) kill() {
 			return
 		}
 	}
-}
-
-func (g *group) memory() int64 {
-	if time.Since(g.scanned) > rescanEvery {
-		g.scan()
-	}
-	var total, highest int64
-	for _, pid := range g.members {
-		resident, peak := residentBytes(pid)
-		total, highest = total+resident, max(highest, peak)
-	}
-	return max(total, highest)
 }

@@ -65,14 +65,28 @@ func readStat(pid string) [][]byte {
 	return fields
 }
 
+// residentBytes returns zeros for a process that has gone.
 func residentBytes(pid int) (now, peak int64) {
-	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status") // a process that has gone uses none
-	kibibytes := func(key string) int64 {
-		_, rest, _ := bytes.Cut(status, []byte(key))
-		value, _, _ := bytes.Cut(rest, []byte("kB"))
-		return number(bytes.TrimSpace(value)) << 10
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
+	return sizeAfter(status, "\nVmRSS:"), sizeAfter(status, "\nVmHWM:")
+}
+
+// proportionalBytes is a process's resident memory, with each shared page
+// divided among the processes that share it.
+func proportionalBytes(pid int) int64 {
+	rollup, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/smaps_rollup")
+	if err != nil { // an old kernel, or a process that forbids it
+		resident, _ := residentBytes(pid)
+		return resident
 	}
-	return kibibytes("\nVmRSS:"), kibibytes("\nVmHWM:")
+	return sizeAfter(rollup, "\nPss:")
+}
+
+// sizeAfter returns the bytes that a line such as "Pss: 12 kB" stands for.
+func sizeAfter(text []byte, key string) int64 {
+	_, rest, _ := bytes.Cut(text, []byte(key))
+	kibibytes, _, _ := bytes.Cut(rest, []byte("kB"))
+	return number(bytes.TrimSpace(kibibytes)) << 10
 }
 
 func number(text []byte) int64 {

@@ -31,3 +31,9 @@ func residentBytes(pid int) (now, peak int64) {
 	kibibytes, _ := strconv.ParseInt(strings.TrimSpace(string(text)), 10, 64)
 	return kibibytes << 10, 0
 }
+
+// proportionalBytes counts shared pages in full, because ps does not tell them apart.
+func proportionalBytes(pid int) int64 {
+	resident, _ := residentBytes(pid)
+	return resident
+}

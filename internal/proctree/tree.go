@@ -68,8 +68,8 @@ func (t *Tree) kill() {
 	}
 }
 
-// Memory returns the tree's resident bytes, or the highest that one of its
-// processes has reached, if the system keeps that and it is more.
+// Memory returns the tree's resident bytes. On Linux, a page that its processes
+// share counts once, and the result is at least the peak of any one of them.
 func (t *Tree) Memory() int64 {
 	t.mu.Lock()
 	defer t.mu.Unlock()
