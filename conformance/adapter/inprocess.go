@@ -11,10 +11,14 @@ import (
 )
 
 // InProcess makes a port of the adapter without starting a process. A call that
-// takes longer than timeout fails, but cannot be stopped; with a timeout of 0
+// twice passes its time limit fails, but cannot be stopped; with a timeout of 0
 // calls run on the caller's goroutine. Memory is not limited.
 func InProcess(a Adapter, timeout time.Duration) port.Opener {
-	return func(context.Context) (port.Port, error) { return inProcess{a, timeout}, nil }
+	open := func(context.Context) (port.Port, error) { return inProcess{a, timeout}, nil }
+	if timeout == 0 {
+		return open
+	}
+	return port.RetryTimeouts(open)
 }
 
 type inProcess struct {

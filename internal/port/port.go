@@ -4,6 +4,7 @@ package port
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
@@ -57,9 +58,21 @@ type Request struct {
 	// Long triples the port's own time limit, so that a sound port in a slow
 	// language is not taken to hang on many rows.
 	Long bool
+	// ResultBytes is the size of the right result, where the caller knows it. A
+	// short stream can hold many rows.
+	ResultBytes int
 }
 
-// TimeLimit returns the limit in force, given the port's own.
+// Size is the larger of the request's input and its right result, in bytes.
+func (r Request) Size() int { return max(len(r.Payload), r.ResultBytes) }
+
+// bytesPerTimeLimit is the size for which a call gets the port's time limit once
+// more. By default that asks for 26 KB a second, which a scripting language
+// manages on a busy machine.
+const bytesPerTimeLimit = 256 << 10
+
+// TimeLimit returns the limit for this request. It grows with the request's size
+// from own, the port's limit for a small one.
 func (r Request) TimeLimit(own time.Duration) time.Duration {
 	switch {
 	case r.Timeout > 0:
@@ -67,7 +80,8 @@ func (r Request) TimeLimit(own time.Duration) time.Duration {
 	case r.Long:
 		return 3 * own
 	}
-	return own
+	shares := time.Duration(1 + (r.Size()+bytesPerTimeLimit/2)/bytesPerTimeLimit)
+	return min(own, math.MaxInt64/shares) * shares
 }
 
 // The limits that a port has unless the user sets others.
@@ -99,7 +113,13 @@ const (
 
 // Faulted reports whether the port broke down instead of answering.
 func (s Status) Faulted() bool {
-	return s == Error || s == Crash || s == Timeout || s == OutOfMemory || s == BrokenReply
+	return s == Error || s.EndsProcess()
+}
+
+// EndsProcess reports whether the port's process is gone after such a call, so
+// that the next call starts a new one.
+func (s Status) EndsProcess() bool {
+	return s == Crash || s == Timeout || s == OutOfMemory || s == BrokenReply
 }
 
 // Outcome is the end of a call.

@@ -19,13 +19,13 @@ import (
 
 // Adapter opens the program args, which speaks the adapter protocol.
 func Adapter(args []string, options Options) port.Opener {
-	return func(ctx context.Context) (port.Port, error) {
+	return port.RetryTimeouts(func(ctx context.Context) (port.Port, error) {
 		a := &adapter{args: args, options: options}
 		if err := a.start(ctx); err != nil {
 			return nil, err
 		}
 		return a, nil
-	}
+	})
 }
 
 type adapter struct {
@@ -45,16 +45,24 @@ const pipeRoom = 4096
 
 func (a *adapter) Info() port.Info { return a.info }
 
-func (a *adapter) start(ctx context.Context) error {
-	child, err := startChild(a.args, a.options)
+// launch starts the adapter's process and sends hello.
+func (a *adapter) launch(ctx context.Context) (port.Outcome, map[string]string, error) {
+	child, err := startChild(a.args, a.options, io.Discard)
 	if err != nil {
-		return err
+		return port.Outcome{}, nil, err
 	}
 	a.child, a.replies, a.seq = child, bufio.NewReaderSize(child.stdout, 64<<10), 0
 
 	// A runtime may need a while to start, or even to compile the adapter.
 	timeout := max(3*a.options.Timeout, 5*time.Second)
-	outcome, keys, err := a.exchange(ctx, wire.Request{Op: "hello", Format: "-"}, timeout, 1<<20)
+	return a.exchange(ctx, wire.Request{Op: "hello", Format: "-"}, timeout, 1<<20)
+}
+
+func (a *adapter) start(ctx context.Context) error {
+	outcome, keys, err := a.launch(ctx)
+	if err == nil && outcome.Status == port.Timeout {
+		outcome, keys, err = a.launch(ctx) // like any time-out, it counts only if it recurs
+	}
 	switch {
 	case err != nil:
 	case outcome.Status != port.OK:
@@ -133,7 +141,7 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 		_, _ = message.Write(reply.Payload)
 		return port.Outcome{Status: port.Status(reply.Status), Message: message.String()}
 	})
-	if err != nil || outcome.Status.Faulted() && outcome.Status != port.Error {
+	if err != nil || outcome.Status.EndsProcess() {
 		a.Restart()
 		if outcome.Status == port.Timeout && strings.Contains(a.noise.String(), "@tick") {
 			outcome.Message += fmt.Sprintf("; a reply is a line of its own that begins %q and ends in a newline", wire.ReplyTag(a.seq))

@@ -41,7 +41,7 @@ func outputLimit(request port.Request) int64 {
 	if request.Repeat > 0 {
 		return 1 << 30
 	}
-	return 64<<20 + 8*int64(len(request.Payload))
+	return 64<<20 + 8*int64(request.Size())
 }
 
 // child is a running program under a watchdog.
@@ -61,7 +61,8 @@ type child struct {
 	peak     int64
 }
 
-func startChild(args []string, options Options) (*child, error) {
+// startChild writes all of the program's standard error to stderrCopy before stop returns.
+func startChild(args []string, options Options, stderrCopy io.Writer) (*child, error) {
 	inRead, inWrite, inErr := os.Pipe()
 	outRead, outWrite, outErr := os.Pipe()
 	errRead, errWrite, errErr := os.Pipe()
@@ -79,7 +80,7 @@ func startChild(args []string, options Options) (*child, error) {
 		return nil, fmt.Errorf("cannot start the port: %w", err)
 	}
 	go func() {
-		_, _ = io.Copy(&c.stderr, errRead) // it ends with the pipe, one way or another
+		_, _ = io.Copy(io.MultiWriter(&c.stderr, stderrCopy), errRead) // it ends with the pipe, one way or another
 		close(c.drained)
 	}()
 	go c.watch(errRead)

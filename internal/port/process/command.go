@@ -33,7 +33,7 @@ var placeholder = regexp.MustCompile(`\{([a-z_]+)\}`)
 
 // Command opens a tool that runs once for each call.
 func Command(commands Commands, options Options) port.Opener {
-	return func(context.Context) (port.Port, error) {
+	return port.RetryTimeouts(func(context.Context) (port.Port, error) {
 		c := &command{options: options, panics: commands.PanicStatuses, words: map[codec.Op][]string{codec.Encode: commands.Encode, codec.Decode: commands.Decode}}
 		c.info = port.Info{Formats: codec.Names(commands.Formats), Claims: map[string]string{}}
 		for op, other := range map[codec.Op]codec.Op{codec.Encode: codec.Decode, codec.Decode: codec.Encode} {
@@ -54,7 +54,7 @@ func Command(commands Commands, options Options) port.Opener {
 		var err error
 		c.dir, err = os.MkdirTemp("", "tickproof-")
 		return c, err
-	}
+	})
 }
 
 func checkCommand(words []string, op codec.Op, formats []*codec.Format) error {
@@ -144,7 +144,8 @@ func (c *command) run(ctx context.Context, args []string, request port.Request) 
 	trace(c.options.Trace, "> ", []byte(safetext.Command(args...)))
 
 	began := time.Now()
-	child, err := startChild(args, c.options)
+	var exception exceptionFinder
+	child, err := startChild(args, c.options, &exception)
 	if err != nil {
 		return port.Outcome{}, err
 	}
@@ -172,6 +173,9 @@ func (c *command) run(ctx context.Context, args []string, request port.Request) 
 	})
 	child.stop()
 
+	if outcome.Status == port.Reject && exception.found {
+		outcome.Status, outcome.Message = port.Crash, "the command died of an uncaught exception, with "+outcome.Message
+	}
 	if outcome.Status == port.OK && toFile {
 		outcome = readOutputFile(out, limit, outcome)
 	}

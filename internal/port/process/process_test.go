@@ -67,6 +67,9 @@ func act(what string, args []string) {
 		fmt.Fprint(os.Stderr, "last words")
 		status, _ := strconv.Atoi(args[0])
 		os.Exit(status)
+	case "complain":
+		fmt.Fprintln(os.Stderr, args[0])
+		os.Exit(1)
 	case "kill-self":
 		self, _ := os.FindProcess(os.Getpid())
 		_ = self.Kill()
@@ -94,6 +97,10 @@ func act(what string, args []string) {
 			hoard = append(hoard, bytes.Repeat([]byte{1}, 1<<20))
 		}
 		time.Sleep(time.Hour)
+	case "stall-once":
+		if os.Remove(args[0]) == nil {
+			time.Sleep(time.Hour)
+		}
 	case "child":
 		_ = exec.Command(os.Args[0], append([]string{"as"}, args...)...).Run()
 	case "orphan":
