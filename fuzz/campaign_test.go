@@ -267,27 +267,29 @@ func TestEncoderKeepsItsOwnChoicesWhereItIsGivenNone(t *testing.T) {
 	}
 }
 
-// slowPort needs the longer time limit for some inputs, or more than that.
-type slowPort struct {
+// stallingPort times out on so many of the longer inputs.
+type stallingPort struct {
 	port.Port
-	hangs bool
+	stalls int
 }
 
-func (p slowPort) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
-	if request.Op == codec.Encode && len(request.Payload) > 400 && (p.hangs || !request.Long) {
+func (p *stallingPort) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	if request.Op == codec.Encode && len(request.Payload) > 400 && p.stalls > 0 {
+		p.stalls--
 		return port.Outcome{Status: port.Timeout}, nil
 	}
 	return p.Port.Call(ctx, request)
 }
 
-func TestSlowIsToldFromHung(t *testing.T) {
-	for _, hangs := range []bool{false, true} {
-		open := func(ctx context.Context) (port.Port, error) {
+func TestAStallIsToldFromAHang(t *testing.T) {
+	const always = 1 << 30
+	for _, stalls := range []int{1, 2, always} {
+		open := port.RetryTimeouts(func(ctx context.Context) (port.Port, error) {
 			p, err := inProcess(xor, testport.Wrap(xor, testport.None))(ctx)
-			return slowPort{p, hangs}, err
-		}
-		if report := fuzzPort(t, open, fuzz.Options{Cases: 500}); report.Passed == hangs || !hangs && report.Totals.Skipped == 0 {
-			t.Errorf("hangs %v: %+v\n%s", hangs, report.Totals, describe(report))
+			return &stallingPort{p, stalls}, err
+		})
+		if report := fuzzPort(t, open, fuzz.Options{Cases: 200}); report.Passed != (stalls < always) {
+			t.Errorf("%d stalls: %+v\n%s", stalls, report.Totals, describe(report))
 		}
 	}
 }

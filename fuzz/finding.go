@@ -17,7 +17,7 @@ const (
 	// So many failures that a finding explains are kept, to settle its rule.
 	maxAlike = 200
 	// An investigation stops after so many cases that ran into a limit, as each takes seconds.
-	maxSlowCases = 3
+	maxSlowCases = 2
 )
 
 // finding is an investigated failure.
@@ -52,8 +52,8 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 		c.fresh = c.next
 	}
 	if found.history != nil && !found.history.recurs && f.result.Cause == judge.Timeout && err == nil {
-		// A slow port or a stalled machine is no hang.
-		f.result.Status, f.result.Message = judge.Skip, "a time-out that did not recur with three times as long"
+		// The machine stalled for longer than the port's own retry.
+		f.result.Status, f.result.Message = judge.Skip, "a time-out that did not recur on a fresh port"
 		return nil
 	}
 	alone := []judge.Result{*found.result}
@@ -75,7 +75,7 @@ func (c *campaign) explaining(result *judge.Result) *finding {
 // investigate shrinks a finding, or its history. Whatever the error, it leaves a true one.
 func (c *campaign) investigate(ctx context.Context, found *finding) error {
 	c.port.Restart()
-	alone, err := found.again(ctx, patientPort{c.port}, found.c)
+	alone, err := found.again(ctx, c.port, found.c)
 	if err != nil {
 		return err
 	}

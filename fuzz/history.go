@@ -15,7 +15,7 @@ import (
 const (
 	// A failure's history is sought this many cases back.
 	maxHistory = 1 << 15
-	// A time-out that does not recur alone is mostly mere slowness, and slow to replay.
+	// Every replay that ends in a time-out takes seconds, so those go back less far.
 	maxHistoryOfAHang = 64
 	// So many replays may go into leaving out the cases that it does not need.
 	maxReplays = 64
@@ -39,7 +39,7 @@ func (c *campaign) traceHistory(ctx context.Context, f failure) (h *history, err
 			return false
 		}
 		c.port.Restart()
-		watched := &watchedPort{Port: patientPort{c.port}, record: true}
+		watched := &watchedPort{Port: c.port, record: true}
 		defer func() { slow += watched.slow }()
 		before := make([]*vectors.Case, len(numbers))
 		for i, number := range numbers {
@@ -95,14 +95,6 @@ func (h *history) annotate(result *judge.Result) {
 		lead = "once, and neither alone nor after the same requests again, "
 	}
 	result.Rules, result.Message, result.Requests = []string{judge.RuleStateless}, lead+result.Message, h.requests
-}
-
-// patientPort gives every call the longer time limit.
-type patientPort struct{ port.Port }
-
-func (p patientPort) Call(ctx context.Context, r port.Request) (port.Outcome, error) {
-	r.Long = true
-	return p.Port.Call(ctx, r)
 }
 
 // watchedPort counts the calls that ran into a limit, and can keep the requests.

@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 	"time"
 )
@@ -9,46 +11,149 @@ import (
 // everything its report in about a minute, under the default time limit.
 func PatienceFor(timeout time.Duration) time.Duration { return max(20*time.Second, 2*timeout) }
 
-// patience ends a run that is only collecting more of the same failures. Once
-// it is spent, each half of each format stops at its next failure; after two
-// and a half times as long, everything does. Passing cases cost nothing, so a
-// sound port is always judged whole.
+const (
+	// So many of a batch's slowest failures are free, if most of its cases pass.
+	freeFailures = 5
+	// A batch is never given up after fewer failures.
+	leastFailures = 3
+	// largeCase is the bytes of values from which a hang takes a minute to show.
+	largeCase = 512 << 10
+)
+
+// patience hands out a run's tasks, and ends a run that is only collecting more
+// of the same failures. Once failing cases have used up the budget of time, it
+// gives up on each batch that keeps failing; at two and a half times the budget,
+// on everything. Passing cases cost nothing, so a sound port is judged whole.
 type patience struct {
 	budget   time.Duration
 	failFast bool
 	known    *KnownFailures
 
 	mu        sync.Mutex
-	lost      time.Duration
-	abandoned map[half]bool
+	waiting   []*task
+	batches   map[batch]*batchScore
+	anyPassed bool
 	over      bool
+	// timeoutsInFamily counts across formats, which share their families of cases.
+	timeoutsInFamily map[string]int
 }
 
-type half struct {
+// batch is either the early or the late tasks of one format.
+type batch struct {
 	subject *Subject
 	late    bool
 }
 
-func newPatience(budget time.Duration, failFast bool, known *KnownFailures) *patience {
-	return &patience{budget: budget, failFast: failFast, known: known, abandoned: map[half]bool{}}
+// batchScore is how the tasks of a batch have gone so far.
+type batchScore struct {
+	passed, failed, timeouts int
+	failingTime              time.Duration
+	slowest                  []time.Duration // up to freeFailures, in rising order
+	abandoned                bool
 }
 
+func (s *batchScore) addFailure(elapsed time.Duration) {
+	s.failed++
+	s.failingTime += elapsed
+	s.slowest = append(s.slowest, elapsed)
+	slices.Sort(s.slowest)
+	s.slowest = s.slowest[max(0, len(s.slowest)-freeFailures):]
+}
+
+// lostTime is the time that counts against the budget.
+func (s *batchScore) lostTime() time.Duration {
+	lost := s.failingTime
+	if s.passed >= s.failed {
+		for _, free := range s.slowest {
+			lost -= free
+		}
+	}
+	return lost
+}
+
+func newPatience(tasks []task, budget time.Duration, failFast bool, known *KnownFailures) *patience {
+	p := &patience{budget: budget, failFast: failFast, known: known}
+	p.batches, p.timeoutsInFamily = map[batch]*batchScore{}, map[string]int{}
+	for i, t := range tasks {
+		p.waiting = append(p.waiting, &tasks[i])
+		if key := (batch{t.subject, t.late}); p.batches[key] == nil {
+			p.batches[key] = &batchScore{}
+		}
+	}
+	return p
+}
+
+func (p *patience) scoreOf(t *task) *batchScore { return p.batches[batch{t.subject, t.late}] }
+
+// next returns the task whose turn it is, or nil at the end.
+func (p *patience) next() *task {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if len(p.waiting) == 0 {
+		return nil
+	}
+	t := p.waiting[0]
+	p.waiting = p.waiting[1:]
+	return t
+}
+
+// charge takes note of a finished task.
 func (p *patience) charge(t *task, elapsed time.Duration) {
-	failed, costly := false, false
+	passed, failed, costly, timedOut := false, false, false, false
 	for _, r := range t.results {
+		passed = passed || r.Status == Pass
 		if r.Status == Fail && !p.known.excuses(r) {
-			failed, costly = true, costly || r.Cause != WrongBytes
+			failed, costly, timedOut = true, costly || r.Cause != WrongBytes, timedOut || r.Cause == Timeout
 		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.over = p.over || failed && p.failFast
-	if costly && p.budget > 0 {
-		if p.lost += elapsed; p.lost >= p.budget {
-			p.abandoned[half{t.subject, t.late}] = true
+	score := p.scoreOf(t)
+	switch {
+	case costly && p.budget > 0:
+		score.addFailure(elapsed)
+		p.considerGivingUp(score)
+		if timedOut {
+			score.timeouts++
+			p.timeoutsInFamily[t.c.Family()]++
+			p.postponeLikelyHangs()
 		}
-		p.over = p.over || p.lost >= p.budget*5/2
+	case passed:
+		score.passed++
+		p.anyPassed = true
 	}
+}
+
+func (p *patience) considerGivingUp(failing *batchScore) {
+	var lost time.Duration
+	for _, score := range p.batches {
+		if p.anyPassed {
+			lost += min(score.lostTime(), p.budget) // one bad batch must not end the others
+		} else {
+			lost += score.lostTime()
+		}
+	}
+	if lost >= p.budget && failing.failed >= leastFailures && failing.lostTime() > 0 {
+		failing.abandoned = true
+	}
+	p.over = p.over || lost >= p.budget*5/2
+}
+
+// postponeLikelyHangs moves back the large cases, and those that are like the
+// ones that timed out, so that the others are judged before the budget is gone.
+func (p *patience) postponeLikelyHangs() {
+	stage := func(t *task) (stage int) {
+		if t.late {
+			stage += 2
+		}
+		if len(t.c.Values) >= largeCase {
+			stage++
+		}
+		return stage
+	}
+	timeouts := func(t *task) int { return p.scoreOf(t).timeouts + p.timeoutsInFamily[t.c.Family()] }
+	slices.SortStableFunc(p.waiting, func(a, b *task) int { return cmp.Or(stage(a)-stage(b), timeouts(a)-timeouts(b)) })
 }
 
 func (p *patience) reasonToStop(t *task) string {
@@ -57,7 +162,7 @@ func (p *patience) reasonToStop(t *task) string {
 	switch {
 	case p.over && p.failFast:
 		return "not judged: the run stopped at its first failure"
-	case p.over || p.abandoned[half{t.subject, t.late}]:
+	case p.over || p.scoreOf(t).abandoned:
 		return "not judged: earlier failures took too long; --keep-going judges every case"
 	}
 	return ""

@@ -30,9 +30,9 @@ func Record(ctx context.Context, open port.Opener, options Options) (*Recording,
 		return nil, err
 	}
 	step := r.startProgress()
-	patience := newPatience(r.Patience, false, nil)
+	patience := newPatience(r.tasks, r.Patience, false, nil)
 	recording := &Recording{}
-	for _, task := range r.tasks {
+	for task := patience.next(); task != nil; task = patience.next() {
 		step()
 		if task.late || task.c.Kind != vectors.Canonical && task.c.Kind != vectors.RoundTrip {
 			continue

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
@@ -19,7 +18,7 @@ import (
 // the whole corpus, and requires all levels.
 type Options struct {
 	Formats []*codec.Format
-	// Vectors, if any, replace the corpus. Those of a format run in their order.
+	// Vectors, if any, replace the corpus. Those of a format run in their order, until one times out.
 	Vectors  []*vectors.Case
 	Patterns vectors.Patterns
 	// Claims are KEY=VALUE, and override those of the port.
@@ -111,11 +110,10 @@ func (r *run) execute(parent context.Context, first port.Port, open port.Opener)
 	defer cancel(nil)
 	step := r.startProgress()
 	jobs := min(max(r.Jobs, 1), len(r.tasks))
-	patience := newPatience(r.Patience*time.Duration(jobs), r.FailFast, r.Known)
-	var next atomic.Int64
+	patience := newPatience(r.tasks, r.Patience*time.Duration(jobs), r.FailFast, r.Known)
 	work := func(p port.Port) (err error) {
-		for i := next.Add(1) - 1; i < int64(len(r.tasks)) && err == nil; i = next.Add(1) - 1 {
-			err = r.tasks[i].run(ctx, p, patience)
+		for t := patience.next(); t != nil && err == nil; t = patience.next() {
+			err = t.run(ctx, p, patience)
 			step()
 		}
 		return err

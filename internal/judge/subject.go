@@ -199,14 +199,18 @@ func (s *Subject) passable(c *vectors.Case) codec.Params {
 	return params
 }
 
-func isLong(c *vectors.Case) bool { return len(c.Values) > 1<<20 }
-
 func (s *Subject) encode(ctx context.Context, p port.Port, c *vectors.Case) (port.Outcome, error) {
-	return p.Call(ctx, port.Request{Op: codec.Encode, Format: s.Format, Payload: c.Values, Params: s.passable(c), Case: c.ID(), Long: isLong(c)})
+	return p.Call(ctx, port.Request{Op: codec.Encode, Format: s.Format, Payload: c.Values, Params: s.passable(c), Case: c.ID()})
 }
 
 func (s *Subject) decode(ctx context.Context, p port.Port, stream []byte, c *vectors.Case, id string) (port.Outcome, error) {
-	return p.Call(ctx, port.Request{Op: codec.Decode, Format: s.Format, Payload: stream, Params: s.Format.ParamsFor(codec.Decode, c.Params), Case: id, Long: isLong(c)})
+	request := port.Request{Op: codec.Decode, Format: s.Format, Payload: stream, Case: id, ResultBytes: len(c.Values)}
+	request.Params = s.Format.ParamsFor(codec.Decode, c.Params)
+	if c.Kind == vectors.Reject && len(c.Values) == 0 && s.Format.KnownBytes() {
+		// The decoder may have many rows to get through before it meets the fault.
+		request.ResultBytes = len(s.read(stream, c.Params).Values)
+	}
+	return p.Call(ctx, request)
 }
 
 func (s *Subject) read(stream []byte, params codec.Params) *plain.Reading {

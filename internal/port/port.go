@@ -55,9 +55,6 @@ type Request struct {
 	Case string
 	// Timeout, if positive, replaces the port's own time limit.
 	Timeout time.Duration
-	// Long triples the port's own time limit, so that a sound port in a slow
-	// language is not taken to hang on many rows.
-	Long bool
 	// ResultBytes is the size of the right result, where the caller knows it. A
 	// short stream can hold many rows.
 	ResultBytes int
@@ -74,11 +71,8 @@ const bytesPerTimeLimit = 256 << 10
 // TimeLimit returns the limit for this request. It grows with the request's size
 // from own, the port's limit for a small one.
 func (r Request) TimeLimit(own time.Duration) time.Duration {
-	switch {
-	case r.Timeout > 0:
+	if r.Timeout > 0 {
 		return r.Timeout
-	case r.Long:
-		return 3 * own
 	}
 	shares := time.Duration(1 + (r.Size()+bytesPerTimeLimit/2)/bytesPerTimeLimit)
 	return min(own, math.MaxInt64/shares) * shares
