@@ -8,10 +8,8 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
@@ -87,7 +85,7 @@ func Synthetic(n int) []Input {
 			others = []Input{
 				input(s.Name, s.Seed, codec.ColumnTime, codec.Ints, words.Wire(all.Time)),
 				input(s.Name, s.Seed, codec.ColumnSize, codec.Ints, words.Wire(all.Size)),
-				input(s.Name, s.Seed, "quotes", codec.Quotes, quotes(first, len(first.Time))),
+				input(s.Name, s.Seed, "quotes", codec.Quotes, words.Wire(s.Quotes(first))),
 			}
 		}
 	}
@@ -103,23 +101,6 @@ func increasing(points []scenario.Point) []byte {
 		points[i].Time = max(points[i].Time, points[i-1].Time+1)
 	}
 	return words.Wire(points)
-}
-
-// quotes takes prices in cents as bids. The spread is a cent, or two after an odd lot.
-func quotes(columns scenario.Columns, n int) []byte {
-	type quote struct {
-		time     int64
-		bid, ask float64
-	}
-	rows := make([]quote, n)
-	for i := range rows {
-		bid, spread := columns.Price[i], 1.0
-		if columns.Size[i] < 100 {
-			spread = 2
-		}
-		rows[i] = quote{columns.Time[i] / int64(time.Millisecond), bid, (math.Round(bid*100) + spread) / 100}
-	}
-	return words.Wire(rows)
 }
 
 // FromFile returns a tick file's columns for the formats of a run, each read as

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/csvimport"
@@ -60,9 +59,9 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 		case codec.Floats:
 			add("price", words.Wire(data.Price))
 		case codec.Points:
-			add("points", points(data))
+			add("points", words.Wire(data.Points()))
 		case codec.Quotes:
-			add("quotes", quotes(data))
+			add("quotes", words.Wire(market.Quotes(data)))
 		case codec.Ints:
 			if f.Column != codec.ColumnSize {
 				add(codec.ColumnTime, words.Wire(data.Time))
@@ -75,39 +74,6 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 		}
 		return columns, err
 	}, nil
-}
-
-// points start at the first time in seconds, which every block can hold, and go
-// on in milliseconds: in seconds nearly every step would be 0.
-func points(data scenario.Columns) []byte {
-	type point struct {
-		time  int64
-		price float64
-	}
-	rows, first := make([]point, len(data.Time)), data.Time[0]
-	for i := range rows {
-		rows[i] = point{first/int64(time.Second) + (data.Time[i]-first)/int64(time.Millisecond), data.Price[i]}
-	}
-	return words.Wire(rows)
-}
-
-// quotes take the last two different prices as bid and ask. With no arithmetic,
-// both stay on the scenario's grid.
-func quotes(data scenario.Columns) []byte {
-	type quote struct {
-		time     int64
-		bid, ask float64
-	}
-	rows, last, before := make([]quote, len(data.Time)), data.Price[0], data.Price[0]
-	for i, price := range data.Price {
-		if price != last {
-			last, before = price, last
-		}
-		if rows[i] = (quote{data.Time[i] / int64(time.Millisecond), last, before}); before < last {
-			rows[i].bid, rows[i].ask = before, last
-		}
-	}
-	return words.Wire(rows)
 }
 
 func fileFamily(file *csvimport.File) string { return "file/" + namePart(filepath.Base(file.Name)) }

@@ -50,7 +50,7 @@ func listInstruments(p Preset) []instrument {
 				add(t, t.root+month(near)+"-"+t.root+month(far), (near-far)*t.carry*t.tick, p.band/4)
 			}
 		}
-		if p.flies && far >= 2 {
+		if p.butterflies && far >= 2 {
 			for _, t := range traded {
 				add(t, t.root+":BF "+month(far-2)+"-"+month(far-1)+"-"+month(far), 0, p.band/8)
 			}

@@ -1,11 +1,20 @@
 package scenario
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // Point is a row of a format of points.
 type Point struct {
 	Time  int64
 	Price float64
+}
+
+// Quote is a row of a format of quotes.
+type Quote struct {
+	Time     int64 // milliseconds since 1970
+	Bid, Ask float64
 }
 
 // Head returns the first n rows, or all if there are fewer.
@@ -25,4 +34,23 @@ func (c Columns) Points() []Point {
 		points[i] = Point{start + elapsed, c.Price[i]}
 	}
 	return points
+}
+
+// Quotes takes the prices of a scenario's rows as bids. The ask is one tick
+// higher, or two where the size is under 100.
+func (s Scenario) Quotes(c Columns) []Quote {
+	scale := max(s.grid.scale, s.finer.scale)
+	unitsPerOne, tick := math.Pow10(scale), s.grid.tick*int64(math.Pow10(scale-s.grid.scale))
+	quotes := make([]Quote, len(c.Time))
+	for i, bid := range c.Price {
+		spread, ask := tick, bid
+		if c.Size[i] < 100 {
+			spread *= 2
+		}
+		if !math.IsNaN(bid) { // arithmetic on a NaN gives other bits on some processors
+			ask = (math.Round(bid*unitsPerOne) + float64(spread)) / unitsPerOne
+		}
+		quotes[i] = Quote{c.Time[i] / int64(time.Millisecond), bid, ask}
+	}
+	return quotes
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tickproof/tickproof/internal/synthetic/splitmix"
 )
 
 // Scenario is one market. Change Seed for another walk of the same kind.
@@ -15,14 +17,17 @@ type Scenario struct {
 	Name string
 	Seed uint64
 
-	start      int64   // the first level, at the finest scale
+	start      int64   // the first price, in units of the last decimal of the finest grid
 	grid       grid    // the grid at first
 	finer      grid    // the grid from just past the middle, if it changes
 	move, step float64 // the chances of moving, and of moving one tick further
 
-	halts, noise, artefacts bool // artefacts come with gaps
+	halts     bool // trading stops now and then, for minutes
+	noise     bool // every price lies off its grid
+	artefacts bool // some prices are off in the last bit, and some runs of prices are NaN
 }
 
+// grid is the prices that are multiples of tick / 10^scale.
 type grid struct {
 	scale int
 	tick  int64
@@ -75,7 +80,7 @@ const (
 func (s Scenario) Generate(n int) Columns {
 	n = max(n, 0)
 	c := Columns{make([]int64, n), make([]float64, n), make([]int64, n)}
-	random := SplitMix64(s.Seed)
+	random := splitmix.New(s.Seed)
 	level, clock, g := s.start, int64(firstTime), s.grid
 	haltLeft, gapLeft := 0, 0
 	for row := range n {
@@ -86,16 +91,16 @@ func (s Scenario) Generate(n int) Columns {
 
 		if s.halts && haltLeft == 0 && random.Chance(0.0002) {
 			haltLeft = haltRows
-			clock += int64(1+random.Uint64()%30) * int64(time.Minute)
+			clock += int64(1+random.Below(30)) * int64(time.Minute)
 		}
 		if haltLeft > 0 {
 			haltLeft--
 		} else if random.Chance(s.move) {
-			level = s.walk(&random, level, g.tick*perMantissa)
+			level = s.walk(random, level, g.tick*perMantissa)
 		}
 
 		clock += int64(-math.Log(1-random.Float64())*2000) * int64(time.Microsecond)
-		c.Time[row], c.Size[row] = clock, size(&random)
+		c.Time[row], c.Size[row] = clock, size(random)
 
 		if s.artefacts && gapLeft == 0 && random.Chance(0.0001) {
 			gapLeft = gapRows
@@ -104,28 +109,28 @@ func (s Scenario) Generate(n int) Columns {
 			gapLeft--
 			c.Price[row] = math.Float64frombits(gapPrice)
 		} else {
-			c.Price[row] = s.price(&random, float64(level/perMantissa), g.scale)
+			c.Price[row] = s.price(random, float64(level/perMantissa), g.scale)
 		}
 	}
 	return c
 }
 
-func (s Scenario) walk(random *SplitMix64, level, unit int64) int64 {
-	distance := random.geometric(s.step) * unit
+func (s Scenario) walk(random *splitmix.Rand, level, unit int64) int64 {
+	distance := geometric(random, s.step) * unit
 	if random.Chance(0.5) || level-distance <= unit {
 		return level + distance
 	}
 	return level - distance
 }
 
-func size(random *SplitMix64) int64 {
+func size(random *splitmix.Rand) int64 {
 	if random.Chance(0.8) {
-		return 100 * random.geometric(0.5)
+		return 100 * geometric(random, 0.5)
 	}
-	return int64(1 + random.Uint64()%99)
+	return int64(1 + random.Below(99))
 }
 
-func (s Scenario) price(random *SplitMix64, mantissa float64, scale int) float64 {
+func (s Scenario) price(random *splitmix.Rand, mantissa float64, scale int) float64 {
 	price := mantissa / math.Pow10(scale)
 	if s.artefacts && random.Chance(0.0005) {
 		price = float64(mantissa * 0.01)
@@ -134,4 +139,13 @@ func (s Scenario) price(random *SplitMix64, mantissa float64, scale int) float64
 		price += float64((random.Float64() - 0.5) * 0.01)
 	}
 	return price
+}
+
+// geometric starts at 1 and goes up by one with probability p, to at most 1000.
+func geometric(random *splitmix.Rand, p float64) int64 {
+	n := int64(1)
+	for n < 1000 && random.Chance(p) {
+		n++
+	}
+	return n
 }

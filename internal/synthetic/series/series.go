@@ -6,6 +6,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+
+	"github.com/tickproof/tickproof/internal/synthetic/splitmix"
 )
 
 // Start is where the times of points begin, in seconds: a multiple of two hours.
@@ -53,22 +55,11 @@ func Make(name string, seed uint64, rows int) ([]byte, error) {
 	return generate(NewRand(seed), rows), nil
 }
 
-// Rand is SplitMix64, whose output no release of Go can change.
-type Rand struct{ state uint64 }
+// Rand is the random source of the series, and of the cases that are built around them.
+type Rand = splitmix.Rand
 
 // NewRand starts from a seed.
-func NewRand(seed uint64) *Rand { return &Rand{seed} }
-
-// Word returns the next 64 bits.
-func (r *Rand) Word() uint64 {
-	r.state += 0x9e3779b97f4a7c15
-	z := (r.state ^ r.state>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
-}
-
-// Below returns a number from 0 to n-1.
-func (r *Rand) Below(n int) int { return int(r.Word() % uint64(n)) }
+func NewRand(seed uint64) *Rand { return splitmix.New(seed) }
 
 // A column returns a function that gives one word a call.
 type column func(r *Rand) func() uint64
