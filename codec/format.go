@@ -29,6 +29,11 @@ type Format struct {
 	MaxRows int
 	// Fallback names the format whose coding it uses where its own does not pay.
 	Fallback string
+	// PriceGrid says that the format looks for a decimal grid in each block of
+	// prices, and that Inspect counts the blocks where it found one.
+	PriceGrid bool
+	// SlowToWrite says that the plain writer is too slow to call many times in a search.
+	SlowToWrite bool
 
 	// Encode appends the canonical stream of values to dst.
 	Encode func(dst, values []byte, p Params) ([]byte, error)

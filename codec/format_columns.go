@@ -82,6 +82,7 @@ var tickpackPriceFormat = &Format{
 	Name:         "tickpack-price",
 	Kind:         Floats,
 	Fallback:     "gorilla-xor",
+	PriceGrid:    true,
 	Params:       []Param{blockParam},
 	Encode:       encodeInBlocks(Floats, tickpack.AppendPrices),
 	Decode:       decodeRows(tickpack.DecodePrices),

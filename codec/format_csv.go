@@ -12,10 +12,11 @@ import (
 )
 
 var tickpackCSVFormat = &Format{
-	Name:   "tickpack-csv",
-	Kind:   Text,
-	Magic:  tickcsv.Magic,
-	Params: []Param{{Name: ParamBlock, Op: Encode, Samples: []string{"64", "100", "256", "1000", "4096", "65536"}}},
+	Name:        "tickpack-csv",
+	Kind:        Text,
+	Magic:       tickcsv.Magic,
+	SlowToWrite: true,
+	Params:      []Param{{Name: ParamBlock, Op: Encode, Samples: []string{"64", "100", "256", "1000", "4096", "65536"}}},
 	Encode: func(dst, text []byte, p Params) ([]byte, error) {
 		size, err := csvBlockSize(p)
 		if err != nil {

@@ -17,9 +17,10 @@ import (
 )
 
 var tkzFormat = &Format{
-	Name:  "tkz",
-	Kind:  Quotes,
-	Magic: tkz.Magic,
+	Name:        "tkz",
+	Kind:        Quotes,
+	Magic:       tkz.Magic,
+	SlowToWrite: true,
 	Params: []Param{
 		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"}, Usual: "100000"},
 		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"}, Usual: "20"},

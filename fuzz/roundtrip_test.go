@@ -70,7 +70,7 @@ func checkRoundTrip(t *testing.T, f *codec.Format, values []byte, p codec.Params
 
 	asked := 0
 	loose, err := f.Write(values, p, func(c plain.Choice) int {
-		if asked++; len(choices) == 0 || choices[asked%len(choices)] < 128 || f.Magic != "" && asked > mostChoices {
+		if asked++; len(choices) == 0 || choices[asked%len(choices)] < 128 || f.SlowToWrite && asked > mostChoices {
 			return 0
 		}
 		return int(choices[asked%len(choices)]) % c.Options

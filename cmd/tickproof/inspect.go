@@ -116,9 +116,8 @@ func (f *inspectFlags) run(cmd *cobra.Command, args []string) (err error) {
 
 func (f *inspectFlags) inspectScenario(w io.Writer, s scenario.Scenario, format *codec.Format, params codec.Params) error {
 	fitting := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool { return f.Kind != codec.Floats || f.Inspect == nil })
-	// The format that has choices to show is the one with a fallback.
 	if format == nil {
-		format = fitting[slices.IndexFunc(fitting, func(f *codec.Format) bool { return f.Fallback != "" })]
+		format = fitting[slices.IndexFunc(fitting, func(f *codec.Format) bool { return f.PriceGrid })]
 	}
 	if !slices.Contains(fitting, format) {
 		return fmt.Errorf("a scenario's prices can be inspected as %s", strings.Join(codec.Names(fitting), " or "))

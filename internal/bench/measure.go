@@ -148,7 +148,7 @@ func (e *entry) check(ctx context.Context) error {
 			r.Note = "it reads its own streams, but our decoder does not; tickproof run says why"
 			return nil
 		}
-		if e.format.Fallback != "" {
+		if e.format.PriceGrid {
 			blocks, err := e.format.Inspect(io.NewSectionReader(bytes.NewReader(p.stream), 0, int64(len(p.stream))),
 				codec.Params{}.With(codec.ParamLimit, anyRows))
 			if err != nil {

@@ -17,7 +17,7 @@ import (
 
 // cases scales a number of cases down for the formats whose codecs are slow.
 func cases(f *codec.Format, n uint64) uint64 {
-	if f.Magic != "" {
+	if f.SlowToWrite {
 		n /= 20
 	}
 	if testing.Short() {
@@ -70,7 +70,7 @@ func TestEveryRuleOfTheColumnFormatsIsReachedSoon(t *testing.T) {
 	// These take tens of thousands of rows, or a parameter that is no sample. The corpus has them.
 	unreached := []string{"PROM-COUNT-UNSIGNED", "PROM-COUNT-RANGE", "BLOCK-SIZE-REFUSE"}
 	for _, f := range codec.Implemented() {
-		if f.Magic != "" {
+		if f.SlowToWrite {
 			continue
 		}
 		document, _ := spec.Find(f.Name)

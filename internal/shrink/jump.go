@@ -51,10 +51,10 @@ func (in *input) jump() bool {
 	return false
 }
 
-// rulesOf returns the rules that a case's stream exercises. Formats with a magic
-// are left out: they are slow to write, and no bit of theirs depends on a sum.
+// rulesOf returns the rules that a case's stream exercises. It returns none for a
+// format that is too slow to search.
 func (in *input) rulesOf(c *vectors.Case) []string {
-	if !in.alike(c) || c.Stream == nil || in.format.Magic != "" {
+	if !in.alike(c) || c.Stream == nil || in.format.SlowToWrite {
 		return nil
 	}
 	return in.format.Read(c.Stream, c.Params, plain.Options{}).Rules

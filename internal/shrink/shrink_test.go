@@ -100,7 +100,7 @@ func TestStateAcrossDefaultBlocksShrinksTheBlock(t *testing.T) {
 func TestAnyCaseShrinksRepeatablyAndStaysUntouched(t *testing.T) {
 	for _, f := range codec.All() {
 		for index := range uint64(6) {
-			if f.Magic != "" && index > 1 || testing.Short() && index > 0 {
+			if f.SlowToWrite && index > 1 || testing.Short() && index > 0 {
 				break
 			}
 			c := randomcase.Case(f, 5, index)

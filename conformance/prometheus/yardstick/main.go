@@ -177,7 +177,7 @@ func newMatches(only []string) ([]match, error) {
 			}
 		}
 		matches = append(matches, m)
-		if format.Fallback != "" {
+		if format.PriceGrid {
 			if m, err = noGridMatch(format); err != nil {
 				return nil, err
 			}
