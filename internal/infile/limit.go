@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 )
 
 // Limit is the most bytes that one kind of input may have.
@@ -62,12 +63,23 @@ func (l Limit) ReadAll(r io.Reader) ([]byte, error) {
 	if err := l.Check(size); err != nil {
 		return nil, err
 	}
-	if size <= 0 {
-		return io.ReadAll(l.Reader(r))
+	// Input of unknown size is gathered in pieces, so that a refusal costs no more memory than the limit.
+	const leastPiece, mostPiece = 4 << 10, 4 << 20
+	var pieces [][]byte
+	r = l.Reader(r)
+	for want := max(size+1, leastPiece); ; want = min(2*want, mostPiece) {
+		piece := bytes.NewBuffer(make([]byte, 0, want+bytes.MinRead))
+		_, err := io.CopyN(piece, r, want)
+		pieces = append(pieces, piece.Bytes())
+		switch {
+		case err == io.EOF && len(pieces) == 1:
+			return pieces[0], nil
+		case err == io.EOF:
+			return slices.Concat(pieces...), nil
+		case err != nil:
+			return nil, err
+		}
 	}
-	buf := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	_, err := buf.ReadFrom(l.Reader(r))
-	return buf.Bytes(), err
 }
 
 // ReadFile is [os.ReadFile] within the limit. Its errors name the file.

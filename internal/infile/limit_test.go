@@ -32,3 +32,17 @@ func TestKnownSizeIsRefusedUnread(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestPipeComesWholeOrWithItsError(t *testing.T) {
+	limit := Limit{Bytes: 1 << 20}
+	for _, size := range []int{4095, 4096, 4097, 100_000} {
+		text := strings.Repeat("0123456", size)[:size]
+		if got, err := limit.ReadAll(io.MultiReader(strings.NewReader(text))); err != nil || string(got) != text {
+			t.Errorf("%d bytes: got %d, %v", size, len(got), err)
+		}
+		cut := io.MultiReader(strings.NewReader(text), iotest.ErrReader(io.ErrUnexpectedEOF))
+		if _, err := limit.ReadAll(cut); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("%d bytes and an error: %v", size, err)
+		}
+	}
+}
