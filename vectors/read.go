@@ -15,6 +15,9 @@ import (
 // sizeLimit holds for a file, and for the JSON files of a folder together.
 var sizeLimit = infile.Limit{Bytes: 1 << 30, What: "vector files"}
 
+// pipeLimit is lower, since a pipe has to be read that far before it can be refused.
+var pipeLimit = infile.Limit{Bytes: 256 << 20, What: "vectors from a pipe"}
+
 // folderLimits stop the search of a folder that was never meant to be read as vectors.
 type folderLimits struct{ entries, jsonFiles int }
 
@@ -23,7 +26,7 @@ var defaultFolderLimits = folderLimits{entries: 1_000_000, jsonFiles: 20_000}
 
 // ReadDir returns the vectors in one file, or in a folder and the folders below
 // it. It passes over files that are something else, but never over a damaged one.
-// It refuses more than 1 GiB of JSON, 20,000 JSON files or a million files of any kind.
+// It refuses more than 1 GiB of JSON (256 MiB from a pipe), 20,000 JSON files or a million files of any kind.
 func ReadDir(path string) ([]*Case, error) {
 	info, err := os.Stat(path)
 	if err != nil {
@@ -60,7 +63,11 @@ func ReadDir(path string) ([]*Case, error) {
 }
 
 func readFile(name string) ([]*Case, error) {
-	text, err := sizeLimit.ReadFile(name)
+	limit := sizeLimit
+	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
+		limit = pipeLimit
+	}
+	text, err := limit.ReadFile(name)
 	if err != nil {
 		return nil, err
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/tickproof/tickproof/internal/filecodec"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaintkz"
 )
 
 // headBytes hold the magic and the parameters of a format that can be streamed.
@@ -139,6 +140,9 @@ func (file *File) noteReading(valid *Answer, p part, reading *plain.Reading) err
 	case reading.Err != nil:
 		return file.noteError(valid, p, reading.Err)
 	case reading.Opaque != "":
+		if wrong := plaintkz.Mislabelled(p.Stream, file.limit); wrong != nil {
+			return file.noteError(valid, p, wrong)
+		}
 		valid.lower(Answer{Status: InPart, Detail: "the headers are; the payloads and their checksums were not checked, since " + reading.Opaque})
 	case reading.Lenient != "":
 		valid.Detail, valid.Rule = "but a decoder may reject it", reading.Lenient

@@ -121,9 +121,16 @@ func choosing(name string, option int) plain.Chooser {
 	}
 }
 
-// asOriginal marks every chunk as one of model version 1.
+// asOriginal marks every chunk as one of model version 1, with a checksum that is not ours.
 func asOriginal(archive []byte) []byte {
-	return bytes.ReplaceAll(archive, []byte("TKZ1\x01\x81"), []byte("TKZ1\x01\x01"))
+	archive = slices.Clone(archive)
+	for at := range archive {
+		if bytes.HasPrefix(archive[at:], []byte("TKZ1\x01\x81")) {
+			archive[at+5] = 1
+			archive[at+20]++
+		}
+	}
+	return archive
 }
 
 func TestReports(t *testing.T) {
