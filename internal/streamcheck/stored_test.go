@@ -121,16 +121,25 @@ func choosing(name string, option int) plain.Chooser {
 	}
 }
 
-// asOriginal marks every chunk as one of model version 1, with a checksum that is not ours.
+// asOriginal marks every chunk as one of model version 1, whose checksum is not ours.
 func asOriginal(archive []byte) []byte {
-	archive = slices.Clone(archive)
-	for at := range archive {
-		if bytes.HasPrefix(archive[at:], []byte("TKZ1\x01\x81")) {
-			archive[at+5] = 1
-			archive[at+20]++
+	chunks := bytes.Split(slices.Clone(archive), []byte("TKZ1\x01\x81"))
+	for _, afterModel := range chunks[1:] {
+		afterModel[20-6]++
+	}
+	return bytes.Join(chunks, []byte("TKZ1\x01\x01"))
+}
+
+func TestOurChunkLabelledAsTheOriginalsIsInvalid(t *testing.T) {
+	tkz := must(codec.Lookup("tkz"))
+	archive := must(tkz.Encode(nil, must(series.Make("walk-quotes", 1, 40)), codec.Params{"chunk": "16"}))
+	archive[bytes.LastIndex(archive, []byte("TKZ1"))+5] ^= 0x80
+	file := open(t, tkz, archive, nil)
+	for _, valid := range []streamcheck.Answer{must(file.Check(nil)).Valid, must(file.Explain(new(bytes.Buffer), 0))} {
+		if valid.Status != streamcheck.No || valid.Rule != "TKZ-MODEL-WRITTEN" {
+			t.Error(valid)
 		}
 	}
-	return archive
 }
 
 func TestReports(t *testing.T) {
