@@ -3,8 +3,6 @@ package codec
 import (
 	"io"
 	"iter"
-
-	"github.com/tickproof/tickproof/codec/codecerr"
 )
 
 // ParamSymbol names an archive's instrument. Its text is percent-encoded.
@@ -40,9 +38,6 @@ type Archive struct {
 	// with a part that is invalid in the same way. Errors are those of reading,
 	// and the refusal of a chunk of more than maxBytes.
 	Split func(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error]
-	// Mislabelled, which may be nil, finds a part that claims a variant that we cannot decode,
-	// although it is in ours. It returns nil for any other part.
-	Mislabelled func(part []byte, limit int) *codecerr.Error
 }
 
 // Joint is the place where an archive can be continued.

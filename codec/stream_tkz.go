@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
@@ -80,24 +79,6 @@ var tkzArchive = &Archive{
 	Salvage: salvageTKZ,
 	Joint:   jointOfTKZ,
 	Split:   splitTKZ,
-
-	Mislabelled: mislabelledTKZ,
-}
-
-// mislabelledTKZ tries our model on a chunk that claims the original's. The two versions
-// differ in one bit, and a real chunk of the original would not match our checksum.
-func mislabelledTKZ(part []byte, limit int) *codecerr.Error {
-	const modelAt = tkzHeaderBytes + 5
-	if len(part) <= modelAt || part[modelAt] != tkz.OriginalModelVersion {
-		return nil
-	}
-	relabelled := slices.Clone(part)
-	relabelled[modelAt] = tkz.ModelVersion
-	if ticks, err := tkz.Decode(nil, relabelled, limit); err != nil || len(ticks) == 0 {
-		return nil
-	}
-	return &codecerr.Error{Kind: codecerr.ErrCorrupt, Rule: "TKZ-MODEL-WRITTEN", Bit: 8 * modelAt, Row: -1,
-		Detail: "the model version is 1, but the payload and its checksum are those of model version 129"}
 }
 
 func splitTKZ(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error] {

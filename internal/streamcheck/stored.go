@@ -140,11 +140,6 @@ func (file *File) noteReading(valid *Answer, p part, reading *plain.Reading) err
 	case reading.Err != nil:
 		return file.noteError(valid, p, reading.Err)
 	case reading.Opaque != "":
-		if archive := file.format.Archive; archive != nil && archive.Mislabelled != nil {
-			if wrong := archive.Mislabelled(p.Stream, file.limit); wrong != nil {
-				return file.noteError(valid, p, wrong)
-			}
-		}
 		if wrong := plaintkz.Mislabelled(p.Stream, file.limit); wrong != nil {
 			return file.noteError(valid, p, wrong)
 		}
