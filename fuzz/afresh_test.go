@@ -4,11 +4,10 @@ import (
 	"context"
 	"testing"
 
-	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/fuzz"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/spec"
 )
 
@@ -21,23 +20,10 @@ type forgetting struct {
 func (p forgetting) Restart() { p.forget() }
 
 func TestStreamMustOutliveItsEncoder(t *testing.T) {
-	sound := adapter.Builtin().Codecs[xor]
-	var first []byte // the encoder keeps the first row here, and writes a zero
-	leaky := inProcess("any-floats", adapter.Codec{
-		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
-			first = append(first[:0], values[:min(8, len(values))]...)
-			clear(values[:len(first)])
-			return sound.Encode(buf, values, p)
-		},
-		Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
-			values, err := sound.Decode(buf, stream, p)
-			copy(values, first)
-			return values, err
-		},
-	})
+	leaky, forget := testport.Leaky()
 	open := func(ctx context.Context) (port.Port, error) {
-		p, err := leaky(ctx)
-		return forgetting{p, func() { first = nil }}, err
+		p, err := inProcess("any-floats", leaky)(ctx)
+		return forgetting{p, forget}, err
 	}
 	report := fuzzPort(t, open, fuzz.Options{Seed: 1, Cases: 30, Require: []spec.Level{spec.Lossless}})
 	if report.Passed || len(report.Cases) != 1 || report.Cases[0].Rules[0] != judge.RuleStateless {

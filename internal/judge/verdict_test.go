@@ -190,20 +190,7 @@ func TestRecordingCatchesACodecChangedInBothHalves(t *testing.T) {
 }
 
 func TestStreamMustHoldAllOfItsInput(t *testing.T) {
-	sound := adapter.Builtin().Codecs[xor]
-	var first []byte // the encoder keeps the first row here, and writes a zero
-	leaky := adapter.Codec{
-		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
-			first = append(first[:0], values[:min(8, len(values))]...)
-			clear(values[:len(first)])
-			return sound.Encode(buf, values, p)
-		},
-		Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
-			values, err := sound.Decode(buf, stream, p)
-			copy(values, first)
-			return values, err
-		},
-	}
+	leaky, _ := testport.Leaky()
 	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{}), judge.RuleStateless)
 
 	inputs := someInputs(t)
