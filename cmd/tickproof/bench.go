@@ -67,13 +67,16 @@ func newBenchCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.IntVar(&f.n, "n", defaultScenarioRows, "`rows` of each scenario")
 	flags.IntVar(&f.block, "block", 0, "`values` to a block, in the column formats that have blocks (default 1024)")
-	flags.IntVar(&f.repeat, "repeat", bench.DefaultRounds, "timed `rounds`; a confidence interval needs 6, and 0 gives sizes alone")
+	flags.IntVar(&f.repeat, "repeat", bench.DefaultRounds,
+		"timed `rounds`; a confidence interval needs 6, and 0 gives sizes alone")
 	flags.StringVar(&f.print, "print", "table", "`form` of standard output: table, markdown, json or go")
 	flags.StringVar(&f.json, "json", "", "also write the report to this `file`, which can serve as a baseline")
 	flags.StringVar(&f.plot, "plot", "", "draw size against speed in this .svg or .png `file`")
 	flags.StringVar(&f.baseline, "baseline", "", "fail if larger or slower than the report in this `file`")
-	flags.StringVar(&f.against, "against", "", "time the adapter that this `command` starts as an old build, and fail if larger or slower")
-	flags.Float64Var(&f.threshold, "threshold", 100*bench.DefaultThreshold, "`percent` by which a gate lets calls take longer")
+	flags.StringVar(&f.against, "against", "",
+		"time the adapter that this `command` starts as an old build, and fail if larger or slower")
+	flags.Float64Var(&f.threshold, "threshold", 100*bench.DefaultThreshold,
+		"`percent` by which a gate lets calls take longer")
 	return cmd
 }
 
@@ -123,8 +126,8 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	report.Notes = notes
 	for _, gate := range report.Gates {
 		if slices.ContainsFunc(gate.Failures, func(f bench.Finding) bool { return f.What == bench.OtherProcessor }) {
-			gate.Notes = append(gate.Notes, "store the baseline on this kind of machine, or time the old build with --against; "+
-				"--threshold PERCENT compares the speeds all the same")
+			gate.Notes = append(gate.Notes, "store the baseline on this kind of machine, or time the old build "+
+				"with --against; --threshold PERCENT compares the speeds all the same")
 		}
 	}
 	return f.deliver(cmd.OutOrStdout(), outputs, report)
@@ -228,34 +231,18 @@ func (f *benchFlags) openOld(cmd *cobra.Command) (port.Port, error) {
 	return process.Adapter(words, f.port.processOptions(cmd))(cmd.Context())
 }
 
-func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Options) (inputs []bench.Input, notes []string, err error) {
+func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Options) ([]bench.Input, []string, error) {
 	if f.port.outputs != "" {
-		inputs, err = bench.Exported(cmd.Context(), options.Port, options.Claims)
+		inputs, err := bench.Exported(cmd.Context(), options.Port, options.Claims)
 		return inputs, nil, err
 	}
 	if len(paths) == 0 {
 		return bench.Synthetic(f.n), nil, nil
 	}
-	for i, path := range paths {
-		if slices.Contains(paths[:i], path) {
-			continue
-		}
-		file, err := csvimport.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
-		if err != nil {
-			return nil, nil, err
-		}
-		// Without its folder, a name holds on the machine that reads the baseline too.
-		name := filepath.Base(file.Name)
-		if slices.ContainsFunc(paths, func(other string) bool { return other != path && filepath.Base(other) == name }) {
-			name = filepath.ToSlash(path)
-		}
-		columns, said, err := bench.FromFile(name, file, options)
-		if err != nil {
-			return nil, nil, err
-		}
-		inputs, notes = append(inputs, columns...), append(notes, said...)
+	load := func(path string) (*csvimport.File, error) {
+		return csvimport.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)
 	}
-	return inputs, notes, nil
+	return bench.FromFiles(paths, load, options)
 }
 
 // deliver fills the files, and prints the report unless one of them takes its place.

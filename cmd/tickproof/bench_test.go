@@ -37,9 +37,8 @@ fx-0.00001 3 40.30 5.11 7.89x -36017.17 977/977
 precision-change 4 22.03 2.66 8.28x -19829.20 977/977
 adversarial-noise 5 52.70 52.70 1.00x +2.01 0/977
 artefacts+nan-gaps 6 25.81 6.43 4.01x -19834.01 817/977
-Other columns of equities-0.01: time 36.98 bits/value, size 11.21 bits/value
 `
-	got := benchWith(t, "--repeat 0 --format gorilla-xor,tickpack-price,tickpack-time,tickpack-size").expect(t, 0)
+	got := benchWith(t, "--repeat 0 --format gorilla-xor,tickpack-price,tickpack-time,tickpack-size").expect(t, 0, " 36.98 ", " 11.21 ")
 	if !strings.HasPrefix(tableCells(got.stdout), want) {
 		t.Errorf("%.2000s", got.stdout)
 	}

@@ -92,11 +92,11 @@ func (b *benchmark) measureAsBefore(ctx context.Context, was *Table, before *Res
 		return table, nil
 	}
 	entries := slices.DeleteFunc(b.entriesOf(format, cut), func(e *entry) bool { return e.result.Role != b.report.Subject })
-	table, first := in.table(cut.most), len(b.gauges)
+	table, first := in.table(cut.most), len(b.probes)
 	if err := b.measure(ctx, table, entries, func() {}); err != nil {
 		return nil, err
 	}
-	return table, b.meter.measure(ctx, b.gauges[first:], func() {})
+	return table, b.meter.sampleProbes(ctx, b.probes[first:], func() {})
 }
 
 // addVersion1Times makes a cutter turn prices into points as release 0.1.0 did:

@@ -1,6 +1,11 @@
 // Package bench measures the size, speed and memory of our codecs and of ports,
 // and gates a build against an earlier one. No figure is given without a
 // bit-exact round trip.
+//
+// An [Input] (input.go) is cut into pieces (cut.go) that every codec in its table
+// gets. Each codec is checked (entry.go) and timed (timing.go). A gate (gate.go)
+// compares sizes and costs (cost.go) with a baseline or an old build. The
+// subject is what a gate judges: the port if there is one, else our codecs.
 package bench
 
 import (
@@ -34,9 +39,9 @@ type Options struct {
 	Port port.Port
 	// Old is an earlier build. It is measured too, and a gate compares with it.
 	Old port.Port
-	// Claims are the user's, as KEY=VALUE. They bind both ports.
+	// Claims are limits that the user gives, as KEY=VALUE. They apply to both ports.
 	Claims []string
-	// Costs measures what a later gate needs from this report.
+	// Costs also times what a later gate needs to use this report as its baseline.
 	Costs bool
 	// Baseline is an earlier report for a gate to compare with.
 	Baseline *Report
@@ -66,7 +71,8 @@ type benchmark struct {
 	meter  *meter
 	ports  []*contender
 	report *Report
-	gauges []*gauge
+	// probes are the timings that gates compare.
+	probes []*timing
 }
 
 // Run measures every codec on every input that it fits. A codec's failure
@@ -78,7 +84,7 @@ func Run(ctx context.Context, inputs []Input, options Options) (*Report, error) 
 func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Report, error) {
 	b := &benchmark{Options: options, inputs: inputs, meter: m}
 	b.report = &Report{Version: reportVersion, Machine: thisMachine(), Workload: workloadName, Subject: Builtin}
-	if err := b.enlist(); err != nil {
+	if err := b.addPorts(); err != nil {
 		return nil, err
 	}
 	inputs = slices.DeleteFunc(slices.Clone(inputs), func(in Input) bool {
@@ -89,7 +95,7 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 		return nil, err
 	}
 
-	bar := progress.Steps("", int64(len(inputs)*b.Rounds+batches))
+	bar := progress.Steps("", int64(len(inputs)*b.Rounds+probeRounds))
 	defer bar.Close()
 	step := func() { bar.Add(1) }
 	for i := range inputs {
@@ -100,8 +106,8 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 			return nil, err
 		}
 	}
-	bar.Title("costs for the gate")
-	if err := b.meter.measure(ctx, b.gauges, step); err != nil {
+	bar.Title("timing for the gate")
+	if err := b.meter.sampleProbes(ctx, b.probes, step); err != nil {
 		return nil, err
 	}
 	if b.Baseline != nil {
@@ -114,7 +120,7 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 			return nil, err
 		}
 	}
-	b.report.Drag = b.meter.drag()
+	b.report.WorkloadRatio = b.meter.workloadRatio()
 	b.report.compare()
 	return b.report, nil
 }
@@ -132,7 +138,7 @@ func (b *benchmark) checkFit(inputs []Input) error {
 	return nil
 }
 
-func (b *benchmark) enlist() error {
+func (b *benchmark) addPorts() error {
 	if b.Port != nil {
 		b.report.Subject = Port
 	}
@@ -149,9 +155,10 @@ func (b *benchmark) enlist() error {
 	for _, format := range b.Formats {
 		switch {
 		case b.Port == nil && !format.KnownBytes():
-			return fmt.Errorf("%s stands for a port's own bytes, so it needs a port", format.Name)
+			return fmt.Errorf("%s is any layout that a port chooses, so it needs a port", format.Name)
 		case b.Port != nil && !b.ports[0].takes(format):
-			return fmt.Errorf("the port does not take %s; it takes %s", format.Name, strings.Join(b.ports[0].info.Formats, ", "))
+			return fmt.Errorf("the port does not take %s; it takes %s",
+				format.Name, strings.Join(b.ports[0].info.Formats, ", "))
 		}
 	}
 	if len(b.subjectFormats()) == 0 {
@@ -164,14 +171,15 @@ func (c *contender) takes(format *codec.Format) bool {
 	return slices.Contains(c.info.Formats, format.Name)
 }
 
-func (b Options) chosen(format *codec.Format) bool {
-	return b.Formats == nil || slices.Contains(b.Formats, format)
+func (o Options) chosen(format *codec.Format) bool {
+	return o.Formats == nil || slices.Contains(o.Formats, format)
 }
 
-// shown adds to a chosen any- format our formats for the same values, since it
-// has no codec of ours to stand beside.
-func (b Options) shown(format *codec.Format) bool {
-	return b.chosen(format) || slices.ContainsFunc(b.Formats, func(f *codec.Format) bool { return !f.KnownBytes() && f.Kind == format.Kind })
+// shown reports whether a format is in the tables. We have no codec of an any-
+// format, so choosing one shows our formats for the same rows beside it.
+func (o Options) shown(format *codec.Format) bool {
+	anyOfKind := func(f *codec.Format) bool { return !f.KnownBytes() && f.Kind == format.Kind }
+	return o.chosen(format) || slices.ContainsFunc(o.Formats, anyOfKind)
 }
 
 func (b *benchmark) subjectFormats() []*codec.Format {
@@ -185,6 +193,7 @@ func (b *benchmark) subjectFormats() []*codec.Format {
 
 // measure fills a table with the results of its entries.
 func (b *benchmark) measure(ctx context.Context, table *Table, entries []*entry, onRound func()) error {
+	var timings []*timing
 	for _, e := range entries {
 		e.table, table.Results = table, append(table.Results, e.result)
 		if ours := table.find(Builtin, e.format.Name); ours != nil && ours.Skipped != "" {
@@ -197,24 +206,27 @@ func (b *benchmark) measure(ctx context.Context, table *Table, entries []*entry,
 		if err == nil && b.Rounds > 0 {
 			err = e.measureMemory(ctx)
 		}
-		if err := e.settle(err); err != nil {
+		if err := e.recordFault(err); err != nil {
 			return err
 		}
+		for _, op := range e.ops {
+			if b.Rounds > 0 && e.result.measured() {
+				e.result.setSpeed(op, new(Speed))
+				timings = append(timings, &timing{entry: e, op: op, pieces: e.pieces})
+			}
+		}
 	}
-	if b.Rounds == 0 {
-		return nil
-	}
-	if err := timeEntries(ctx, entries, b.Rounds, onRound); err != nil {
+	if err := b.meter.sample(ctx, timings, b.Rounds, 0, onRound); err != nil {
 		return err
 	}
 	for _, e := range entries {
-		if in, ok := e.codec.(*local); ok {
-			in.buf = nil
+		if ours, ok := e.codec.(*local); ok {
+			ours.buf = nil // the probes keep the entry alive, and need no large buffer
 		}
 		gated := e.result.Role == b.report.Subject || e.result.Role == Old
 		for _, op := range ops {
 			if gated && e.result.speed(op) != nil && (b.Costs || b.Baseline != nil || b.Old != nil) {
-				if err := e.settle(b.addGauges(ctx, e, op)); err != nil {
+				if err := e.recordFault(b.addProbes(ctx, e, op)); err != nil {
 					return err
 				}
 			}
@@ -254,7 +266,7 @@ func (b *benchmark) entriesOf(format *codec.Format, cut cutter) []*entry {
 	}
 	for _, c := range b.portsFor(format) {
 		e := newEntry(format, c.role, c.Port, cut)
-		c.admit(e, cut.in)
+		c.applyClaims(e, cut.in)
 		entries = append(entries, e)
 	}
 	return entries
@@ -263,12 +275,12 @@ func (b *benchmark) entriesOf(format *codec.Format, cut cutter) []*entry {
 func newEntry(format *codec.Format, role Role, by caller, cut cutter) *entry {
 	return &entry{
 		result: &Result{Format: format.Name, Role: role, Block: cut.block},
-		format: format, codec: by, ops: ops, pieces: cut.pieces(), probeOf: cut.probe,
+		format: format, codec: by, ops: ops, pieces: cut.pieces(), cut: cut,
 	}
 }
 
-// admit narrows an entry to what the port claims, or skips it.
-func (c *contender) admit(e *entry, in *Input) {
+// applyClaims narrows an entry to what the port claims, or skips it.
+func (c *contender) applyClaims(e *entry, in *Input) {
 	r, limits := e.result, c.claims.For(e.format)
 	r.Name, r.Version = c.info.Name, c.info.Version
 	if r.Name == "" {
@@ -292,7 +304,8 @@ func (c *contender) admit(e *entry, in *Input) {
 	}
 }
 
-// compare sets each result beside those that it is meant to match or to beat.
+// compare adds the ratios of a port to our codec, of the subject to its old build,
+// and of a format to its fallback.
 func (r *Report) compare() {
 	for _, t := range r.Tables {
 		for _, result := range t.Results {

@@ -71,7 +71,7 @@ func taking(ns float64) func(port.Request, int) float64 {
 
 // machine is one on which a unit of either reference takes so long.
 func machine(unit time.Duration) *meter {
-	return &meter{slice: sliceTime, workload: steady(unit), chain: steady(unit)}
+	return &meter{sampleTime: probeSampleTime, workload: steady(unit), chain: steady(unit)}
 }
 
 func steady(unit time.Duration) reference {
@@ -295,7 +295,7 @@ func ticks(t *testing.T, text string, options Options) ([]Input, []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	inputs, notes, err := FromFile("t.csv", file, options)
+	inputs, notes, err := fromFile("t.csv", file, options)
 	if err != nil {
 		t.Fatal(err)
 	}

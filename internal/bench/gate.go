@@ -6,22 +6,20 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"github.com/tickproof/tickproof/codec"
 )
 
 // DefaultThreshold is the share by which a call may take longer before a gate fails.
 const DefaultThreshold = 0.12
 
 const (
-	// attempts is how many measurements together must show a loss. Each gives
+	// attempts is how many measurements together must show a slowdown. Each gives
 	// the codec more chances to run undisturbed.
 	attempts = 4
 	// wholeLimit bounds the growth of a whole input's cost. That is too noisy
 	// for the threshold, but shows what a probe cannot: work that grows too fast.
 	wholeLimit = 2
-	// plainLoss is one that a gate should see, or say that it could not.
-	plainLoss = 0.25
+	// visibleSlowdown is one that a gate should see; a note says where it could not.
+	visibleSlowdown = 0.25
 )
 
 // OtherProcessor is the finding that a baseline's speeds say nothing about this machine.
@@ -49,46 +47,49 @@ type Finding struct {
 	Message string `json:"message"`
 }
 
-// race is a speed of the subject, and the earlier one that it must keep up with.
-type race struct {
-	// now are the subject's gauges, the full probe first.
-	now    []*gauge
+// speedPair is a speed of the subject, and the earlier one that it must keep up with.
+type speedPair struct {
+	// now are the subject's probes, the full probe first.
+	now    []*timing
 	before *Speed
-	// rivals measure before again, if that is an old build in this run.
-	rivals []*gauge
-	// discount scales the present costs.
+	// oldProbes can time the earlier speed again, if it is an old build's in this run.
+	oldProbes []*timing
+	// discount scales the present costs down if the baseline shared its core.
 	discount func() float64
 }
 
 // costs yields the earlier and the present cost of each probe that both have.
-func (r race) costs(yield func(was, is *Cost) bool) {
+func (r speedPair) costs(yield func(was, is *Cost) bool) {
 	for _, g := range r.now {
-		was := r.before.costOf(g.rows)
+		was := r.before.costOf(g.probeRows)
 		if was == nil || g.speed() == nil {
 			continue
 		}
-		is, by := g.speed().costOf(g.rows), r.discount()
+		is, by := g.speed().costOf(g.probeRows), r.discount()
 		if !yield(was, &Cost{Probe: is.Probe * by, Low: is.Low * by, High: is.High * by}) {
 			return
 		}
 	}
 }
 
-// loss describes a loss that is both significant and beyond the threshold.
-func (r race) loss(threshold float64) string {
+// slowdown describes a slowdown that is both significant and beyond the threshold.
+func (r speedPair) slowdown(threshold float64) string {
 	for was, is := range r.costs {
 		if is.Probe > was.Probe*(1+threshold) && is.Low > was.High {
-			return fmt.Sprintf("takes %.2f times as long (%.2f to %.2f)", is.Probe/was.Probe, is.Low/was.High, is.High/was.Low)
+			return fmt.Sprintf("takes %.2f times as long (%.2f to %.2f)",
+				is.Probe/was.Probe, is.Low/was.High, is.High/was.Low)
 		}
 	}
 	return ""
 }
 
-// tooNoisy reports whether the timings could not show a plain loss.
-func (r race) tooNoisy(threshold float64) bool { return r.resolution() > 1+max(2*threshold, plainLoss) }
+// tooNoisy reports whether the timings could not show a visibleSlowdown.
+func (r speedPair) tooNoisy(threshold float64) bool {
+	return r.resolution() > 1+max(2*threshold, visibleSlowdown)
+}
 
 // inDoubt reports whether every probe looks slower, in timings too noisy to be sure.
-func (r race) inDoubt(threshold float64) bool {
+func (r speedPair) inDoubt(threshold float64) bool {
 	for was, is := range r.costs {
 		if is.Low <= was.Probe*(1+threshold) {
 			return false
@@ -98,7 +99,7 @@ func (r race) inDoubt(threshold float64) bool {
 }
 
 // resolution is the least slowdown that would be significant.
-func (r race) resolution() float64 {
+func (r speedPair) resolution() float64 {
 	least := math.Inf(1)
 	for was, is := range r.costs {
 		least = min(least, was.High/was.Probe*is.Probe/is.Low)
@@ -111,16 +112,16 @@ func (r race) resolution() float64 {
 func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, role Role) error {
 	g := &Gate{Against: against, Threshold: b.Threshold}
 	b.report.Gates = append(b.report.Gates, g)
-	// Where the baseline's workload was held back, its costs are too low. A loss
-	// must then show against the chain too.
+	// If another thread slowed the baseline's workload, the baseline's costs are
+	// too low, by as much as its ratio to the chain is too high.
 	discount := func() float64 {
-		if earlier.Drag <= 0 {
+		if earlier.WorkloadRatio <= 0 {
 			return 1
 		}
-		return min(1, b.meter.drag()/earlier.Drag)
+		return min(1, b.meter.workloadRatio()/earlier.WorkloadRatio)
 	}
-	var races []race
-	compared := map[[3]string]bool{}
+	var pairs []speedPair
+	compared := map[string]bool{} // by table and format
 	for _, was := range earlier.Tables {
 		for _, before := range was.Results {
 			if before.Role != role || !before.measured() {
@@ -137,7 +138,7 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 			if now == nil {
 				continue
 			}
-			compared[[3]string{was.Data, was.Column, now.Format}] = true
+			compared[was.place(now)] = true
 			g.compareSize(table, before, now)
 			for _, op := range ops {
 				switch {
@@ -145,25 +146,26 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 				case now.speed(op) == nil:
 					g.fail(table, now, string(op), "its speed was measured before, and is not now")
 				default:
-					races = append(races, race{b.gaugesOf(now, op), before.speed(op), b.gaugesOf(before, op), discount})
+					pairs = append(pairs, speedPair{b.probesOf(now, op), before.speed(op), b.probesOf(before, op), discount})
 				}
 			}
 		}
 	}
-	if len(races) > 0 && !b.AnyProcessor && !earlier.Machine.sameProcessor(b.report.Machine) {
-		races = nil
+	if len(pairs) > 0 && !b.AnyProcessor && !earlier.Machine.sameProcessor(b.report.Machine) {
+		pairs = nil
 		g.Failures = append(g.Failures, Finding{What: OtherProcessor, Message: fmt.Sprintf(
-			"the baseline's speeds are from %s, and a change of processor can hide a slowdown or look like one", earlier.Machine)})
+			"the baseline's speeds are from %s, and a change of processor can hide a slowdown or look like one",
+			earlier.Machine)})
 	}
-	g.Speeds = len(races)
-	if err := b.compareSpeeds(ctx, g, races); err != nil {
+	g.Speeds = len(pairs)
+	if err := b.compareSpeeds(ctx, g, pairs); err != nil {
 		return err
 	}
 	if len(g.Failures) == 0 {
 		g.noteNew(b.report, compared)
 	}
 	if earlier.Machine != b.report.Machine && g.Speeds > 0 {
-		g.Notes = append(g.Notes, fmt.Sprintf("the baseline is from %s; speeds compare best on one kind of machine", earlier.Machine))
+		g.Notes = append(g.Notes, fmt.Sprintf("the baseline is from %s", earlier.Machine))
 	}
 	g.Held = len(g.Failures) == 0 && g.Sizes+g.Speeds > 0
 	return nil
@@ -198,7 +200,7 @@ func (g *Gate) counterpart(was *Table, before *Result, table *Table, subject Rol
 	case table.SHA256 != was.SHA256:
 		g.fail(was, before, "other-data", "the values are not the same as before")
 	case now.Block != before.Block:
-		g.fail(was, before, "other-data", "--block is not the same as before")
+		g.fail(was, before, "other-data", "the block size is not the same as before")
 	case now.Streams != before.Streams:
 		g.fail(was, before, "other-data", "cut into %d streams before, %d now", before.Streams, now.Streams)
 	case was.StreamRows > table.StreamRows:
@@ -222,36 +224,38 @@ func (g *Gate) compareSize(table *Table, before, now *Result) {
 	}
 }
 
-func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) error {
-	kept := func(r race) bool { return r.loss(g.Threshold) == "" && !r.inDoubt(g.Threshold) }
-	losers := slices.DeleteFunc(slices.Clone(races), kept)
-	for attempt := 1; attempt < attempts && len(losers) > 0; attempt++ {
-		var again []*gauge
-		for _, r := range losers {
-			again = slices.Concat(again, r.now, r.rivals)
+func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, pairs []speedPair) error {
+	kept := func(r speedPair) bool { return r.slowdown(g.Threshold) == "" && !r.inDoubt(g.Threshold) }
+	suspects := slices.DeleteFunc(slices.Clone(pairs), kept)
+	for attempt := 1; attempt < attempts && len(suspects) > 0; attempt++ {
+		var again []*timing
+		for _, r := range suspects {
+			again = slices.Concat(again, r.now, r.oldProbes)
 		}
-		if err := b.meter.measure(ctx, again, func() {}); err != nil {
+		if err := b.meter.sampleProbes(ctx, again, func() {}); err != nil {
 			return err
 		}
-		losers = slices.DeleteFunc(losers, kept)
+		suspects = slices.DeleteFunc(suspects, kept)
 	}
-	for _, r := range races {
+	for _, r := range pairs {
 		full := r.now[0]
 		table, result, op := full.table, full.result, string(full.op)
 		if full.speed() == nil {
-			g.fail(table, result, "missing", "it has no %s speed now: %s", op, cmp.Or(result.Failure, result.Skipped, "it gave no time"))
+			reason := cmp.Or(result.Failure, result.Skipped, "it gave no time")
+			g.fail(table, result, "missing", "it has no %s speed now: %s", op, reason)
 			continue
 		}
-		if slices.ContainsFunc(losers, func(loser race) bool { return loser.before == r.before }) {
-			if loss := r.loss(g.Threshold); loss != "" {
-				g.fail(table, result, op, "%s", loss)
+		if slices.ContainsFunc(suspects, func(suspect speedPair) bool { return suspect.before == r.before }) {
+			if slowdown := r.slowdown(g.Threshold); slowdown != "" {
+				g.fail(table, result, op, "%s", slowdown)
 			} else {
 				g.fail(table, result, "too-noisy", "%s seems slower, but the timings are too noisy to be sure", op)
 			}
 			continue
 		}
 		if r.tooNoisy(g.Threshold) {
-			g.Notes = append(g.Notes, fmt.Sprintf("%s, %s: %s: the timings were too noisy to show a slowdown below %.2f times",
+			g.Notes = append(g.Notes, fmt.Sprintf(
+				"%s, %s: %s: the timings were too noisy to show a slowdown below %.2f times",
 				table.title(), result.Format, op, r.resolution()))
 		}
 		was, is := r.before.Cost, full.speed().Cost
@@ -259,8 +263,8 @@ func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) er
 		if was.Whole == 0 || is.Whole <= limit {
 			continue
 		}
-		lowest, err := b.meter.wholeCost(ctx, full)
-		if err := full.settle(err); err != nil {
+		lowest, err := b.meter.wholeCost(ctx, full.entry, full.op)
+		if err := full.recordFault(err); err != nil {
 			return err
 		}
 		if lowest > limit {
@@ -270,17 +274,13 @@ func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, races []race) er
 	return nil
 }
 
-// noteNew names the subject's results that nothing guards.
-func (g *Gate) noteNew(report *Report, compared map[[3]string]bool) {
+// noteNew names the subject's results that had nothing to be compared with.
+func (g *Gate) noteNew(report *Report, compared map[string]bool) {
 	for _, table := range report.Tables {
 		for _, result := range table.Results {
-			if result.Role == report.Subject && result.measured() && !compared[[3]string{table.Data, table.Column, result.Format}] {
-				g.Notes = append(g.Notes, fmt.Sprintf("%s, %s: new, so not compared", table.title(), result.Format))
+			if result.Role == report.Subject && result.measured() && !compared[table.place(result)] {
+				g.Notes = append(g.Notes, table.place(result)+": new, so not compared")
 			}
 		}
 	}
-}
-
-func (b *benchmark) gaugesOf(result *Result, op codec.Op) []*gauge {
-	return slices.DeleteFunc(slices.Clone(b.gauges), func(g *gauge) bool { return g.result != result || g.op != op })
 }

@@ -101,7 +101,7 @@ func TestGate(t *testing.T) {
 		},
 		"another block size": {
 			change:  func(_ *fakePort, o *Options, _ *[]Input) { o.Block = 4096 },
-			failure: "other-data: --block",
+			failure: "other-data: the block size",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

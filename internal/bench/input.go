@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// Input is one column of one data set.
+// Input is the rows of one table: a column of a data set, or several columns together.
 type Input struct {
 	Data string
 	// Column is a name. For integers it is a value of [codec.Format.Column].
@@ -90,7 +91,8 @@ func Synthetic(n int) []Input {
 		}
 	}
 	for _, preset := range futures.All() {
-		others = append(others, input(preset.Name, 0, "text", codec.Text, preset.Generate(min(n, preset.Rows, mostSlowRows))))
+		text := preset.Generate(min(n, preset.Rows, mostSlowRows))
+		others = append(others, input(preset.Name, 0, "text", codec.Text, text))
 	}
 	return slices.Concat(prices, others, points)
 }
@@ -103,10 +105,36 @@ func increasing(points []scenario.Point) []byte {
 	return words.Wire(points)
 }
 
-// FromFile returns a tick file's columns for the formats of a run, each read as
+// FromFiles returns the inputs of the tick files that load reads, and notes on them.
+func FromFiles(paths []string, load func(path string) (*csvimport.File, error), o Options) ([]Input, []string, error) {
+	var inputs []Input
+	var notes []string
+	for i, path := range paths {
+		if slices.Contains(paths[:i], path) {
+			continue
+		}
+		file, err := load(path)
+		if err != nil {
+			return nil, nil, err
+		}
+		// A baseline stores the name, and the folder may differ on the machine that reads it.
+		name := filepath.Base(file.Name)
+		if slices.ContainsFunc(paths, func(other string) bool { return other != path && filepath.Base(other) == name }) {
+			name = filepath.ToSlash(path)
+		}
+		columns, said, err := fromFile(name, file, o)
+		if err != nil {
+			return nil, nil, err
+		}
+		inputs, notes = append(inputs, columns...), append(notes, said...)
+	}
+	return inputs, notes, nil
+}
+
+// fromFile returns a tick file's columns for the formats of a run, each read as
 // the encode command reads it. Its notes say how the file was read, and why a
 // format has no input.
-func FromFile(name string, file *csvimport.File, options Options) (inputs []Input, notes []string, err error) {
+func fromFile(name string, file *csvimport.File, options Options) (inputs []Input, notes []string, err error) {
 	if len(file.Text) == 0 {
 		return nil, nil, fmt.Errorf("%s is empty", file.Name)
 	}
@@ -127,7 +155,8 @@ func FromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 		served = append(served, alike...)
 		all, err := file.Series(format)
 		// Times whose unit is unknown are a fault only for a format that needs one.
-		if misfit, ok := errors.AsType[*csvimport.Error](err); ok && (errors.Is(err, csvimport.ErrMisfit) || format.TimeUnit != 0) {
+		misfit, ok := errors.AsType[*csvimport.Error](err)
+		if ok && (errors.Is(err, csvimport.ErrMisfit) || format.TimeUnit != 0) {
 			left := slices.DeleteFunc(alike, func(f *codec.Format) bool { return !options.needsInput(f) })
 			note("not measured in " + strings.Join(codec.Names(left), " or ") + ": " + misfit.Error())
 			continue
@@ -200,7 +229,8 @@ func Exported(ctx context.Context, p port.Port, userClaims []string) ([]Input, e
 		in := Input{Data: "corpus", Column: format.Name, Kind: format.Kind, formats: []*codec.Format{format}}
 		limits := set.For(format)
 		for _, c := range cases {
-			if c.Kind != vectors.Canonical && c.Kind != vectors.RoundTrip || c.Lenient != "" || limits.Outside(c.Values, c.Params) != "" {
+			valid := (c.Kind == vectors.Canonical || c.Kind == vectors.RoundTrip) && c.Lenient == ""
+			if !valid || limits.Outside(c.Values, c.Params) != "" {
 				continue
 			}
 			outcome, err := p.Call(ctx, port.Request{Op: codec.Encode, Format: format, Payload: c.Values, Case: c.ID()})

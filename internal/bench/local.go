@@ -38,7 +38,9 @@ func (l *local) Call(ctx context.Context, request port.Request) (port.Outcome, e
 		} else {
 			out, err = request.Format.Decode(l.buf[:0], request.Payload, request.Params, anyRows)
 		}
-		if refusal, ok := errors.AsType[*codecerr.Error](err); ok && errors.Is(err, codecerr.ErrRefused) && refusal.Row >= 0 {
+		// A row that the format cannot hold is no failure of the codec.
+		refusal, ok := errors.AsType[*codecerr.Error](err)
+		if ok && errors.Is(err, codecerr.ErrRefused) && refusal.Row >= 0 {
 			return port.Outcome{Status: port.Unsupported, Message: err.Error()}, ctx.Err()
 		} else if err != nil {
 			return port.Outcome{Status: port.Reject, Message: err.Error()}, ctx.Err()
@@ -80,7 +82,7 @@ func peakHeap(work func()) int64 {
 	return max(after, <-highest) - before
 }
 
-// generalFormats stand beside the codecs as guides, at their default levels and
+// generalFormats are general-purpose compressors to compare with, at their default levels and
 // on one core. They take any bytes.
 var generalFormats = []*codec.Format{
 	{Name: "zstd", Encode: zstdEncode, Decode: zstdDecode},

@@ -34,7 +34,9 @@ func (r *Report) WriteMarkdown(w io.Writer) error {
 	return r.write(w, "### %s\n\n", "- %s\n", table.EscapeMarkdown, withGap)
 }
 
-func (r *Report) write(w io.Writer, title, line string, escape func(string) string, draw func(table.Table, io.Writer) error) error {
+func (r *Report) write(
+	w io.Writer, title, line string, escape func(string) string, draw func(table.Table, io.Writer) error,
+) error {
 	var parts []string
 	for _, s := range r.sections() {
 		var out bytes.Buffer
@@ -81,7 +83,7 @@ func (r *Report) sections() []section {
 	return sections
 }
 
-// summary sets a format beside the one that it falls back to, on every input.
+// summary compares a format that has a price grid with its fallback, on every input.
 func (r *Report) summary(format *codec.Format, role Role) section {
 	s := section{table: table.Table{Header: []string{
 		"data", "seed", format.Fallback, format.Name, "ratio", "extra bits/block", "grid blocks",
@@ -89,7 +91,6 @@ func (r *Report) summary(format *codec.Format, role Role) section {
 	if r.timed() {
 		s.table.Header = append(s.table.Header, "encode MB/s", "decode MB/s")
 	}
-	var others []string
 	for _, t := range r.Tables {
 		result, fallback := t.find(role, format.Name), t.find(Builtin, format.Fallback)
 		if own := t.find(role, format.Fallback); own.measured() && own.Size > 0 {
@@ -105,39 +106,21 @@ func (r *Report) summary(format *codec.Format, role Role) section {
 		name, seed := t.title(), "-"
 		if t.Seed != 0 {
 			name, seed = t.Data, strconv.FormatUint(t.Seed, 10)
-			others = append(others, r.otherColumns(t, role)...)
 		}
 		row := []string{
 			name, seed, fmt.Sprintf("%.2f", t.bitsPerRow(fallback)), fmt.Sprintf("%.2f", t.bitsPerRow(result)),
 			fmt.Sprintf("%.2fx", float64(fallback.Size)/float64(result.Size)),
 			fmt.Sprintf("%+.2f", 8*float64(result.Size-fallback.Size)/float64(result.Blocks)),
 			fmt.Sprintf("%d/%d", result.GridBlocks, result.Blocks),
-			fallback.Encode.median() + ", " + result.Encode.median(), fallback.Decode.median() + ", " + result.Decode.median(),
+			fallback.Encode.median() + ", " + result.Encode.median(),
+			fallback.Decode.median() + ", " + result.Decode.median(),
 		}
 		s.table.Rows = append(s.table.Rows, row[:len(s.table.Header)])
 	}
-	s.lines = others
 	return s
 }
 
-// otherColumns gives the sizes of the formats made for one column of the same data.
-func (r *Report) otherColumns(prices *Table, role Role) []string {
-	var sizes []string
-	for _, t := range r.Tables {
-		for _, format := range codec.Implemented() {
-			result := t.find(role, format.Name)
-			if t.Data == prices.Data && format.Column != "" && result.measured() && result.Size > 0 {
-				sizes = append(sizes, fmt.Sprintf("%s %.2f bits/value", t.Column, t.bitsPerRow(result)))
-			}
-		}
-	}
-	if len(sizes) == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("Other columns of %s: %s", prices.Data, strings.Join(sizes, ", "))}
-}
-
-// overviews sets data sets side by side, where several have the same codecs.
+// overviews lists the sizes of several data sets in one table, where they have the same codecs.
 func (r *Report) overviews() []section {
 	var sections []section
 	for i, first := range r.Tables {
@@ -182,7 +165,9 @@ func (r *Report) timed() bool {
 func (t *Table) section(timed bool) section {
 	s := section{
 		title: fmt.Sprintf("%s: %d rows", t.title(), t.Rows),
-		table: table.Table{Header: []string{"codec", "bytes", "bits/row", "bytes/row", "encode MB/s", "decode MB/s", "peak MiB"}},
+		table: table.Table{Header: []string{
+			"codec", "bytes", "bits/row", "bytes/row", "encode MB/s", "decode MB/s", "peak MiB",
+		}},
 	}
 	if !timed {
 		s.table.Header = s.table.Header[:4]
@@ -300,7 +285,8 @@ func (r *Report) legend() []string {
 		"Peak MiB is the heap of a first call, result included; rss is a port's whole process.",
 	}
 	if r.noisy() {
-		lines = append(lines, "Most intervals are wide: the machine was busy, and these speeds are too low. A gate allows for that.")
+		lines = append(lines,
+			"Most intervals are wide: the machine was busy, and these speeds are too low. A gate allows for that.")
 	}
 	return lines
 }
@@ -354,7 +340,8 @@ func (g *Gate) section() section {
 	if g.Held {
 		verdict = "held"
 	}
-	s.lines = append(s.lines, fmt.Sprintf("Gate against the %s: %s; compared %d sizes, and %d speeds at a threshold of %.4g%%",
+	s.lines = append(s.lines, fmt.Sprintf(
+		"Gate against the %s: %s; compared %d sizes, and %d speeds at a threshold of %.4g%%",
 		g.Against, verdict, g.Sizes, g.Speeds, 100*g.Threshold))
 	return s
 }

@@ -10,17 +10,11 @@ import (
 	"testing"
 
 	"github.com/sebdah/goldie/v2"
-
-	"github.com/tickproof/tickproof/codec"
 )
 
 // sampleReport has every kind of row, and names that must stay text.
 func sampleReport() *Report {
-	speed := func(ns ...float64) *Speed {
-		t := timing{entry: &entry{result: new(Result), table: &Table{Bytes: 8000}}, op: codec.Decode, ns: ns}
-		t.record()
-		return t.result.Decode
-	}
+	speed := func(ns ...float64) *Speed { return newSpeed(8000, ns) }
 	quick, slow := speed(4000, 4100, 4200, 3900, 4000, 4000), speed(90000, 91000, 99000, 90000, 90000, 92000)
 	entropy := 1.75
 	const name = "<b>|$x$\x1b[2J"

@@ -8,7 +8,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 )
 
-// reportVersion changes only when a field changes its meaning. Every release
+// reportVersion changes only when a field or a table changes its meaning. Every release
 // reads all earlier versions.
 const reportVersion = 2
 
@@ -18,9 +18,9 @@ type Report struct {
 	Machine Machine `json:"machine"`
 	// Workload names the fixed workload that costs are relative to.
 	Workload string `json:"workload"`
-	// Drag is the workload's time over that of a chain of multiplications. It is
-	// higher in a run that shared its core throughout.
-	Drag float64 `json:"drag,omitempty"`
+	// WorkloadRatio is the workload's time over that of a chain of multiplications. It is
+	// higher if another thread was busy on the same core throughout.
+	WorkloadRatio float64 `json:"drag,omitempty"`
 	// Subject is the role under test: the port if there is one, else our codecs.
 	Subject     Role         `json:"subject"`
 	Tables      []*Table     `json:"tables"`
@@ -186,6 +186,8 @@ func (r *Result) label() string {
 
 func (t *Table) title() string { return t.Data + " " + t.Column }
 
+func (t *Table) place(r *Result) string { return t.title() + ", " + r.Format }
+
 func (t *Table) find(role Role, format string) *Result {
 	for _, result := range t.Results {
 		if result.Role == role && result.Format == format {
@@ -204,7 +206,8 @@ func (r *Report) Failed() bool {
 	return r.has(failed) || r.measuredNothing() || slices.ContainsFunc(r.Gates, func(g *Gate) bool { return !g.Held })
 }
 
-// measuredNothing leaves a run with a gate to that gate, which may have figures of its own.
+// measuredNothing is false for a run with a gate, which may have measured on its
+// own, and fails if it compared nothing.
 func (r *Report) measuredNothing() bool { return !r.hasFigures() && len(r.Gates) == 0 }
 
 func (r *Report) has(match func(*Result) bool) bool {

@@ -42,6 +42,15 @@ func estimate(samples []float64) Estimate {
 	}
 }
 
+// newSpeed turns the time of each round into a speed.
+func newSpeed(bytes int64, nanoseconds []float64) *Speed {
+	rates := make([]float64, len(nanoseconds))
+	for i, ns := range nanoseconds {
+		rates[i] = float64(bytes) / ns * 1e3
+	}
+	return &Speed{MBPerSecond: estimate(rates), Nanoseconds: nanoseconds}
+}
+
 // Ratio is one speed over another.
 type Ratio struct {
 	Estimate

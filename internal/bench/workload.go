@@ -6,7 +6,7 @@ import (
 )
 
 // workloadName stands in every report, whose costs are in units of this
-// workload. Any change to this file's arithmetic voids all stored baselines and
+// workload. Any change to this file's arithmetic makes all stored baselines wrong, and
 // needs a new name. For that reason it shares no code with the codecs or with a
 // library, which get faster.
 const workloadName = "xor-pack-1"
@@ -25,7 +25,7 @@ var workloadInput = func() (values [512]uint64) {
 }()
 
 // workloadUnit packs XORs into bits. It resembles a codec so that a busy
-// neighbour or a slower processor costs it about what they cost a codec.
+// core or a slower processor costs it about what they cost a codec.
 //
 //go:noinline
 func workloadUnit(out *[512]uint64) (checksum uint64) {

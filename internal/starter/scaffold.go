@@ -53,7 +53,8 @@ func LanguageNames() (names []string) {
 func LookupLanguage(name string) (Language, error) {
 	at := slices.Index(LanguageNames(), strings.ToLower(name))
 	if at < 0 {
-		return Language{}, fmt.Errorf("there is no template for %q, only for %s; `tickproof spec adapter` has the protocol", name, strings.Join(LanguageNames(), ", "))
+		return Language{}, fmt.Errorf("there is no template for %q, only for %s; `tickproof spec adapter` has the protocol",
+			name, strings.Join(LanguageNames(), ", "))
 	}
 	return languages[at], nil
 }
@@ -110,7 +111,8 @@ func (p Project) Write(dir string) (paths []string, err error) {
 		}
 	}
 	if len(inTheWay) > 0 {
-		return nil, fmt.Errorf("nothing was written, since init replaces no file; choose a new folder, or move: %s", strings.Join(inTheWay, ", "))
+		return nil, fmt.Errorf("nothing was written, since init replaces no file; choose a new folder, or move: %s",
+			strings.Join(inTheWay, ", "))
 	}
 	for _, f := range files {
 		if err := f.create(&paths); err != nil {
@@ -159,7 +161,8 @@ func (p Project) render(dir string) (files []file, err error) {
 			}
 			var text bytes.Buffer
 			err = t.Execute(&text, data)
-			files = append(files, file{filepath.Join(dir, strings.TrimSuffix(strings.TrimPrefix(name, root), ".tmpl")), text.Bytes()})
+			path := strings.TrimSuffix(strings.TrimPrefix(name, root), ".tmpl")
+			files = append(files, file{filepath.Join(dir, path), text.Bytes()})
 			return err
 		}))
 	}

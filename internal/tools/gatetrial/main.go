@@ -64,7 +64,10 @@ func portSlowedIn(place string) adapter.Adapter {
 	}
 	a := adapter.Builtin()
 	for name, c := range a.Codecs {
-		a.Codecs[name] = adapter.Codec{Encode: repeated(name, codec.Encode, c.Encode), Decode: repeated(name, codec.Decode, c.Decode)}
+		a.Codecs[name] = adapter.Codec{
+			Encode: repeated(name, codec.Encode, c.Encode),
+			Decode: repeated(name, codec.Decode, c.Decode),
+		}
 	}
 	return a
 }
@@ -101,12 +104,14 @@ func count(ctx context.Context) error {
 		if same.Held {
 			passed++
 		}
-		if slices.ContainsFunc(slowed.Failures, func(f bench.Finding) bool { return placeOf(f.Format, codec.Op(f.What)) == place }) {
+		inPlace := func(f bench.Finding) bool { return placeOf(f.Format, codec.Op(f.What)) == place }
+		if slices.ContainsFunc(slowed.Failures, inPlace) {
 			caught++
 		}
 		fmt.Printf("%2d  unchanged: %s; slowed in %s: %s\n", i+1, verdict(same), place, verdict(slowed))
 	}
-	fmt.Printf("The gate passed the unchanged port %d times of %d, and caught the slowdown %d times of %d.\n", passed, *trials, caught, *trials)
+	fmt.Printf("The gate passed the unchanged port %d times of %d, and caught the slowdown %d times of %d.\n",
+		passed, *trials, caught, *trials)
 	if passed < *trials || 20*caught < 19**trials {
 		return errors.New("the aim is to pass every time, and to catch 19 of 20")
 	}
@@ -161,7 +166,8 @@ func start(ctx context.Context, place string) (port.Port, error) {
 	if err != nil {
 		return nil, err
 	}
-	return process.Adapter([]string{self, "-serve", place}, process.Options{Timeout: port.DefaultTimeout, Memory: port.DefaultMemory})(ctx)
+	limits := process.Options{Timeout: port.DefaultTimeout, Memory: port.DefaultMemory}
+	return process.Adapter([]string{self, "-serve", place}, limits)(ctx)
 }
 
 func verdict(gate *bench.Gate) string {

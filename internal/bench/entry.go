@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,31 +14,19 @@ import (
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
-const (
-	// sampleTime is the least length of a timed sample.
-	sampleTime = 2 * time.Millisecond
-	// These bound the warm-up of a port whose time does not grow with the repeats.
-	maxRepeat  = 1 << 22
-	mostRaises = 8
-	// On a coarse clock a sample lasts so many ticks, and none ticks slower than this.
-	ticksPerSample = 30
-	coarsestTick   = 16 * time.Millisecond
-)
-
 // entry is one codec on one input, while it is measured.
 type entry struct {
 	result *Result
 	table  *Table
 	format *codec.Format
 	codec  caller
-	// ops are the directions that the codec has. Ours supplies the other.
+	// ops are the directions that the codec has. If it lacks one, our codec does that one.
 	ops    []codec.Op
 	pieces []piece
-	// probeOf returns one piece, the first rows of the input, for gates.
-	probeOf func(rows int) []piece
+	cut    cutter
 }
 
-// A fault takes an entry's figures away; any other error ends the run.
+// fault is a failure of one codec, which then gets no figures. Any other error ends the run.
 type fault struct {
 	status  port.Status
 	message string
@@ -47,8 +34,8 @@ type fault struct {
 
 func (f *fault) Error() string { return f.message }
 
-// settle records a fault in the entry's result, and returns any other error.
-func (e *entry) settle(err error) error {
+// recordFault records a fault in the entry's result, and returns any other error.
+func (e *entry) recordFault(err error) error {
 	f, ok := errors.AsType[*fault](err)
 	if !ok {
 		return err
@@ -78,7 +65,8 @@ func (e *entry) call(ctx context.Context, request port.Request, p *piece) (port.
 	}
 	outcome, err := by.Call(ctx, request)
 	if err == nil && outcome.Status != port.OK {
-		err = &fault{outcome.Status, fmt.Sprintf("%s: %s: %s", op, outcome.Status, safetext.Clip(outcome.Message, 200))}
+		message := safetext.Clip(outcome.Message, 200)
+		err = &fault{outcome.Status, fmt.Sprintf("%s: %s: %s", op, outcome.Status, message)}
 	}
 	return outcome, err
 }
@@ -143,7 +131,7 @@ func (e *entry) check(ctx context.Context) error {
 		return nil
 	}
 	for _, p := range e.pieces {
-		if r.Role != Builtin && !e.weRead(p) {
+		if r.Role != Builtin && !e.ourDecoderReads(p) {
 			r.Blocks, r.GridBlocks = 0, 0
 			r.Note = "it reads its own streams, but our decoder does not; tickproof run says why"
 			return nil
@@ -160,13 +148,13 @@ func (e *entry) check(ctx context.Context) error {
 	return nil
 }
 
-func (e *entry) weRead(p piece) bool {
+func (e *entry) ourDecoderReads(p piece) bool {
 	values, err := e.format.Decode(nil, p.stream, e.format.WithCount(nil, p.values), max(1, e.format.Kind.Rows(p.values)))
 	return err == nil && bytes.Equal(values, p.values)
 }
 
-// measureMemory gives each direction a first call: in this process without a
-// buffer, and in a port that has forgotten its earlier peaks.
+// measureMemory measures a first call in each direction: in this process with no
+// buffer to reuse, and in a port that was just restarted.
 func (e *entry) measureMemory(ctx context.Context) error {
 	for _, op := range e.ops {
 		var outcome port.Outcome
@@ -188,91 +176,4 @@ func (e *entry) measureMemory(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-// warmUp returns the repeats that make a pass last as long as target, and that
-// pass's time. It returns no repeats for a port that gives no time.
-func (e *entry) warmUp(ctx context.Context, op codec.Op, pieces []piece, target time.Duration) (int, time.Duration, error) {
-	coarse := false
-	for repeat, raises := 1, 0; ; {
-		start := time.Now()
-		elapsed, err := e.pass(ctx, op, pieces, repeat)
-		if coarse && elapsed > 0 {
-			coarse, target = false, max(target, ticksPerSample*min(elapsed, coarsestTick))
-		}
-		switch {
-		case err != nil:
-			return 0, 0, err
-		case elapsed >= target:
-			return repeat, elapsed, nil
-		case elapsed > 0 && (repeat == maxRepeat || raises == mostRaises):
-			e.result.Note = "its ns does not grow with repeat=N; it must be the total of all N calls"
-			return 0, 0, nil
-		case elapsed > 0:
-			raises++
-			repeat = int(min(maxRepeat, float64(repeat)*1.1*float64(target)/float64(elapsed)+1))
-		case repeat == maxRepeat || repeat > 1 && time.Since(start) > 2*coarsestTick:
-			e.result.Note = cmp.Or(e.result.Note, "its replies to repeat=N give no time; a starter gives one only for calls inside timed")
-			return 0, 0, nil
-		default:
-			// No time at all, or too little for the port's clock: more repeats tell which.
-			coarse, repeat = true, min(maxRepeat, 4*repeat)
-		}
-	}
-}
-
-// timing is one direction of an entry, while it is timed.
-type timing struct {
-	*entry
-	op     codec.Op
-	repeat int
-	ns     []float64
-}
-
-// timeEntries takes one sample of every entry in each round, and begins each
-// round at another entry.
-func timeEntries(ctx context.Context, entries []*entry, rounds int, onRound func()) error {
-	var timings []*timing
-	for _, e := range entries {
-		for _, op := range e.ops {
-			if !e.result.measured() {
-				continue
-			}
-			repeat, _, err := e.warmUp(ctx, op, e.pieces, sampleTime)
-			if err := e.settle(err); err != nil {
-				return err
-			}
-			if repeat > 0 {
-				timings = append(timings, &timing{entry: e, op: op, repeat: repeat})
-			}
-		}
-	}
-	for round := range rounds {
-		for i := range timings {
-			t := timings[(i+round)%len(timings)]
-			if !t.result.measured() {
-				continue
-			}
-			elapsed, err := t.pass(ctx, t.op, t.pieces, t.repeat)
-			if err := t.settle(err); err != nil {
-				return err
-			}
-			t.ns = append(t.ns, float64(elapsed)/float64(t.repeat))
-		}
-		onRound()
-	}
-	for _, t := range timings {
-		if t.result.measured() && !slices.Contains(t.ns, 0) {
-			t.record()
-		}
-	}
-	return nil
-}
-
-func (t *timing) record() {
-	rates := make([]float64, len(t.ns))
-	for i, ns := range t.ns {
-		rates[i] = float64(t.table.Bytes) / ns * 1e3
-	}
-	t.result.setSpeed(t.op, &Speed{MBPerSecond: estimate(rates), Nanoseconds: t.ns})
 }
