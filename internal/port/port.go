@@ -1,5 +1,5 @@
-// Package port reaches the implementation under test. Every way in is a
-// [Port], so that they all share one judge.
+// Package port is the interface to the codec under test. Adapters, command-line
+// tools, folders of results and Go functions are each a [Port], so one judge serves all.
 package port
 
 import (
@@ -14,8 +14,8 @@ import (
 type Port interface {
 	// Info describes the port.
 	Info() Info
-	// Call runs one request. Whatever the port does is an Outcome; an error
-	// means that the run cannot go on.
+	// Call runs one request. Any behaviour of the port, even a crash, is an
+	// Outcome. An error means that the run cannot go on.
 	Call(ctx context.Context, request Request) (Outcome, error)
 	// Restart makes the port forget its earlier requests, where it can.
 	Restart()
@@ -30,14 +30,15 @@ type Opener func(ctx context.Context) (Port, error)
 type Info struct {
 	Name    string
 	Version string
-	// Formats are the names of the formats that it takes.
+	// Formats are the names of the formats that the port implements.
 	Formats []string
-	// Claims narrow its inputs, keyed as in the protocol's hello.
+	// Claims are the limits that the port declares on its inputs, such as
+	// max-count, keyed as in the protocol's hello.
 	Claims map[string]string
 	// Withheld are the encoder's parameters that cannot be passed to the port.
 	Withheld []string
-	// FixedInputs is set if the port has answered the cases as they are, so that
-	// none can be moved inside its claims.
+	// FixedInputs is set if the port's answers were made in advance, so that the
+	// judge cannot alter a case to fit the port's claims.
 	FixedInputs bool
 }
 
@@ -51,7 +52,7 @@ type Request struct {
 	Repeat int
 	// Memory asks for the port's peak memory, which takes a while to find out.
 	Memory bool
-	// Case is the id of the check that asks, if there is one.
+	// Case is the id of the check that makes the request, if there is one.
 	Case string
 	// Timeout, if positive, replaces the port's own time limit.
 	Timeout time.Duration
@@ -84,14 +85,14 @@ const (
 	DefaultMemory  int64 = 2 << 30
 )
 
-// OwnStream ends the Case of a request to decode what the port itself wrote for
-// that case.
+// OwnStream is added to a request's Case when the port is to decode the stream
+// that it wrote itself for that case.
 const OwnStream = ".back"
 
 // Status is how a call ended.
 type Status string
 
-// The first four are the protocol's; the runner observes the others.
+// An adapter replies with one of the first four. The runner detects the others.
 const (
 	OK          Status = "ok"
 	Reject      Status = "reject"
@@ -105,7 +106,7 @@ const (
 	Unasked     Status = "unasked" // such a port was never given this input
 )
 
-// Faulted reports whether the port broke down instead of answering.
+// Faulted reports whether the port crashed, hung or otherwise failed to give a result or a rejection.
 func (s Status) Faulted() bool {
 	return s == Error || s.EndsProcess()
 }
@@ -116,10 +117,10 @@ func (s Status) EndsProcess() bool {
 	return s == Crash || s == Timeout || s == OutOfMemory || s == BrokenReply
 }
 
-// Outcome is the end of a call.
+// Outcome is the result of a call.
 type Outcome struct {
 	Status Status
-	// Payload is the result, with OK. The caller may keep it.
+	// Payload is the output, if Status is OK. The caller may keep it.
 	Payload []byte
 	// Message explains any other status. It is raw text from the port.
 	Message string

@@ -14,8 +14,8 @@ import (
 const rescanEvery = 100 * time.Millisecond
 
 // group finds a tree's members in three ways, since a process can leave its
-// process group and outlive its parent: by group, by descent, and by a mark in
-// the environment.
+// process group and outlive its parent: by process group, by parent, and by a
+// variable (mark) that they all inherit in their environment.
 type group struct {
 	leader  int
 	mark    string
@@ -55,7 +55,7 @@ func (g *group) scan() {
 }
 
 // kill repeats until a scan finds nobody, because members may fork meanwhile.
-// The bound is for a process that is stuck in the kernel.
+// The deadline is for a process that is stuck in the kernel.
 func (g *group) kill() {
 	for deadline := time.Now().Add(2 * time.Second); ; time.Sleep(time.Millisecond) {
 		g.scan()

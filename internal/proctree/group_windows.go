@@ -60,7 +60,7 @@ func (g *group) memory() (total int64) {
 		assigned, listed uint32
 		pids             [256]uintptr
 	}
-	// A longer list fails with as many ids as fit.
+	// With more processes than that the call fails, but still lists as many as fit.
 	_ = windows.QueryInformationJobObject(g.job, windows.JobObjectBasicProcessIdList,
 		uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil)
 	for _, pid := range list.pids[:list.listed] {

@@ -12,7 +12,7 @@ func startAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// Fields of /proc/PID/stat, counted from the one after the name.
+// Fields of /proc/PID/stat, counted from the one after the program's name.
 const (
 	statState   = 0
 	statParent  = 1

@@ -15,7 +15,8 @@ type Tree struct {
 	exited chan struct{}
 	ended  time.Time
 
-	// mu also keeps a kill from signalling ids that were freed by an earlier one.
+	// mu guards the fields below. The tree is killed only once, because the
+	// system may then give its process ids to other programs.
 	mu     sync.Mutex
 	group  *group
 	killed bool

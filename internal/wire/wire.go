@@ -46,7 +46,7 @@ func (r Reply) Append(dst []byte) []byte {
 	return append(appendBody(dst, r.Payload, r.Keys), " .\n"...)
 }
 
-// ReplyTag returns how the reply to a request begins.
+// ReplyTag returns the prefix of the reply to request number seq.
 func ReplyTag(seq uint64) []byte {
 	return append(strconv.AppendUint([]byte("@tick "), seq, 10), ' ')
 }

@@ -50,12 +50,12 @@ func readManifest(dir string) ([][]string, error) {
 	}
 	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil || len(rows) == 0 || !slices.Equal(rows[0], manifestHeader) {
-		return nil, inTheWay(name)
+		return nil, occupiedError(name)
 	}
 	return rows, nil
 }
 
-func inTheWay(name string) error {
+func occupiedError(name string) error {
 	return fmt.Errorf("%s exists and holds something else; remove it or choose another folder", name)
 }
 
@@ -83,7 +83,8 @@ func (e *export) add(c *vectors.Case) error {
 			op, input = codec.Decode, c.Stream
 		}
 		err := errors.Join(e.addInput(rawPath(id, inputSuffix), input), list(op, rawPath(id, inputSuffix), id))
-		// Only the port can read a stream of unknown bytes, or of a variant that we can only audit.
+		// The port must decode its own stream if we may be unable to: its layout is
+		// unknown, or it may be a variant of which we can check only the framing.
 		if err == nil && op == codec.Encode && check != vectors.CheckRefuse && (!format.KnownBytes() || format.Audit != nil) {
 			err = list(codec.Decode, rawPath(id, ".out"), id+port.OwnStream)
 		}
@@ -111,19 +112,19 @@ func (e *export) addInput(name string, data []byte) error {
 	case errors.Is(err, fs.ErrNotExist):
 		e.inputs[name], err = data, nil
 	case err == nil && !bytes.Equal(old, data):
-		err = inTheWay(name)
+		err = occupiedError(name)
 	}
 	return err
 }
 
-// write leaves the manifest to the last, so that it lists no input that is not there.
+// write saves the manifest last, so that it lists no input that is not there.
 func (e *export) write() error {
 	for name, data := range e.inputs {
 		if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 			return err
 		}
 		if err := os.WriteFile(name, data, 0o666); err != nil {
-			_ = os.Remove(name) // a part would be in the way of the next try
+			_ = os.Remove(name) // the next export would refuse a partial file
 			return err
 		}
 	}

@@ -84,9 +84,9 @@ func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, e
 		return port.Outcome{Status: port.Unasked, Message: "a port that works through files cannot be given new inputs"}, ctx.Err()
 	}
 	if !strings.HasSuffix(request.Case, port.OwnStream) {
-		// A port may bring back its results alone, so only a different input counts against one.
+		// Users may copy back only the results, so a missing input is fine. A different one is not.
 		if input, err := fs.ReadFile(f.files, rawPath(request.Case, inputSuffix)); err == nil && !bytes.Equal(input, request.Payload) {
-			return port.Outcome{Status: port.Missing, Message: "the exported input is not this case's; export again, or pass the folder to --vectors too"}, nil
+			return port.Outcome{Status: port.Missing, Message: "the exported input differs from this case's input; export again, or pass the folder to --vectors too"}, nil
 		}
 	}
 	if result, found := f.results[request.Case]; found {

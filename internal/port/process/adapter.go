@@ -33,14 +33,14 @@ type adapter struct {
 	options Options
 	info    port.Info
 
-	child   *child // nil after a fault, until the next call
+	child   *child // nil once the process has ended; the next call starts another
 	replies *bufio.Reader
 	noise   excerpt // standard output that was not the reply
 	seq     uint64
 	line    []byte
 }
 
-// pipeRoom is what any system's empty pipe takes without blocking.
+// pipeRoom is how many bytes an empty pipe takes without blocking, on any system.
 const pipeRoom = 4096
 
 func (a *adapter) Info() port.Info { return a.info }
@@ -66,7 +66,8 @@ func (a *adapter) start(ctx context.Context) error {
 	switch {
 	case err != nil:
 	case outcome.Status != port.OK:
-		err = fmt.Errorf("the adapter did not answer hello (%s): %s\n`tickproof spec adapter` describes the protocol", outcome.Status, safetext.Line(outcome.Message))
+		err = fmt.Errorf("the adapter did not answer hello (%s): %s\n`tickproof spec adapter` describes the protocol",
+			outcome.Status, safetext.Line(outcome.Message))
 	case keys["protocol"] != wire.Version:
 		err = fmt.Errorf("the adapter's hello has protocol=%.20q, and this runner speaks protocol=%s", keys["protocol"], wire.Version)
 	}
@@ -88,7 +89,7 @@ func (a *adapter) start(ctx context.Context) error {
 func (a *adapter) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
 	if a.child == nil {
 		if err := a.start(ctx); err != nil {
-			return port.Outcome{Status: port.Crash, Message: "on starting it again: " + err.Error()}, ctx.Err()
+			return port.Outcome{Status: port.Crash, Message: "the adapter could not be restarted: " + err.Error()}, ctx.Err()
 		}
 	}
 	params := request.Params
@@ -106,7 +107,8 @@ func (a *adapter) Call(ctx context.Context, request port.Request) (port.Outcome,
 	return outcome, err
 }
 
-// exchange sends a request and waits for its reply. After a fault the child is gone.
+// exchange sends a request and waits for its reply. After a crash, a time-out
+// or a broken reply it ends the process.
 func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout time.Duration, limit int64) (port.Outcome, map[string]string, error) {
 	a.seq++
 	request.Seq = a.seq
@@ -118,7 +120,7 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 
 	var keys map[string]string
 	outcome, err := child.guard(ctx, timeout, func() port.Outcome {
-		sent := a.send()
+		waitUntilSent := a.send()
 		line, err := a.readReply(2 * limit)
 		if errors.Is(err, errNoReply) {
 			if child.exitsSoon() {
@@ -131,9 +133,10 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 			reply, err = wire.ParseReply(line)
 		}
 		if err != nil {
-			return port.Outcome{Status: port.BrokenReply, Message: fmt.Sprintf("%v: %s", err, safetext.Clip(string(bytes.TrimSpace(line[:min(len(line), 200)])), 100))}
+			start := string(bytes.TrimSpace(line[:min(len(line), 200)]))
+			return port.Outcome{Status: port.BrokenReply, Message: fmt.Sprintf("%v: %s", err, safetext.Clip(start, 100))}
 		}
-		sent()
+		waitUntilSent()
 		if keys = reply.Keys; reply.Status == string(port.OK) {
 			return port.Outcome{Status: port.OK, Payload: reply.Payload}
 		}
@@ -152,9 +155,10 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 	return outcome, keys, err
 }
 
-// send writes the request's line and returns a wait for the end of that. A long
-// line is written aside, or an adapter that prints while it reads would block
-// us both. A failed write shows as the reply that never comes.
+// send writes the request's line and returns a function that waits until it is
+// written. A long line is written by another goroutine: an adapter that prints
+// while it reads would otherwise deadlock with us. Write errors are ignored,
+// because the missing reply reports them.
 func (a *adapter) send() (wait func()) {
 	stdin, line := a.child.stdin, a.line
 	if len(line) <= pipeRoom {
@@ -172,8 +176,8 @@ func (a *adapter) send() (wait func()) {
 
 var errNoReply = errors.New("no reply")
 
-// readReply returns the line with the current tag, and passes over all others
-// without keeping them.
+// readReply returns the reply to the current request. Of any other output it
+// keeps only an excerpt, for error messages.
 func (a *adapter) readReply(limit int64) ([]byte, error) {
 	tag := wire.ReplyTag(a.seq)
 	var reply []byte

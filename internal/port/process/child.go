@@ -17,9 +17,9 @@ import (
 	"github.com/tickproof/tickproof/internal/proctree"
 )
 
-// Options bound a port's processes.
+// Options are the limits on a port's processes.
 type Options struct {
-	Timeout time.Duration // for each call
+	Timeout time.Duration // for a small call; see [port.Request.TimeLimit]
 	Memory  int64         // resident bytes of the whole process tree
 	// Trace, if set, gets a line for everything sent and received. Instances of
 	// a port share it, and each write is a whole line.
@@ -28,11 +28,11 @@ type Options struct {
 
 const (
 	watchEvery = 10 * time.Millisecond
-	// A call that is over sooner cannot have touched much memory.
-	memorableCall = 5 * time.Millisecond
-	// lastWords is how long a process may take to exit once it has closed its
+	// Memory is not measured after a shorter call, which cannot have touched much.
+	shortestMeasuredCall = 5 * time.Millisecond
+	// exitGrace is how long a process may take to exit once it has closed its
 	// output or lost its input, and how long its pipes may take to drain.
-	lastWords = 500 * time.Millisecond
+	exitGrace = 500 * time.Millisecond
 )
 
 // outputLimit is the most bytes that a port may give for a request. It is far
@@ -80,7 +80,7 @@ func startChild(args []string, options Options, stderrCopy io.Writer) (*child, e
 		return nil, fmt.Errorf("cannot start the port: %w", err)
 	}
 	go func() {
-		_, _ = io.Copy(io.MultiWriter(&c.stderr, stderrCopy), errRead) // it ends with the pipe, one way or another
+		_, _ = io.Copy(io.MultiWriter(&c.stderr, stderrCopy), errRead) // any error means that the pipe has ended
 		close(c.drained)
 	}()
 	go c.watch(errRead)
@@ -93,8 +93,8 @@ func closeAll(files ...*os.File) {
 	}
 }
 
-// watch kills the tree when a call passes a limit. The caller just blocks on
-// the pipes, which is the quickest way to take turns with a process.
+// watch kills the tree when a call exceeds a limit. That leaves the caller free
+// to block on the pipes, which is faster than waiting on channels and timers.
 func (c *child) watch(stderr *os.File) {
 	ticker := time.NewTicker(watchEvery)
 	defer ticker.Stop()
@@ -106,8 +106,9 @@ func (c *child) watch(stderr *os.File) {
 			}
 		case <-c.tree.Exited():
 			// A process that escaped the tree may hold the pipes open for ever.
-			deadline := time.Now().Add(lastWords)
-			_, _, _ = c.stdin.SetWriteDeadline(deadline), c.stdout.SetReadDeadline(deadline.Add(4*lastWords)), stderr.SetReadDeadline(deadline)
+			deadline := time.Now().Add(exitGrace)
+			_, _ = c.stdin.SetWriteDeadline(deadline), stderr.SetReadDeadline(deadline)
+			_ = c.stdout.SetReadDeadline(deadline.Add(4 * exitGrace))
 			<-c.drained
 			closeAll(stderr)
 			return
@@ -134,7 +135,7 @@ func (c *child) measure() {
 	}
 }
 
-// guard runs call under the limits. If one was passed, the outcome says so.
+// guard runs call under the limits. If the port exceeds one, that replaces the outcome.
 func (c *child) guard(ctx context.Context, timeout time.Duration, call func() port.Outcome) (port.Outcome, error) {
 	began := time.Now()
 	c.mu.Lock()
@@ -142,7 +143,7 @@ func (c *child) guard(ctx context.Context, timeout time.Duration, call func() po
 	c.mu.Unlock()
 
 	outcome := call()
-	if time.Since(began) > memorableCall {
+	if time.Since(began) > shortestMeasuredCall {
 		c.measure()
 	}
 
@@ -164,7 +165,7 @@ func (c *child) exitsSoon() bool {
 	select {
 	case <-c.tree.Exited():
 		return true
-	case <-time.After(lastWords):
+	case <-time.After(exitGrace):
 		return false
 	}
 }
@@ -176,8 +177,8 @@ func (c *child) stop() {
 	<-c.drained
 }
 
-// excerpt keeps the two ends of a text: runtimes put the cause of a crash at
-// one or the other.
+// excerpt keeps the start and the end of a text, since some runtimes print the
+// cause of a crash first and others last.
 type excerpt struct {
 	mu         sync.Mutex
 	head, tail []byte
@@ -215,7 +216,7 @@ func (e *excerpt) String() string {
 	return string(bytes.Join(bytes.Fields([]byte(string(e.head)+gap+string(e.tail))), []byte(" ")))
 }
 
-// clause introduces the text in a message, if there is any.
+// clause returns "; label: text" to add to a message, or nothing if the text is empty.
 func (e *excerpt) clause(label string) string {
 	if text := e.String(); text != "" {
 		return "; " + label + ": " + text

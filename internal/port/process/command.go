@@ -34,7 +34,8 @@ var placeholder = regexp.MustCompile(`\{([a-z_]+)\}`)
 // Command opens a tool that runs once for each call.
 func Command(commands Commands, options Options) port.Opener {
 	return port.RetryTimeouts(func(context.Context) (port.Port, error) {
-		c := &command{options: options, panics: commands.PanicStatuses, words: map[codec.Op][]string{codec.Encode: commands.Encode, codec.Decode: commands.Decode}}
+		c := &command{options: options, panics: commands.PanicStatuses}
+		c.words = map[codec.Op][]string{codec.Encode: commands.Encode, codec.Decode: commands.Decode}
 		c.info = port.Info{Formats: codec.Names(commands.Formats), Claims: map[string]string{}}
 		for op, other := range map[codec.Op]codec.Op{codec.Encode: codec.Decode, codec.Decode: codec.Encode} {
 			if len(c.words[op]) == 0 {
@@ -67,7 +68,8 @@ func checkCommand(words []string, op codec.Op, formats []*codec.Format) error {
 			taken := slices.ContainsFunc(formats, func(f *codec.Format) bool { return f.Takes(op, name) })
 			taken = taken || op == codec.Encode && name == codec.ParamCount
 			if !taken && !slices.Contains([]string{"in", "out", "format"}, name) {
-				return fmt.Errorf("the %s command has %s, which is no parameter to %s %s", op, match[0], op, strings.Join(codec.Names(formats), " or "))
+				return fmt.Errorf("the %s command has %s, which is not a parameter to %s %s",
+					op, match[0], op, strings.Join(codec.Names(formats), " or "))
 			}
 		}
 	}
@@ -150,7 +152,7 @@ func (c *command) run(ctx context.Context, args []string, request port.Request) 
 		return port.Outcome{}, err
 	}
 	go func() {
-		_, _ = child.stdin.Write(input) // a tool may stop reading; its exit status speaks for it
+		_, _ = child.stdin.Write(input) // a tool may stop reading; its exit status tells whether it failed
 		closeAll(child.stdin)
 	}()
 	limit, toFile := outputLimit(request), c.uses(request.Op, "out")
@@ -187,7 +189,7 @@ func (c *command) run(ctx context.Context, args []string, request port.Request) 
 }
 
 func readOutput(r io.Reader, limit int64) port.Outcome {
-	output, _ := io.ReadAll(io.LimitReader(r, limit+1)) // what was read is judged
+	output, _ := io.ReadAll(io.LimitReader(r, limit+1)) // after an error, the partial output is judged
 	if int64(len(output)) > limit {
 		return port.Outcome{Status: port.BrokenReply, Message: fmt.Sprintf("the output is longer than %d MiB", limit>>20)}
 	}
@@ -205,8 +207,10 @@ func readOutputFile(path string, limit int64, outcome port.Outcome) port.Outcome
 	return read
 }
 
-// crashed tells a breakdown from an ordinary failure by the exit status alone: a
-// signal (-1, or 128 and its number through a shell), a Windows exception, or a panic.
+// crashed reports whether an exit status shows a crash, and not an ordinary failure.
 func (c *command) crashed(status int) bool {
-	return status < 0 || status > 128 && status <= 128+64 || status > 255 || status != 0 && slices.Contains(c.panics, status)
+	signalled := status < 0 || status > 128 && status <= 128+64 // a shell adds 128 to the signal's number
+	windowsException := status > 255
+	panicked := status != 0 && slices.Contains(c.panics, status)
+	return signalled || windowsException || panicked
 }
