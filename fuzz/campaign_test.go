@@ -267,14 +267,14 @@ func TestEncoderKeepsItsOwnChoicesWhereItIsGivenNone(t *testing.T) {
 	}
 }
 
-// stallingPort times out on so many of the longer inputs.
+// stallingPort times out on so many of the inputs from a size on.
 type stallingPort struct {
 	port.Port
-	stalls int
+	stalls, fromBytes int
 }
 
 func (p *stallingPort) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
-	if request.Op == codec.Encode && len(request.Payload) > 400 && p.stalls > 0 {
+	if len(request.Payload) >= p.fromBytes && p.stalls > 0 {
 		p.stalls--
 		return port.Outcome{Status: port.Timeout}, nil
 	}
@@ -286,10 +286,22 @@ func TestAStallIsToldFromAHang(t *testing.T) {
 	for _, stalls := range []int{1, 2, always} {
 		open := port.RetryTimeouts(func(ctx context.Context) (port.Port, error) {
 			p, err := inProcess(xor, testport.Wrap(xor, testport.None))(ctx)
-			return &stallingPort{p, stalls}, err
+			return &stallingPort{p, stalls, 400}, err
 		})
 		if report := fuzzPort(t, open, fuzz.Options{Cases: 200}); report.Passed != (stalls < always) {
 			t.Errorf("%d stalls: %+v\n%s", stalls, report.Totals, describe(report))
 		}
+	}
+}
+
+func TestAPortThatOnlyHangsIsNotShrunk(t *testing.T) {
+	const stalls = 1000
+	hanging := &stallingPort{stalls: stalls}
+	open := port.RetryTimeouts(func(ctx context.Context) (_ port.Port, err error) {
+		hanging.Port, err = inProcess(xor, testport.Wrap(xor, testport.None))(ctx)
+		return hanging, err
+	})
+	if report := fuzzPort(t, open, fuzz.Options{Cases: 1}); report.Passed || stalls-hanging.stalls > 3 {
+		t.Errorf("%d time-outs\n%s", stalls-hanging.stalls, describe(report))
 	}
 }

@@ -46,7 +46,8 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 	found := &finding{failure: f, alike: []judge.Result{*f.result}}
 	var err error
 	// The time goes to the levels that decide the run.
-	if c.report.Requires(f.result.Level) || f.result.Cause.Faulted() {
+	worthTheTime := c.report.Requires(f.result.Level) || f.result.Cause.Faulted()
+	if worthTheTime && !c.onlyHangs(f) {
 		err = c.investigate(ctx, found)
 		c.port.Restart()
 		c.fresh = c.next
@@ -61,6 +62,15 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 	found.result = &alone[0]
 	c.findings = append(c.findings, found)
 	return err
+}
+
+// onlyHangs reports whether f is a time-out of a port that has passed nothing.
+// Shrinking would then wait out one time limit after another, to no purpose.
+func (c *campaign) onlyHangs(f failure) bool {
+	hasPassed := func(s *subject) bool {
+		return slices.ContainsFunc(spec.Levels(), func(level spec.Level) bool { return s.counts[level].Passed > 0 })
+	}
+	return f.result.Cause == judge.Timeout && !slices.ContainsFunc(c.subjects, hasPassed)
 }
 
 func (c *campaign) explaining(result *judge.Result) *finding {

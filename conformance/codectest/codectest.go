@@ -74,8 +74,8 @@ type Codec[T Row] struct {
 	// KnownFailures is a file in the form of `tickproof run --known-failures`.
 	// With TICKPROOF_WRITE_KNOWN_FAILURES=1 in the environment, Run writes it.
 	KnownFailures string
-	// Timeout limits each call; 10 seconds if zero. A call that passes it fails
-	// but runs on: only a process can be stopped.
+	// Timeout limits a small call, and grows with larger ones; 10 seconds if zero.
+	// A call that exceeds it twice fails but runs on: only a process can be stopped.
 	Timeout time.Duration
 	// Memory limits the bytes that a call may allocate and touch; 2 GiB if zero.
 	// A call that passes it fails once it has returned. It is measured on Linux only.

@@ -53,7 +53,7 @@ func (e *entry) call(ctx context.Context, request port.Request, p *piece) (port.
 	op := request.Op
 	request.Format, request.Payload, request.Case = e.format, p.values, p.caseID
 	if op == codec.Decode {
-		request.Payload = p.stream
+		request.Payload, request.ResultBytes = p.stream, len(p.values)
 		if p.caseID != "" {
 			request.Case += port.OwnStream
 		}
