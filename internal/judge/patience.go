@@ -16,7 +16,7 @@ const (
 	freeFailures = 5
 	// A batch is never given up after fewer failures.
 	leastFailures = 3
-	// largeCase is the bytes of values from which a hang takes a minute to show.
+	// largeCase is the bytes of values from which a hang takes minutes to confirm.
 	largeCase = 512 << 10
 )
 

@@ -65,9 +65,9 @@ type Request struct {
 func (r Request) Size() int { return max(len(r.Payload), r.ResultBytes) }
 
 // bytesPerTimeLimit is the size for which a call gets the port's time limit once
-// more. By default that asks for 26 KB a second, which a scripting language
-// manages on a busy machine.
-const bytesPerTimeLimit = 256 << 10
+// more. By default that asks for 13 KB a second: TKZ in Python, the slowest
+// sound port that we know, does about 30 on a busy machine.
+const bytesPerTimeLimit = 128 << 10
 
 // TimeLimit returns the limit for this request. It grows with the request's size
 // from own, the port's limit for a small one.

@@ -67,8 +67,8 @@ func TestHistoryIsBounded(t *testing.T) {
 func TestTimeLimitGrowsWithTheCase(t *testing.T) {
 	for want, r := range map[time.Duration]Request{
 		10 * time.Second:  {Payload: make([]byte, 4096)},
-		30 * time.Second:  {Payload: make([]byte, 65535*8)},
-		330 * time.Second: {Payload: make([]byte, 14), ResultBytes: 8 << 20},
+		50 * time.Second:  {Payload: make([]byte, 65535*8)},
+		650 * time.Second: {Payload: make([]byte, 14), ResultBytes: 8 << 20},
 	} {
 		if got := r.TimeLimit(DefaultTimeout); got != want {
 			t.Errorf("%d bytes get %v, want %v", r.Size(), got, want)
