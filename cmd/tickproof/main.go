@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickproof/tickproof/internal/option"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -33,6 +34,16 @@ func (f failure) Unwrap() error { return f.error }
 
 // subcommands is filled by each subcommand's file.
 var subcommands []func() *cobra.Command
+
+// The libraries' messages name options. Here each option is the flag of the same name.
+func init() {
+	option.Spell = func(name option.Name, value string) string {
+		if value == "" {
+			return "--" + string(name)
+		}
+		return safetext.Command("--"+string(name), value)
+	}
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
