@@ -18,6 +18,7 @@ import (
 type Format struct {
 	Name   string
 	Kind   Kind
+	Schema *Schema
 	Params []Param
 	// Magic is how every stream begins, if the format has such a mark.
 	Magic string
@@ -156,7 +157,7 @@ func (f *Format) WithCount(p Params, values []byte) Params {
 	if !f.Takes(Decode, ParamCount) {
 		return p
 	}
-	return p.With(ParamCount, int64(f.Kind.Rows(values)))
+	return p.With(ParamCount, int64(f.Schema.Rows(values)))
 }
 
 // Fields runs the plain reader and keeps every field.

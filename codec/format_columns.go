@@ -27,6 +27,7 @@ var (
 var gorillaFormat = &Format{
 	Name:     "gorilla",
 	Kind:     Points,
+	Schema:   PointSchema,
 	TimeUnit: time.Second,
 	Params:   []Param{startParam, {Name: ParamCount, Op: Decode}},
 	Encode:   encodeWithStart(gorilla.AppendBlock),
@@ -45,6 +46,7 @@ var gorillaFormat = &Format{
 var gorillaTSZFormat = &Format{
 	Name:         "gorilla-tsz",
 	Kind:         Points,
+	Schema:       PointSchema,
 	TimeUnit:     time.Second,
 	Params:       []Param{startParam},
 	Encode:       encodeWithStart(gorilla.AppendTSZ),
@@ -57,6 +59,7 @@ var gorillaTSZFormat = &Format{
 var gorillaPrometheusFormat = &Format{
 	Name:     "gorilla-prometheus",
 	Kind:     Points,
+	Schema:   PointSchema,
 	TimeUnit: time.Millisecond,
 	MaxRows:  math.MaxUint16,
 	Encode: encodeRows(Points, func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
@@ -68,8 +71,9 @@ var gorillaPrometheusFormat = &Format{
 }
 
 var gorillaXORFormat = &Format{
-	Name: "gorilla-xor",
-	Kind: Floats,
+	Name:   "gorilla-xor",
+	Kind:   Floats,
+	Schema: FloatSchema,
 	Encode: encodeRows(Floats, func(dst []byte, values []float64, _ Params) ([]byte, error) {
 		return gorilla.AppendXOR(dst, values), nil
 	}),
@@ -81,6 +85,7 @@ var gorillaXORFormat = &Format{
 var tickpackPriceFormat = &Format{
 	Name:         "tickpack-price",
 	Kind:         Floats,
+	Schema:       FloatSchema,
 	Fallback:     "gorilla-xor",
 	PriceGrid:    true,
 	Params:       []Param{blockParam},
@@ -96,6 +101,7 @@ var tickpackTimeFormat = &Format{
 	Name:   "tickpack-time",
 	Kind:   Ints,
 	Column: ColumnTime,
+	Schema: TimeSchema,
 	Encode: encodeRows(Ints, func(dst []byte, times []int64, _ Params) ([]byte, error) {
 		return tickpack.AppendTimes(dst, times), nil
 	}),
@@ -108,6 +114,7 @@ var tickpackSizeFormat = &Format{
 	Name:         "tickpack-size",
 	Kind:         Ints,
 	Column:       ColumnSize,
+	Schema:       SizeSchema,
 	Params:       []Param{blockParam},
 	Encode:       encodeInBlocks(Ints, tickpack.AppendSizes),
 	Decode:       decodeRows(tickpack.DecodeSizes),

@@ -14,6 +14,7 @@ import (
 var tickpackCSVFormat = &Format{
 	Name:        "tickpack-csv",
 	Kind:        Text,
+	Schema:      TextSchema,
 	Magic:       tickcsv.Magic,
 	SlowToWrite: true,
 	Params:      []Param{{Name: ParamBlock, Op: Encode, Samples: []string{"64", "100", "256", "1000", "4096", "65536"}}},

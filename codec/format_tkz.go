@@ -19,6 +19,7 @@ import (
 var tkzFormat = &Format{
 	Name:        "tkz",
 	Kind:        Quotes,
+	Schema:      QuoteSchema,
 	Magic:       tkz.Magic,
 	SlowToWrite: true,
 	Params: []Param{

@@ -8,9 +8,7 @@ import (
 	"strings"
 )
 
-// Kind is the shape of a format's values. In wire form a row is a run of
-// little-endian 64-bit words, with floats as bit patterns; a row of Text is one
-// byte.
+// Kind is being replaced by [Schema].
 type Kind string
 
 // The kinds of values.
@@ -21,13 +19,6 @@ const (
 	Quotes Kind = "quotes"
 	Text   Kind = "text"
 )
-
-// Column is one word of a row.
-type Column struct {
-	Name  string
-	Float bool // otherwise a signed integer
-	Time  bool
-}
 
 var columns = map[Kind][]Column{
 	Floats: {{Name: "value", Float: true}},

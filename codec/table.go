@@ -24,15 +24,15 @@ var formats = []*Format{
 	tkzFormat,
 
 	// Codecs whose bytes we do not know.
-	anyFormat("any-floats", Floats),
-	anyFormat("any-ints", Ints),
-	anyFormat("any-points", Points, startParam),
-	anyFormat("any-quotes", Quotes),
-	anyFormat("any-csv", Text),
+	anyFormat("any-floats", Floats, FloatSchema),
+	anyFormat("any-ints", Ints, IntSchema),
+	anyFormat("any-points", Points, PointSchema, startParam),
+	anyFormat("any-quotes", Quotes, QuoteSchema),
+	anyFormat("any-csv", Text, TextSchema),
 }
 
-func anyFormat(name string, kind Kind, params ...Param) *Format {
-	return &Format{Name: name, Kind: kind, Params: append(params, Param{Name: ParamCount, Op: Decode})}
+func anyFormat(name string, kind Kind, schema *Schema, params ...Param) *Format {
+	return &Format{Name: name, Kind: kind, Schema: schema, Params: append(params, Param{Name: ParamCount, Op: Decode})}
 }
 
 // All returns every format, the any- formats last.

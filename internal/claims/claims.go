@@ -16,7 +16,7 @@ import (
 // Set holds claims under their protocol keys, such as "any-points.max-count".
 type Set map[string]string
 
-// Limits are the claims that bind one format.
+// Limits are the claims that apply to one format.
 type Limits struct {
 	format *codec.Format
 
@@ -86,8 +86,8 @@ func oneOf(value string, choices ...string) error {
 	return nil
 }
 
-// New joins the keys of a port's hello, of which unknown ones are ignored, and
-// the user's KEY=VALUE claims, which win and must be known.
+// New combines the claims in a port's hello with the user's KEY=VALUE claims, which
+// take precedence. An unknown key is ignored in the hello, and an error from the user.
 func New(hello map[string]string, user []string) (Set, error) {
 	set := Set{}
 	for key, value := range hello {
@@ -132,7 +132,7 @@ func known(key string) bool {
 	return setters[name] != nil && (key == name || slices.Contains(codec.Names(codec.All()), format))
 }
 
-// For returns the limits of one format. A claim that names it beats a general one.
+// For returns the limits of one format. A claim that names the format overrides a general one.
 func (s Set) For(format *codec.Format) Limits {
 	l := Limits{format: format, TimeMin: math.MinInt64, TimeMax: math.MaxInt64, MaxGap: math.MaxUint64, MaxCount: math.MaxInt}
 	for _, scope := range []string{"", format.Name + "."} {
@@ -148,5 +148,5 @@ func (s Set) For(format *codec.Format) Limits {
 // String lists the claims as sorted KEY=VALUE words.
 func (s Set) String() string { return codec.Params(s).String() }
 
-// Takes reports whether the port has a direction.
+// Takes reports whether the port can encode, or can decode.
 func (l Limits) Takes(op codec.Op) bool { return l.OnlyOp == "" || l.OnlyOp == op }

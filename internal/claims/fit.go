@@ -2,7 +2,6 @@ package claims
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/big"
 
 	"github.com/tickproof/tickproof/codec"
@@ -21,13 +20,13 @@ func (l Limits) Fit(values []byte, p codec.Params) ([]byte, codec.Params, bool) 
 	if l.MinCount > maxPadding {
 		return nil, nil, false
 	}
-	if l.format.Kind == codec.Text {
+	if l.format.Schema.IsText() {
 		values = l.fitText(values)
 	} else {
 		values = l.fitCount(values)
 		l.fitFloats(values)
 	}
-	if l.format.HasTimes() && l.timesOutside(values, p) != "" {
+	if l.format.Schema.Has(codec.RoleTime) && l.timesOutside(values, p) != "" {
 		p = l.fitTimes(values, p)
 	}
 	return values, l.format.WithCount(p, values), l.Outside(values, p) == ""
@@ -46,9 +45,9 @@ func (l Limits) fitText(text []byte) []byte {
 	return fitted
 }
 
-// fitCount returns a copy that is cut, or filled up with the last row.
+// fitCount returns a copy that is cut to max-count, or filled up to min-count with its last row.
 func (l Limits) fitCount(values []byte) []byte {
-	size := l.format.Kind.RowBytes()
+	size := l.format.Schema.RowBytes()
 	rows := min(max(len(values)/size, l.MinCount), l.MaxCount)
 	fitted := make([]byte, rows*size)
 	for at := max(copy(fitted, values), size); at < len(fitted); at += size {
@@ -57,12 +56,14 @@ func (l Limits) fitCount(values []byte) []byte {
 	return fitted
 }
 
-// fitFloats lowers the exponent of each excluded float by one, and keeps its other bits.
+// fitFloats replaces each excluded float by a finite one with nearly the same bits.
 func (l Limits) fitFloats(values []byte) {
-	columns := l.format.Kind.Columns()
-	for at := 0; at < len(values); at += 8 {
-		if bits := binary.LittleEndian.Uint64(values[at:]); columns[at/8%len(columns)].Float && l.excludesFloat(bits) {
-			binary.LittleEndian.PutUint64(values[at:], bits&^(1<<52))
+	schema := l.format.Schema
+	for i, column := range schema.Columns() {
+		for row := range schema.Rows(values) {
+			if word := schema.Word(values, row, i); l.excludesFloat(column, word) {
+				schema.SetWord(values, row, i, column.Type.Finite(word))
+			}
 		}
 	}
 }
@@ -70,12 +71,12 @@ func (l Limits) fitFloats(values []byte) {
 // fitTimes rewrites the times in place. It computes with big numbers, as the
 // cases that need it are those at the ends of 64 bits.
 func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
-	kind := l.format.Kind
+	schema, timeColumn := l.format.Schema, l.format.Schema.Find(codec.RoleTime)
 	low, high := big.NewInt(l.TimeMin), big.NewInt(l.TimeMax)
 	start, hasStart := l.start(values, p)
-	times := make([]*big.Int, kind.Rows(values))
+	times := make([]*big.Int, schema.Rows(values))
 	for row := range times {
-		times[row] = big.NewInt(int64(kind.Word(values, row, 0)))
+		times[row] = big.NewInt(int64(schema.Word(values, row, timeColumn)))
 	}
 	if len(times) == 0 {
 		return p.With(codec.ParamStart, min(max(start, l.TimeMin), l.TimeMax))
@@ -89,11 +90,11 @@ func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
 			firstGap = clamp(firstGap, new(big.Int), new(big.Int).SetUint64(l.MaxFirstGap))
 		}
 	}
-	// The times move to leave room for the first gap; failing that, the gap shrinks.
+	// Move the times to leave room for the first gap. If there is no room, shorten the gap.
 	first := clamp(times[0], add(low, firstGap), add(high, firstGap))
 	first = clamp(first, sub(low, least), sub(high, most))
 	for row, offset := range offsets {
-		binary.LittleEndian.PutUint64(values[row*kind.RowBytes():], uint64(add(first, offset).Int64()))
+		schema.SetWord(values, row, timeColumn, uint64(add(first, offset).Int64()))
 	}
 	if hasStart {
 		p = p.With(codec.ParamStart, clamp(sub(first, firstGap), low, high).Int64())
@@ -106,7 +107,7 @@ func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
 func (l Limits) fitSteps(times []*big.Int, room *big.Int) (offsets []*big.Int, least, most *big.Int) {
 	widest := new(big.Int).SetUint64(l.MaxGap)
 	var smallest *big.Int
-	lift := new(big.Int) // added to every step, it brings order and keeps each change of step
+	lift := new(big.Int) // added to every step, so that the times are in order and each change of step is kept
 	if l.Order != "" {
 		if smallest = new(big.Int); l.Order == "increasing" {
 			smallest.SetInt64(1)

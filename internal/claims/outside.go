@@ -10,31 +10,34 @@ import (
 
 // Outside returns a claim that excludes an input, or "" if none does.
 func (l Limits) Outside(values []byte, p codec.Params) string {
-	kind := l.format.Kind
-	switch rows := kind.Rows(values); {
+	schema := l.format.Schema
+	switch rows := schema.Rows(values); {
 	case rows > l.MaxCount:
 		return fmt.Sprint("max-count=", l.MaxCount)
 	case rows < l.MinCount:
 		return fmt.Sprint("min-count=", l.MinCount)
-	case l.StrictCSV && kind == codec.Text && !strictCSV(values):
+	case l.StrictCSV && schema.IsText() && !strictCSV(values):
 		return "csv=strict"
 	}
-	for i, column := range kind.Columns() {
-		for row := 0; column.Float && l.Floats != "" && row < kind.Rows(values); row++ {
-			if l.excludesFloat(kind.Word(values, row, i)) {
+	for i, column := range schema.Columns() {
+		for row := 0; column.IsFloat() && l.Floats != "" && row < schema.Rows(values); row++ {
+			if l.excludesFloat(column, schema.Word(values, row, i)) {
 				return "floats=" + l.Floats
 			}
 		}
 	}
-	if l.format.HasTimes() {
+	if schema.Has(codec.RoleTime) {
 		return l.timesOutside(values, p)
 	}
 	return ""
 }
 
-func (l Limits) excludesFloat(bits uint64) bool {
-	v := math.Float64frombits(bits)
-	return l.Floats != "" && math.IsNaN(v) || l.Floats == "finite" && math.IsInf(v, 0)
+func (l Limits) excludesFloat(column codec.Column, word uint64) bool {
+	if l.Floats == "" || !column.IsFloat() {
+		return false
+	}
+	v := column.Type.Float(word)
+	return math.IsNaN(v) || l.Floats == "finite" && math.IsInf(v, 0)
 }
 
 func strictCSV(text []byte) bool {
@@ -63,14 +66,14 @@ func (l Limits) start(values []byte, p codec.Params) (start int64, ok bool) {
 }
 
 func (l Limits) timesOutside(values []byte, p codec.Params) string {
-	kind := l.format.Kind
+	schema, timeColumn := l.format.Schema, l.format.Schema.Find(codec.RoleTime)
 	start, hasStart := l.start(values, p)
 	if claim := l.timeOutside(start); hasStart && claim != "" {
 		return claim
 	}
 	previous := start
-	for row := range kind.Rows(values) {
-		t := int64(kind.Word(values, row, 0))
+	for row := range schema.Rows(values) {
+		t := int64(schema.Word(values, row, timeColumn))
 		gap := uint64(max(t, previous)) - uint64(min(t, previous))
 		switch claim := l.timeOutside(t); {
 		case claim != "":
