@@ -83,15 +83,16 @@ func (r speedPair) slowdown(threshold float64) string {
 	return ""
 }
 
-// tooNoisy reports whether the timings could not show a visibleSlowdown.
-func (r speedPair) tooNoisy(threshold float64) bool {
-	return r.resolution() > 1+max(2*threshold, visibleSlowdown)
-}
+// clearSlowdown is the factor that a gate should be able to tell from noise.
+func clearSlowdown(threshold float64) float64 { return 1 + max(2*threshold, visibleSlowdown) }
 
-// inDoubt reports whether every probe looks slower, in timings too noisy to be sure.
+func (r speedPair) tooNoisy(threshold float64) bool { return r.resolution() > clearSlowdown(threshold) }
+
+// inDoubt reports whether even the quickest sample of every probe is clearly
+// slower, in timings too noisy to be sure. Noise alone can pass the threshold.
 func (r speedPair) inDoubt(threshold float64) bool {
 	for was, is := range r.costs {
-		if is.Low <= was.Probe*(1+threshold) {
+		if is.Low <= was.Probe*clearSlowdown(threshold) {
 			return false
 		}
 	}
