@@ -110,6 +110,11 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 	if err := b.meter.sampleProbes(ctx, b.probes, step); err != nil {
 		return nil, err
 	}
+	if b.Costs {
+		if err := b.sharpenCosts(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if b.Baseline != nil {
 		if err := b.gate(ctx, "baseline", b.Baseline, b.Baseline.Subject); err != nil {
 			return nil, err

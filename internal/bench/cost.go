@@ -89,6 +89,25 @@ func (m *meter) sampleProbes(ctx context.Context, probes []*timing, onRound func
 	return m.sample(ctx, probes, probeRounds, m.span, onRound)
 }
 
+// sharpenCosts times a probe again while its upper bound is far above its cost.
+// Stored like that, the bound would hide slowdowns from every later gate.
+func (b *benchmark) sharpenCosts(ctx context.Context) error {
+	const closeEnough = 1.08
+	sharp := func(t *timing) bool {
+		if t.speed() == nil {
+			return true
+		}
+		cost := t.speed().costOf(t.probeRows)
+		return cost.High <= cost.Probe*closeEnough
+	}
+	for range attempts - 1 {
+		if err := b.meter.sampleProbes(ctx, slices.DeleteFunc(slices.Clone(b.probes), sharp), func() {}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func newProbe(e *entry, op codec.Op, rows int) *timing {
 	return &timing{entry: e, op: op, probeRows: rows, pieces: e.cut.probe(rows)}
 }

@@ -198,6 +198,23 @@ func TestGateSaysWhatItCannotSee(t *testing.T) {
 	expect(t, mustRun(t, inputs, options), false, "decode: the timings were too noisy to show a slowdown below 3.00 times")
 }
 
+// At first nearly all calls are disturbed, so that one measurement leaves a wide bound.
+func TestNoisyBaselineIsTimedAgain(t *testing.T) {
+	p := newFakePort(t, "any-floats")
+	p.nsPerRow = func(port.Request, int) float64 {
+		if n := len(p.requests); n < 400 && n%27 != 0 {
+			return 150
+		}
+		return 100
+	}
+	result := baselineOf(t, p, equities(50)).Tables[0].find(Port, "any-floats")
+	for _, op := range ops {
+		if cost := result.speed(op).Cost; cost.High > 1.01*cost.Probe {
+			t.Errorf("%s: %+v", op, cost)
+		}
+	}
+}
+
 func TestNoiseDoesNotExcuseWhatLooksSlower(t *testing.T) {
 	inputs, p := equities(50), newFakePort(t, "gorilla-xor")
 	options := withPort(t, p)

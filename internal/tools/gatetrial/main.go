@@ -77,7 +77,7 @@ func placeOf(format string, op codec.Op) string { return format + "/" + string(o
 func count(ctx context.Context) error {
 	// One input of each kind gives the gate only one chance to see the loss.
 	inputs := slices.CompactFunc(bench.Synthetic(*rows), func(a, b bench.Input) bool { return a.Column == b.Column })
-	options := bench.Options{Rounds: bench.DefaultRounds, Threshold: bench.DefaultThreshold, Costs: true}
+	options := bench.Options{Rounds: bench.DefaultRounds, Threshold: bench.DefaultThreshold}
 	var places []string
 	for name := range strings.SplitSeq(*names, ",") {
 		format, err := codec.Lookup(name)
@@ -136,6 +136,7 @@ func trial(ctx context.Context, inputs []bench.Input, options bench.Options, pla
 }
 
 func storedBaseline(ctx context.Context, inputs []bench.Input, options bench.Options) (*bench.Report, error) {
+	options.Costs = true
 	report, err := measure(ctx, inputs, options, unchanged)
 	if err != nil {
 		return nil, err
