@@ -9,6 +9,9 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
+// A long case costs as much as thousands of the others, so each format gets one only now and then.
+const firstLong, longEvery = 2000, 16384
+
 // The formats take turns, a case each.
 func (c *campaign) subjectOf(number int) *subject { return c.subjects[number%len(c.subjects)] }
 
@@ -16,7 +19,11 @@ func (c *campaign) subjectOf(number int) *subject { return c.subjects[number%len
 // where it can be, so that narrow claims do not waste the time on skips.
 func (c *campaign) draw(number int) *vectors.Case {
 	s := c.subjectOf(number)
-	drawn := randomcase.Case(s.Format, c.Seed, uint64(number/len(c.subjects)))
+	index, generate := uint64(number/len(c.subjects)), randomcase.Case
+	if index%longEvery == firstLong {
+		generate = randomcase.Long
+	}
+	drawn := generate(s.Format, c.Seed, index)
 	isInput := drawn.Kind == vectors.Canonical || drawn.Kind == vectors.RoundTrip
 	if !isInput || s.Limits.Outside(drawn.Values, drawn.Params) == "" {
 		return drawn

@@ -64,7 +64,8 @@ func (b *Builder) line(c *vectors.Case, twin string) *corpusline.Line {
 		line.Values = c.Values
 		return line
 	}
-	if line.Series != nil && c.Kind == vectors.Canonical && len(c.Stream) > maxStream {
+	// An archive's model is too slow to run whenever the corpus is loaded.
+	if line.Series != nil && c.Kind == vectors.Canonical && len(c.Stream) > maxStream && b.Format.Archive == nil {
 		line.Stream, line.Encode = nil, true
 	}
 	line.Hash = corpusline.Hash(c.Values, c.Stream)

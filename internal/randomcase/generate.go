@@ -20,7 +20,7 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// MaxRows is the most rows that a generated case holds or claims.
+// MaxRows is the most rows that a case of [Case] holds or claims.
 const MaxRows = 1 << 16
 
 // Generator draws inputs and streams for one format. It is not safe for
@@ -30,12 +30,14 @@ type Generator struct {
 	random
 	// stalls puts a long run into the input. Few cases have one, as it takes time.
 	stalls bool
+	// swings puts a step that wraps into the times.
+	swings bool
 }
 
 // New returns the generator of one case of a run.
 func New(f *codec.Format, seed, index uint64) *Generator {
 	start := series.NewRand(series.NewRand(seed).Word() + index).Word()
-	return &Generator{f, random{series.NewRand(start)}, index%128 == 127}
+	return &Generator{f, random{series.NewRand(start)}, index%128 == 127, index%32 == 21}
 }
 
 // Case returns one case of a run, named fuzz/seed-SEED-INDEX. Most are a few
@@ -48,14 +50,19 @@ func Case(f *codec.Format, seed, index uint64) *vectors.Case {
 	for c == nil {
 		c = g.draw()
 	}
-	c.Name = fmt.Sprintf("fuzz/seed-%d-%d", seed, index)
+	c.Name = caseName(seed, index)
 	return c
 }
+
+func caseName(seed, index uint64) string { return fmt.Sprintf("fuzz/seed-%d-%d", seed, index) }
 
 func (g *Generator) draw() *vectors.Case {
 	values, p := g.Input()
 	if g.stalls {
 		values = g.withRun(values)
+	}
+	if g.swings && g.format.HasTimes() {
+		g.swing(values)
 	}
 	if !g.format.KnownBytes() {
 		c := FromInput(g.format, values, p)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -30,6 +31,12 @@ type size [3]int
 // shrinkInput reduces the input from which makeCase made the failing case c.
 func (s *search) shrinkInput(c *vectors.Case, values []byte, p codec.Params, makeCase maker) *vectors.Case {
 	in := &input{search: s, make: makeCase, best: c, rows: split(s.format.Kind, values), params: p}
+	if len(in.rows) > randomcase.MaxRows {
+		// If the fault needs so many rows, their number is the finding, and more tries cost too much.
+		if in.cutEnd(); len(in.rows) > randomcase.MaxRows {
+			return in.best
+		}
+	}
 	in.size = in.measure(in.rows, p)
 	in.shorten()
 	for in.simplify(); in.jump(); {
@@ -37,6 +44,18 @@ func (s *search) shrinkInput(c *vectors.Case, values []byte, p codec.Params, mak
 		in.simplify()
 	}
 	return in.best
+}
+
+// cutEnd finds by bisection how many of the first rows it takes to fail.
+func (in *input) cutEnd() {
+	for passing := 0; len(in.rows)-passing > 1; {
+		middle := (passing + len(in.rows)) / 2
+		if c := in.make(bytes.Join(in.rows[:middle], nil), in.params); in.stillFails(c) {
+			in.best, in.rows = c, in.rows[:middle]
+		} else {
+			passing = middle
+		}
+	}
 }
 
 func split(kind codec.Kind, values []byte) [][]byte {

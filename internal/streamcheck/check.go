@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
@@ -118,9 +119,22 @@ func (c *checker) compareWithEncoder(p part, values []byte) {
 		c.Canonical = Answer{Status: No, Detail: "the encoder refuses these values: " + refusal.Detail, Rule: refusal.Rule}
 	} else if err != nil {
 		c.Canonical = Answer{Status: No, Detail: "the encoder refuses these values: " + err.Error()}
+	} else if c.addsOldZeroByte(p.Stream, want) {
+		c.Canonical.Detail, c.Canonical.Rule = "with the last zero byte that Prometheus before 3.0 wrote", zeroByteRule
 	} else if !bytes.Equal(want, p.Stream) {
 		c.Canonical = c.difference(p, want)
 	}
+}
+
+const zeroByteRule = "PROM-ZERO-BYTE"
+
+// addsOldZeroByte reports whether a stream is the canonical one as old releases of Prometheus wrote it.
+func (c *checker) addsOldZeroByte(stream, canonical []byte) bool {
+	if len(stream) != len(canonical)+1 || !bytes.HasPrefix(stream, canonical) {
+		return false
+	}
+	reading := c.format.Read(stream, c.params, plain.Options{Limit: c.limit, NoValues: true})
+	return slices.Contains(reading.Rules, zeroByteRule)
 }
 
 // audit judges a part that cannot be decoded by what its headers say of the input.

@@ -82,6 +82,9 @@ func checkCase(t *testing.T, f *codec.Format, c *vectors.Case) {
 		shown = f.StreamParams(c.Stream)
 	}
 	written, err := f.Write(c.Values, shown, nil)
+	if v.Canonical.Rule == "PROM-ZERO-BYTE" {
+		written = append(written, 0)
+	}
 	switch canonical := c.Kind == vectors.Canonical || bytes.Equal(written, c.Stream); {
 	case canonical && v.Canonical.Status != streamcheck.Yes:
 		t.Errorf("a canonical stream: %v", v.Canonical)
@@ -193,4 +196,16 @@ func TestReports(t *testing.T) {
 		fmt.Fprintln(&out)
 	}
 	goldie.New(t).Assert(t, "reports", out.Bytes())
+}
+
+func TestOldPrometheusChunkIsNotBlamed(t *testing.T) {
+	const chunk = "\x00\x01\xc0\xb2\x83\xa7\xe6\x65\x3f\xf0\x00\x00\x00\x00\x00\x00\x00"
+	f := must(codec.Lookup("gorilla-prometheus"))
+	v := must(open(t, f, []byte(chunk), nil).Check(nil))
+	if v.Valid.String() != "yes" || v.Canonical.Status != streamcheck.Yes || !strings.Contains(v.Canonical.Detail, "Prometheus before 3.0") {
+		t.Errorf("%+v", v)
+	}
+	if v := must(open(t, f, []byte(chunk+"\x00"), nil).Check(nil)); v.Canonical.Status != streamcheck.No {
+		t.Errorf("with a second zero byte: %+v", v)
+	}
 }

@@ -35,7 +35,7 @@ type Sources struct {
 	Files []*csvimport.File
 
 	// Rows is the most rows, or lines of text, in a case of a scenario or a
-	// file. Longer data is split.
+	// file. Longer data is split, and also kept whole in one case.
 	Rows int
 	// Params are for the encoder, in the cases of scenarios and files.
 	Params codec.Params
@@ -59,6 +59,8 @@ func (m *Made) note(format string, args ...any) {
 
 // errMisfit marks a source that is sound and has no data for a format.
 var errMisfit = csvimport.ErrMisfit
+
+var errTooMuch = fmt.Errorf("the vectors would hold more than %d MiB; take less data or fewer formats", MaxBytes>>20)
 
 // column is a source's data for one format.
 type column struct {
@@ -185,7 +187,17 @@ func (m *maker) addColumn(ctx context.Context, f *codec.Format, column column) e
 	if f.MaxRows > 0 {
 		most = min(most, f.MaxRows)
 	}
-	for _, piece := range split(f.Kind, column.values, m.Rows, most) {
+	pieces := split(f.Kind, column.values, m.Rows, most)
+	// Pieces alone would pass a port that loses the end of a long input.
+	if longest := split(f.Kind, column.values, most, most); len(longest) > 0 {
+		if longest[0].name != pieces[0].name {
+			pieces = slices.Insert(pieces, 0, longest[0])
+		}
+		if len(longest) > 1 {
+			m.note("%s is too long for one case of %s; the longest is %s", column.name, f.Name, longest[0].name)
+		}
+	}
+	for _, piece := range pieces {
 		params := f.Defaults(piece.values)
 		maps.Copy(params, m.Params)
 		c := randomcase.FromInput(f, piece.values, params)
@@ -214,7 +226,7 @@ func (m *maker) addColumn(ctx context.Context, f *codec.Format, column column) e
 
 func (m *maker) add(ctx context.Context, c *vectors.Case) error {
 	if m.bytes += len(c.Values) + len(c.Stream); m.bytes > MaxBytes {
-		return fmt.Errorf("the vectors would hold more than %d MiB; take less data or fewer formats", MaxBytes>>20)
+		return errTooMuch
 	}
 	m.Cases = append(m.Cases, c)
 	return ctx.Err()

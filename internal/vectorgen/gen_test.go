@@ -78,8 +78,8 @@ func TestScenarioIsSplitWithoutLoss(t *testing.T) {
 		}
 		sources := small(Sources{Scenarios: []string{market.Name}, Seed: seed, Params: codec.Params{"block": "16"}})
 		cases := must(sources.Make(t.Context(), formats("tickpack-price"))).Cases
-		if !bytes.Equal(joinedValues(cases), words.Wire(market.Generate(250).Price)) {
-			t.Errorf("seed %d: the cases do not hold the scenario's prices", market.Seed)
+		if want := words.Wire(market.Generate(250).Price); !bytes.Equal(cases[0].Values, want) || !bytes.Equal(joinedValues(cases[1:]), want) {
+			t.Errorf("seed %d: the cases do not hold the scenario's prices, whole and in pieces", market.Seed)
 		}
 		last := cases[len(cases)-1]
 		if want := fmt.Sprintf("scenario/fx-0.00001/seed-%d-n-250/price/rows-200-249", market.Seed); last.Name != want || last.Params["block"] != "16" {
@@ -180,7 +180,14 @@ func TestRecordingCountsWhatTheOriginalLoses(t *testing.T) {
 		return copying(buf, stream, p)
 	}}
 	recording := must(small(Sources{Scenarios: []string{"fx-0.00001"}}).Record(t.Context(), open(original), judge.Options{}))
-	if notes := strings.Join(recording.Notes, "\n"); len(recording.Cases) != 2 || recording.LeftOut != 1 || !strings.Contains(notes, "rows-200-249: the codec breaks ANY-") {
+	if notes := strings.Join(recording.Notes, "\n"); len(recording.Cases) != 3 || recording.LeftOut != 1 || !strings.Contains(notes, "rows-200-249: the codec breaks ANY-") {
 		t.Errorf("%d cases, %d left out, and the notes:\n%s", len(recording.Cases), recording.LeftOut, notes)
+	}
+}
+
+func TestTooManyLinesAreRefusedUnparsed(t *testing.T) {
+	file := &csvimport.File{Name: "long", Text: bytes.Repeat([]byte("\n"), MaxBytes/24+1)}
+	if _, err := small(Sources{Files: []*csvimport.File{file}}).Make(t.Context(), formats("tkz")); !errors.Is(err, errTooMuch) {
+		t.Error(err)
 	}
 }

@@ -79,7 +79,12 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 func fileFamily(file *csvimport.File) string { return "file/" + namePart(filepath.Base(file.Name)) }
 
 func (m *maker) fileSource(file *csvimport.File) source {
+	lines := int64(bytes.Count(file.Text, []byte("\n")))
 	return func(f *codec.Format) (columns []column, err error) {
+		// Refused before parsing, since short lines take several times their size as rows.
+		if lines*int64(f.Kind.RowBytes()) > MaxBytes || f.Kind == codec.Text && len(file.Text) > MaxBytes {
+			return nil, fmt.Errorf("%s: %w", file.Name, errTooMuch)
+		}
 		all, err := file.Series(f)
 		for _, series := range all {
 			if len(series.Values) == 0 {

@@ -41,6 +41,7 @@ func Build(corpus *cases.Corpus) {
 		}
 		if f.Kind != codec.Floats {
 			h.times()
+			h.wraps()
 		}
 		if f.Kind == codec.Ints {
 			h.ints()
@@ -131,6 +132,22 @@ func (h host) lengths() {
 	}
 	for _, rows := range []int{1, 2, 3, 17, 100, 1000, 1025, 9000} {
 		add("noise", "A buffer is sized for values that compress.", h.noise, rows)
+	}
+	longest, values := h.family("lengths").Longest(h.steady, "ANY-LONG")
+	h.started(longest, h.origin).RoundTrip(values)
+}
+
+// wraps takes the buckets of Gorilla and of Prometheus, which most codecs of times borrow.
+func (h host) wraps() {
+	for _, w := range edges.Wraps(h.origin+series.Step, 7, 9, 12, 14, 17, 20, 32) {
+		rule := "ANY-STEP"
+		switch w.Width {
+		case 32:
+			rule = "ANY-WIDE-STEP"
+		case 64:
+			rule = "ANY-EXTREME-INT"
+		}
+		h.started(h.family("wraps").Case(w.Name, edges.WrapNote, rule), w.Times[0]).RoundTrip(h.rows(w.Times))
 	}
 }
 

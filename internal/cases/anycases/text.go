@@ -160,4 +160,6 @@ func textLengths(b *cases.Builder) {
 		2, 3, 4, 5, 8, 9, 16, 17, 32, 33, 64, 65, 128, 129, 255, 256, 257, 1024, 1025, 4096, 4097, 8193, 16385)
 	add("long-symbol/%d-bytes", "A field or a line outgrows its length byte or its buffer.", "long-field-text", 15, 16, 31, 32, 127, 128, 255, 256, 1024, 4096, 65536, 70000)
 	add("noise/%d-bytes", "A buffer is sized for text that compresses.", "noise-bytes", 2, 100, 4096, 70000)
+	longest, text := b.Longest("short-lines", "ANY-LONG")
+	longest.RoundTrip(text)
 }

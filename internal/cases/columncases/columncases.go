@@ -38,9 +38,9 @@ type host struct {
 
 // Build adds every family of the seven formats.
 func Build(corpus *cases.Corpus) {
-	common := []func(host){host.scenarios, host.counts, host.freeChoices, host.endings, host.cuts, host.costliestRuns}
+	common := []func(host){host.scenarios, host.counts, host.freeChoices, host.endings, host.cuts, host.costliestRuns, host.longest}
 	floats := []func(host){host.floatEdges, host.floatAlignments, host.looseWindows, host.badWindows, host.earlyFloats}
-	times := []func(host){host.buckets, host.oddTimes, host.timeAlignments, host.looseBuckets, host.earlyTimes, host.earlyLooseBuckets}
+	times := []func(host){host.buckets, host.oddTimes, host.timeAlignments, host.looseBuckets, host.earlyTimes, host.earlyLooseBuckets, host.wraps}
 	blocks := []func(host){host.countVarints, host.blockSizes}
 	for _, row := range []struct {
 		format   string
@@ -48,7 +48,7 @@ func Build(corpus *cases.Corpus) {
 	}{
 		{gorilla, [][]func(host){floats, times, {host.figure2, host.firstTimes, host.gorillaCounts}}},
 		{tsz, [][]func(host){floats, times, {host.figure2, host.firstTimes, host.tszRange, host.endMarkers}}},
-		{prometheus, [][]func(host){floats, times, {host.figure2, host.prometheusHead}}},
+		{prometheus, [][]func(host){floats, times, {host.figure2, host.prometheusHead, host.oldZeroByte}}},
 		{xorColumn, [][]func(host){floats, {host.figure2, host.countVarints}}},
 		{timeColumn, [][]func(host){times, {host.figure2, host.countVarints}}},
 		{size, [][]func(host){blocks, {host.sizes, host.sizeVarints}}},

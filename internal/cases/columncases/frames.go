@@ -126,7 +126,7 @@ func (h host) endings() {
 			if h.Name == size {
 				h.draft("trailing", name, "Bytes after the last value go unnoticed.", "SIZE-TRAILING").Reject(longer)
 			} else {
-				h.draft("trailing", name, "Bytes after the end are read as more values.", "STREAM-TRAILING").Likely("PROM-ZERO-BYTE").Accept(longer, values)
+				h.draft("trailing", name, "Bytes after the end are read as more values.").Likely("PROM-ZERO-BYTE", "STREAM-TRAILING").Accept(longer, values)
 			}
 		}
 	}

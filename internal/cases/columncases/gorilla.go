@@ -31,7 +31,7 @@ func (h host) firstTimes() {
 		draft("same-again").Canonical(h.rows([]int64{start + delta, start + 2*delta, start + 3*delta}, nil))
 		draft("then-others").Canonical(from(start + delta))
 	}
-	for _, delta := range []int64{16384, 16385, 32768, 65536 + 5, 1<<31 + 5, 1<<32 + 5, -1, -2, -16384, 5 - 1<<32} {
+	for _, delta := range []int64{16384, 16385, 32768, 65536 + 5, 1<<31 + 5, 1<<32 + 5, -1, -2, -16384, 5 - 1<<32, 1<<14 + 16383, 1<<16 + 16383, 1<<32 + 16383} {
 		if h.Name == tsz && uint64(start+delta) > math.MaxUint32 {
 			continue
 		}

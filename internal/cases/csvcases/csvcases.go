@@ -28,6 +28,8 @@ func Add(c *cases.Corpus) {
 	omissions(family("omissions"))
 	margins(family("margins"))
 	endless(family("endless"))
+	longest, text := family("lengths").Longest("short-lines", "CSV-RECORD")
+	longest.Canonical(text)
 }
 
 const (

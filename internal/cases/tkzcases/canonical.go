@@ -36,6 +36,8 @@ func (b builder) lengths() {
 	b.draft("lengths/257-chunks", "A count of chunks overflows.", "TKZ-CHUNKS").With("chunk", 1).Canonical(b.Family("tkz", "lengths").Series("steady-quotes", 1, 257))
 	b.draft("lengths/65537-ticks", "The tick count is held in 16 bits, or too few ticks are allowed for each byte.", "TKZ-COUNT", "TKZ-COUNT-LIMIT").
 		Canonical(b.Family("tkz", "lengths").Series("steady-quotes", 1, 65537))
+	b.draft("lengths/100001-ticks", "The ticks after the first chunk of the usual size are dropped.", "TKZ-CHUNKS").
+		Canonical(b.Family("tkz", "lengths").Series("steady-quotes", 1, 100_001))
 	b.draft("lengths/noise", "The payload outgrows a buffer of the input's size.", "TKZ-ESCAPE-PATTERN", "TKZ-TIME-RAW").
 		Canonical(b.Family("tkz", "lengths").Series("noise-quotes", 1, 60))
 }

@@ -19,10 +19,15 @@ func ReadPrometheus(stream []byte, options plain.Options) *plain.Reading {
 		now = r.prometheusTime(now)
 		r.emit(uint64(now.time), r.xorValue(&state))
 	}
+	endsInWholeBytes := count == 1 || count > 1 && !state.repeated && state.window.length%8 == 0
+	if endsInWholeBytes && r.Left() == 8 && r.Peek(8) == 0 {
+		r.Row = plain.NoRow
+		r.Bits("zero byte", 8, "PROM-ZERO-BYTE")
+		r.Means("as Prometheus before 3.0 wrote")
+		r.Choice("STREAM-END")
+	}
 	r.readPadding()
-	zeroByte := r.Left() == 8 && r.Peek(8) == 0
 	r.readTrailing()
-	r.alsoIf(zeroByte, "PROM-ZERO-BYTE")
 	return r.Finish()
 }
 

@@ -1,0 +1,24 @@
+package cases
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/synthetic/series"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// Longest starts the case of the most rows that a case may have, and returns its values.
+// The series should be the format's cheapest, so that a slow port can afford it.
+func (b *Builder) Longest(seriesName, rule string) (Draft, []byte) {
+	values, unit := b.Series(seriesName, 0, vectors.MaxRows), "bytes"
+	if kind := b.Format.Kind; kind != codec.Text {
+		// The last row breaks the pattern, so a port that only continues the pattern fails.
+		last := values[len(values)-kind.RowBytes():]
+		binary.LittleEndian.PutUint64(last, binary.LittleEndian.Uint64(last)+series.Step)
+		unit = "rows"
+	}
+	const note = "The end of a long input is dropped, at a fixed buffer or a limit that is not reported."
+	return b.Case(fmt.Sprintf("longest/%d-%s", vectors.MaxRows, unit), note, rule), values
+}
