@@ -96,7 +96,7 @@ func TestFaultsAreNamedShrunkAndSaved(t *testing.T) {
 	} {
 		t.Run(test.format+"/"+string(test.fault), func(t *testing.T) {
 			faulty := inProcess(test.format, test.codec(test.fault))
-			report := fuzzPort(t, faulty, fuzz.Options{Cases: 4000})
+			report := fuzzPort(t, faulty, fuzz.Options{Cases: 4000, Claims: []string{"max-count=65535"}}) // as a Prometheus chunk
 			if report.Passed || len(report.Cases) != 1 || report.Cases[0].Rules[0] != test.rule {
 				t.Fatalf("want only %s:\n%s", test.rule, describe(report))
 			}
