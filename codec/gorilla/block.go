@@ -12,11 +12,11 @@ const (
 	firstDeltaBits = 14
 	maxFirstDelta  = 1<<firstDeltaBits - 1
 	twoHours       = 7200
-	minPointBits   = 2
+	minPointBits   = 2 // a repeated delta and a repeated value
 )
 
-// DefaultStart returns the paper's start for a block: the first time, in
-// seconds, rounded down to two hours. It is 0 if there are no points.
+// DefaultStart returns the paper's start for a block: the first time, in seconds, rounded
+// down to two hours. It is 0 if there are no points (GORILLA-START-DEFAULT).
 func DefaultStart(points []Point) int64 {
 	if len(points) == 0 {
 		return 0
@@ -58,17 +58,17 @@ func AppendTSZ(dst []byte, start int64, points []Point) ([]byte, error) {
 	if uint64(start) > math.MaxUint32 {
 		return refuse(dst, "TSZ-TIME-RANGE", -1, "start %d is outside 0 to 2^32-1", start)
 	}
-	held := 0
-	for held < len(points) && uint64(points[held].Time) <= math.MaxUint32 {
-		held++
+	inRange := 0
+	for inRange < len(points) && uint64(points[inRange].Time) <= math.MaxUint32 {
+		inRange++
 	}
 	w := bitio.NewWriter(dst)
 	w.Write(uint64(start), 32)
-	if err := writePoints(&w, &tszLayout, start, points[:held]); err != nil {
+	if err := writePoints(&w, &tszLayout, start, points[:inRange]); err != nil {
 		return dst, err
 	}
-	if held < len(points) {
-		return refuse(dst, "TSZ-TIME-RANGE", held, "time %d is outside 0 to 2^32-1", points[held].Time)
+	if inRange < len(points) {
+		return refuse(dst, "TSZ-TIME-RANGE", inRange, "time %d is outside 0 to 2^32-1", points[inRange].Time)
 	}
 	w.Write(endMarker<<1, endMarkerBits+1)
 	return w.Finish(), nil
@@ -111,8 +111,8 @@ func DecodeTSZ(dst []Point, stream []byte, limit int) ([]Point, error) {
 	return finish(&r, dst, all)
 }
 
-// pointsToCome guesses by the density so far, once that is known. Doubling alone
-// would hold a long block's points twice over while it copies them.
+// pointsToCome estimates how many points are left, from the bits per point so far. Growing
+// the output only by doubling would hold a long block's points twice while they are copied.
 func pointsToCome(r *bitio.Reader, count int) int {
 	const sample = 1 << 12
 	if count < sample {
@@ -127,12 +127,14 @@ func writePoints(w *bitio.Writer, l *layout, start int64, points []Point) error 
 	}
 	s := series{layout: l, time: points[0].Time, delta: points[0].Time - start}
 	if uint64(s.delta) > maxFirstDelta {
-		return codecerr.Refused("GORILLA-FIRST-DELTA-RANGE", 0, "time %d is not 0 to %d after start %d", s.time, maxFirstDelta, start)
+		return codecerr.Refused("GORILLA-FIRST-DELTA-RANGE", 0,
+			"time %d is not 0 to %d after start %d", s.time, maxFirstDelta, start)
 	}
 	w.Write(uint64(s.delta), firstDeltaBits)
 	s.values.Write(w, math.Float64bits(points[0].Value))
 	if row := 1 + s.writeAll(w, points[1:]); row < len(points) {
-		return codecerr.Refused("GORILLA-DOD-RANGE", row, "delta of delta %d does not fit in 32 bits", points[row].Time-s.time-s.delta)
+		return codecerr.Refused("GORILLA-DOD-RANGE", row,
+			"delta of delta %d does not fit in 32 bits", points[row].Time-s.time-s.delta)
 	}
 	return nil
 }

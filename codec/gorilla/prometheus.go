@@ -14,18 +14,19 @@ const MaxPrometheusPoints = math.MaxUint16
 // Prometheus's XOR chunk. It refuses more than [MaxPrometheusPoints].
 func AppendPrometheus(dst []byte, points []Point) ([]byte, error) {
 	if len(points) > MaxPrometheusPoints {
-		return refuse(dst, "PROM-COUNT-RANGE", MaxPrometheusPoints, "%d points are more than the %d that a chunk holds", len(points), MaxPrometheusPoints)
+		return refuse(dst, "PROM-COUNT-RANGE", MaxPrometheusPoints,
+			"%d points are more than the %d that a chunk holds", len(points), MaxPrometheusPoints)
 	}
 	w := bitio.NewWriter(dst)
 	w.Write(uint64(len(points)), 16)
 	s := series{layout: &prometheusLayout}
 	if len(points) > 0 {
-		w.Varint(bitio.Zigzag(points[0].Time))
+		w.Varint(bitio.Zigzag(points[0].Time)) // PROM-FIRST-TIME
 		s.values.Write(&w, math.Float64bits(points[0].Value))
 	}
 	if len(points) > 1 {
 		s.time, s.delta = points[1].Time, points[1].Time-points[0].Time
-		w.Varint(uint64(s.delta))
+		w.Varint(uint64(s.delta)) // PROM-SECOND-TIME
 		s.values.Write(&w, math.Float64bits(points[1].Value))
 		s.writeAll(&w, points[2:])
 	}
@@ -38,7 +39,7 @@ func DecodePrometheus(dst []Point, stream []byte, limit int) ([]Point, error) {
 	count := frame.Limit(&r, r.Read(16, "count"), limit, 0)
 	all, points := bitio.Extend(dst, r.Affordable(count, minPointBits))
 	s := series{layout: &prometheusLayout}
-	s.values.Window = math.MaxUint64 // here alone, a window exists from the start
+	s.values.Window = math.MaxUint64 // PROM-IMPLIED-WINDOW
 	if len(points) > 0 {
 		s.time = bitio.Unzigzag(r.Varint("first time"))
 		points[0] = s.readPoint(&r)
@@ -48,7 +49,7 @@ func DecodePrometheus(dst []Point, stream []byte, limit int) ([]Point, error) {
 		points[1] = s.readPoint(&r)
 		s.readAll(&r, points[2:])
 	}
-	// Old releases of Prometheus left a zero byte after the chunk.
+	// Old releases of Prometheus left a zero byte after the chunk (PROM-ZERO-BYTE).
 	if r.Left()/8 == 1 && stream[len(stream)-1] == 0 {
 		r.Pos += 8
 	}

@@ -13,7 +13,7 @@ const maxCommonBits = widestPrefixBits + 64 + 2 + 64
 // series is the state between two points of a block.
 type series struct {
 	*layout
-	time, delta int64
+	time, delta int64 // the previous point's time, and its distance from the time before
 	values      xor.State
 }
 
@@ -29,9 +29,9 @@ func (s *series) writeAll(w *bitio.Writer, points []Point) (n int) {
 	return n
 }
 
-// writeCommon writes points as long as the value fits the window and the delta
-// of delta fits a bucket without wrapping, and returns how many. Whether a price
-// moves cannot be predicted, so it does not branch on that.
+// writeCommon is the fast loop. It writes points as long as the value fits the window and the
+// delta of delta fits a bucket without wrapping, and returns how many. Whether a value changes
+// is unpredictable, so it selects the value's bits with a mask instead of a branch.
 func (s *series) writeCommon(w *bitio.Writer, points []Point) (n int) {
 	_, length, trail := s.values.Shape()
 	buf, tail, outside := w.Buf, w.Tail, ^s.values.Window
@@ -43,19 +43,20 @@ func (s *series) writeCommon(w *bitio.Writer, points []Point) (n int) {
 		}
 		timeBits := uint64(0)
 		if dod := p.Time - s.time - s.delta; dod == 0 {
-			timeBits = 1 // a lone 0, which goes out with the value
+			timeBits = 1 // DOD-ZERO: this one bit is written together with the value
 		} else if s.short[2].misses(dod) == 0 {
 			b := s.shortFor(dod)
 			tail = tail.Put(buf, b.prefix|uint64(dod)&b.mask, b.size)
 		} else if s.widest == 64 {
-			tail = tail.Put(buf, widestPrefix<<32|uint64(dod)>>32, widestPrefixBits+32).Put(buf, uint64(uint32(dod)), 32)
+			tail = tail.Put(buf, widestPrefix<<32|uint64(dod)>>32, widestPrefixBits+32).
+				Put(buf, uint64(uint32(dod)), 32)
 		} else if dod == int64(int32(dod)) {
 			tail = tail.Put(buf, widestPrefix<<32|uint64(uint32(dod)), widestPrefixBits+32)
 		} else {
 			break
 		}
 		s.time, s.delta, s.values.Prev = p.Time, p.Time-s.time, math.Float64bits(p.Value)
-		moved := uint64(int64(x|-x) >> 63)
+		moved := uint64(int64(x|-x) >> 63) // all ones if the value changed, otherwise 0
 		x >>= trail & 63
 		if 3+length <= bitio.WordBits {
 			tail = tail.Put(buf, moved&(0b10<<(length&63))|x, timeBits+1+moved&(length+1))
@@ -80,23 +81,25 @@ func (s *series) readAll(r *bitio.Reader, points []Point) (n int) {
 	return n
 }
 
-// readCommon is the inverse of writeCommon.
+// readCommon is the inverse of writeCommon. It leaves new windows, the end marker
+// and the last bytes of the stream to readAll, which checks every field.
 func (s *series) readCommon(r *bitio.Reader, points []Point) (n int) {
 	lead, length, _ := s.values.Shape()
 	buf, pos, end := r.Buf, r.Pos, bitio.SafeEnd(r.Buf)
-	uncommon := uint64(0b11) << 62 // the least control bits that end the loop
+	uncommon := uint64(0b11) << 62 // a word from here up begins with the code for a new window
 	if length == 0 {
-		uncommon = 0b10 << 62
+		uncommon = 0b10 << 62 // XOR-NO-WINDOW
 	}
 	for ; n < len(points) && pos < end; n++ {
 		word, dod, valueAt := bitio.Load(buf, pos), int64(0), pos+1
-		if int64(word) >= 0 {
+		if int64(word) >= 0 { // DOD-ZERO
 			word <<= 1
 		} else if word>>60 != widestPrefix {
 			b := s.shortAt(word)
 			dod, valueAt, word = b.value(word>>(-b.size&63)), pos+b.size, word<<(b.size&63)
 		} else if word>>(64-endMarkerBits) != endMarker || !s.marksEnd {
-			dod, valueAt = int64(bitio.Load64(buf, pos+widestPrefixBits))>>(-s.widest&63), pos+widestPrefixBits+s.widest
+			dod = int64(bitio.Load64(buf, pos+widestPrefixBits)) >> (-s.widest & 63)
+			valueAt = pos + widestPrefixBits + s.widest
 			word = bitio.Load(buf, valueAt)
 		} else {
 			break
@@ -104,7 +107,7 @@ func (s *series) readCommon(r *bitio.Reader, points []Point) (n int) {
 		if word >= uncommon {
 			break
 		}
-		moved := uint64(int64(word) >> 63)
+		moved := uint64(int64(word) >> 63) // all ones for the control bits 10, and 0 for a repeat
 		pos = valueAt + 1 + moved&(length+1)
 		s.values.Prev ^= bitio.Load64(buf, valueAt+2) >> (lead & 63) & s.values.Window & moved
 		s.delta += dod

@@ -12,7 +12,7 @@ type decoder struct {
 	blockSize int   // 0 until the first line is read
 	ended     bool
 	records   recordDecoder
-	block     Stats // the newest
+	block     Stats // of the block last read
 	stats     Stats
 }
 
@@ -134,10 +134,12 @@ func (d *decoder) readRuns(text []byte, records int) {
 		switch tag {
 		case tagChecksum:
 			if records > 0 {
-				in.corrupt("CSV-RECORDS-MISMATCH", start, "the runs end %d short of the record count", records)
+				in.corrupt("CSV-RECORDS-MISMATCH", start,
+					"the runs hold %d fewer records than the block's header says", records)
 			}
 			if len(text) > 0 {
-				in.corrupt("CSV-LENGTH-MISMATCH", start, "the runs end %d short of the text length", len(text))
+				in.corrupt("CSV-LENGTH-MISMATCH", start,
+					"the runs hold %d fewer bytes than the block's header says", len(text))
 			}
 			return
 		case tagKept:
@@ -155,7 +157,7 @@ func (d *decoder) readRuns(text []byte, records int) {
 	}
 }
 
-// runCount reads a count, which breaks rule if it is above left.
+// runCount reads a run's count of records or bytes. A count above left breaks rule.
 func (d *decoder) runCount(left int, rule string) int {
 	start := d.in.offset()
 	count := d.in.number("a run's count", '\n', false)

@@ -23,8 +23,8 @@ var keyMasks = func() (masks [keyBytes + 1]key) {
 	return masks
 }()
 
-// hashSeed keeps a crafted text from filling one chain. The stream does not
-// depend on it, since entries are sorted before they are written.
+// hashSeed is random so that a crafted text cannot make all its keys collide. The stream
+// does not depend on it, since entries are sorted before they are written.
 var hashSeed = key{rand.Uint64(), rand.Uint64()}
 
 // span is a part of a block's text.
@@ -33,12 +33,12 @@ type span struct{ start, end uint32 }
 // collector gathers the distinct values of one field of a block. It gives each
 // an id in order of arrival, and later its index in sorted order.
 type collector struct {
-	slots   []uint32 // open addressing; an id plus one, or 0
-	keys    []key    // by id
-	spans   []span   // by id, for texts
-	long    map[string]uint32
-	indices []uint32 // by id, after appendSorted
-	order   []uint32
+	slots   []uint32          // open addressing; an id plus one, or 0
+	keys    []key             // by id
+	spans   []span            // by id, for texts
+	long    map[string]uint32 // serial numbers of the texts that are too long for a key
+	indices []uint32          // by id, after appendSorted
+	order   []uint32          // the ids in sorted order
 }
 
 func (c *collector) reset() {
@@ -103,8 +103,8 @@ func (c *collector) textID(text []byte, start, end int) uint32 {
 	return *slot - 1
 }
 
-// slowKey makes the key of a value near the end of the text, or of a long one,
-// which a serial number stands for.
+// slowKey makes the key of a value that is too near the end of the text for a 16-byte load,
+// or too long for a key. A long value's key is its serial number.
 func (c *collector) slowKey(value []byte) key {
 	if len(value) <= keyBytes {
 		word := [16]byte{keyBytes: byte(len(value))}

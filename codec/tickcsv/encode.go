@@ -13,7 +13,7 @@ import (
 // row is a record before the dictionaries are sorted: the ids of its values.
 type row [fieldCount]uint32
 
-// run is a number of records with one line end, or of kept bytes.
+// run counts consecutive records with the same line end, or bytes that are stored unchanged.
 type run struct {
 	tag   byte
 	count uint32
@@ -48,8 +48,8 @@ func appendChecksum(dst []byte, crc uint32) []byte {
 	return append(hex.AppendEncode(dst, raw[:]), '\n')
 }
 
-// seal ends dst[start:], the bytes that e.crc does not cover yet, with a checksum.
-func (e *encoder) seal(dst []byte, start int) []byte {
+// appendChecksumLine ends dst[start:], which e.crc does not cover yet, with a checksum.
+func (e *encoder) appendChecksumLine(dst []byte, start int) []byte {
 	dst = append(dst, tagChecksum)
 	e.crc = crc32.Update(e.crc, crc32.IEEETable, dst[start:])
 	dst = appendChecksum(dst, e.crc)
@@ -68,7 +68,7 @@ func (e *encoder) appendStart(dst []byte, blockSize int) []byte {
 
 func (e *encoder) appendEnd(dst []byte) []byte {
 	start := len(dst)
-	dst = e.seal(append(dst, "end\n"...), start)
+	dst = e.appendChecksumLine(append(dst, "end\n"...), start)
 	e.stats.StreamBytes += int64(len(dst) - start)
 	return dst
 }
@@ -101,7 +101,7 @@ func (e *encoder) appendBlock(dst, text []byte) []byte {
 			rows = rows[r.count:]
 		}
 	}
-	dst = e.seal(dst, start)
+	dst = e.appendChecksumLine(dst, start)
 	block.RecordBytes = block.Records * int64((recordBits+7)/8)
 	block.StreamBytes = int64(len(dst) - start)
 	e.stats.add(&block)
@@ -128,14 +128,14 @@ func (e *encoder) scan(text []byte) {
 		if comma.find(text, start, end) {
 			send, recv = parseTime(text, comma[3]+1, comma[4]), parseTime(text, comma[4]+1, comma[5])
 		}
-		if send|recv < 0 {
+		if send|recv < 0 { // the line does not parse, so it is stored unchanged
 			e.extend(tagKept, start, next-start)
 			start = next
 			continue
 		}
 		if len(e.rows) == 0 {
 			e.baseTime, previous = send, send
-			// One allocation as a rule, where appending would copy the rows many times.
+			// Counting commas sizes the rows at once. Appending would copy them many times.
 			e.rows = slices.Grow(e.rows, bytes.Count(text[start:], []byte{','})/len(comma))
 		}
 		c := &e.collectors
@@ -168,7 +168,7 @@ func (e *encoder) appendRecords(dst []byte, rows []row, dictionaries *[fieldCoun
 	dst = slices.Grow(dst, end-at)[:end]
 	c := &e.collectors
 
-	// While a whole word fits, each record overwrites the spare bytes of the one before.
+	// Store each record as a whole word while one fits. The next record overwrites the excess bytes.
 	if recordBits <= 64 {
 		var scale [fieldCount]uint64
 		shift := 64

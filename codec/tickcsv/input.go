@@ -9,8 +9,8 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 )
 
-// input is a window on a stream: all of it if src is nil. The first error
-// sticks, and after it reads give zero.
+// input is a buffered view of a stream; if src is nil, the window is the whole stream.
+// It keeps its first error, and reads after that give zero.
 type input struct {
 	src    io.Reader
 	srcErr error
@@ -19,7 +19,7 @@ type input struct {
 	passed int64 // bytes before the window
 	summed int   // bytes of the window that crc covers
 	crc    uint32
-	mend   bool // overwrite checksums instead of comparing them
+	mend   bool // overwrite checksums instead of comparing them, for Repair
 	err    error
 }
 
@@ -82,7 +82,7 @@ func (in *input) literal(want, rule string) {
 	got = got[:min(len(got), len(want))]
 	switch {
 	case string(got) != want[:len(got)]:
-		in.corrupt(rule, in.offset(), "found %+q where %q belongs", got, want)
+		in.corrupt(rule, in.offset(), "found %+q instead of %q", got, want)
 	case len(got) < len(want):
 		in.cut(in.offset(), "a keyword")
 	default:
@@ -114,7 +114,7 @@ func (in *input) number(what string, separator byte, signed bool) int64 {
 	case end == len(text):
 		in.cut(start, what)
 	case end == first || text[end] != separator:
-		in.corrupt("CSV-NUMBER-FORM", start, "%s is not digits and then %q", what, separator)
+		in.corrupt("CSV-NUMBER-FORM", start, "%s is not a number followed by %q", what, separator)
 	default:
 		in.at += end + 1
 		if first == 1 {
@@ -188,7 +188,8 @@ func (in *input) checksum() {
 	case len(got) < checksumLine:
 		in.cut(in.offset(), "a checksum")
 	case !bytes.Equal(got[:checksumLine], want):
-		in.corrupt("CSV-CHECKSUM-MISMATCH", in.offset(), "the checksum is %+q, and the bytes before it give %08x", got[:checksumLine], in.crc)
+		in.corrupt("CSV-CHECKSUM-MISMATCH", in.offset(),
+			"the checksum is %+q, and the bytes before it give %08x", got[:checksumLine], in.crc)
 	default:
 		in.at += checksumLine
 	}

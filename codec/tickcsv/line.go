@@ -16,7 +16,8 @@ const (
 // commas are the offsets of the seven commas of a line.
 type commas [7]int
 
-// find reports whether text[start:end] has exactly seven commas.
+// find records the commas of text[start:end], and reports whether there are exactly seven.
+// It tests eight bytes at a time, and gathers a mask with a bit for each comma.
 func (c *commas) find(text []byte, start, end int) bool {
 	length := end - start
 	if length >= 64 || start+64 > len(text) {
@@ -26,8 +27,8 @@ func (c *commas) find(text []byte, start, end int) bool {
 	var mask uint64
 	for at := 0; at < length; at += 8 {
 		x := binary.LittleEndian.Uint64(line[at&56:]) ^ ','*everyByte
-		tops := ^(x&lowBits + lowBits | x | lowBits) // of the bytes that are zero
-		mask |= tops * 0x0002040810204081 >> 56 << (at & 56)
+		tops := ^(x&lowBits + lowBits | x | lowBits)         // the top bit of each byte that is a comma
+		mask |= tops * 0x0002040810204081 >> 56 << (at & 56) // the product gathers those eight bits in its top byte
 	}
 	mask &= 1<<(length&63) - 1
 	if bits.OnesCount64(mask) != len(c) {
@@ -53,13 +54,13 @@ func (c *commas) findSlowly(text []byte, start, end int) bool {
 }
 
 // parseTime returns the time that text[start:end] spells, or a negative number
-// if printing no time would give those bytes (CSV-LINE-RECORD).
+// unless the decoder would print it as the same bytes (CSV-LINE-RECORD).
 func parseTime(text []byte, start, end int) int64 {
 	length := end - start
 	if length < 1 || length > 19 || text[start] == '0' && length > 1 {
 		return -1
 	}
-	// Take the digits that do not fill a word first, behind leading zeros.
+	// Parse the first 1 to 8 digits, padded with leading zeros, so that whole groups of eight remain.
 	head := (length-1)&7 + 1
 	var word uint64
 	if start+8 <= len(text) {
@@ -96,11 +97,11 @@ func eightDigits(digits uint64) uint64 {
 
 // spreadDigits is the inverse of eightDigits.
 func spreadDigits(value uint64) uint64 {
-	high := value * 109951163 >> 40 // over 10000
+	high := value * 109951163 >> 40 // value / 10000
 	fours := high | (value-high*10000)<<32
-	hundreds := fours * 10486 >> 20 & 0x0000007F0000007F
+	hundreds := fours * 10486 >> 20 & 0x0000007F0000007F // each half / 100
 	pairs := hundreds | (fours-hundreds*100)<<16
-	tens := pairs * 103 >> 10 & 0x000F000F000F000F
+	tens := pairs * 103 >> 10 & 0x000F000F000F000F // each quarter / 10
 	return tens | (pairs-tens*10)<<8
 }
 
@@ -115,7 +116,7 @@ func putTime(out []byte, at int, time uint64) int {
 		tail[groups&1], time = time%1e8, time/1e8
 	}
 	digits := spreadDigits(time)
-	blank := bits.TrailingZeros64(digits|1<<56) & 56
+	blank := bits.TrailingZeros64(digits|1<<56) & 56 // 8 bits for each leading zero
 	binary.LittleEndian.PutUint64(out[at:], (digits|zeros)>>blank)
 	at += 8 - blank>>3
 	for ; groups > 0; groups-- {

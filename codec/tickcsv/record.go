@@ -16,8 +16,8 @@ type recordWindow [maxRecordBits/8 + 8]byte
 
 // field is a dictionary, and the place of its index in a record.
 type field struct {
-	bit    int
-	offset uint8 // of a word that holds the whole index
+	bit    int   // where the index starts in a record
+	offset uint8 // in bytes, of a word that holds the whole index
 	shift  uint8
 	mask   uint64
 	bounds []uint32 // text entry i is pool[bounds[i]:bounds[i+1]]
@@ -28,7 +28,8 @@ func (f *field) place(bit, width int) {
 	f.bit, f.offset, f.shift, f.mask = bit, uint8(bit/8), uint8(64-bit%8-width), 1<<width-1
 }
 
-// index masks its operands to spare the checks; they exceed the masks only at width 0.
+// index extracts the field's index from a record. The masks 15 and 63 let the compiler
+// drop its range checks, and change an operand only at width 0.
 func (f *field) index(record *recordWindow) uint64 {
 	return binary.BigEndian.Uint64(record[f.offset&15:]) >> (f.shift & 63) & f.mask
 }
@@ -123,7 +124,8 @@ func (r *recordDecoder) printOne(in *input, text []byte, end string) int {
 			line = append(line, r.pool[f.bounds[index]:f.bounds[index+1]]...)
 		case index < uint64(len(f.deltas)):
 			if time += f.deltas[index]; time < 0 {
-				in.err = codecerr.Corrupt("CSV-TIME-RANGE", bit, "a delta of %d takes a time outside 0 to 2^63 - 1", f.deltas[index])
+				in.err = codecerr.Corrupt("CSV-TIME-RANGE", bit,
+					"a delta of %d takes a time outside 0 to 2^63 - 1", f.deltas[index])
 				return 0
 			}
 			if i == sendField {
@@ -131,13 +133,15 @@ func (r *recordDecoder) printOne(in *input, text []byte, end string) int {
 			}
 			line = append(strconv.AppendInt(line, time, 10), ',')
 		default:
-			in.err = codecerr.Corrupt("CSV-INDEX-RANGE", bit, "the %s dictionary has no entry %d", strings.TrimSpace(keywords[i]), index)
+			in.err = codecerr.Corrupt("CSV-INDEX-RANGE", bit,
+				"the %s dictionary has no entry %d", strings.TrimSpace(keywords[i]), index)
 			return 0
 		}
 	}
 	r.line = append(line[:len(line)-1], end...)
 	if len(r.line) > len(text) {
-		in.corrupt("CSV-LENGTH-MISMATCH", in.offset()+int64(r.size), "a line of %d bytes where the block has %d left", len(r.line), len(text))
+		in.corrupt("CSV-LENGTH-MISMATCH", in.offset()+int64(r.size),
+			"a line of %d bytes where the block has %d left", len(r.line), len(text))
 		return 0
 	}
 	return copy(text, r.line)

@@ -65,7 +65,7 @@ func (s *Stats) add(block *Stats) {
 }
 
 // Inspect checks a whole stream in bounded memory and describes it. If onBlock
-// is not nil, it gets each sound block. With an error, the stats cover the
+// is not nil, it gets each valid block. With an error, the stats cover the
 // blocks before the fault.
 func Inspect(stream io.Reader, onBlock func(Stats)) (Stats, error) {
 	r := NewReader(stream)

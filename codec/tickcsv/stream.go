@@ -42,7 +42,7 @@ func (w *Writer) Write(p []byte) (int, error) {
 	for taken < len(p) && w.err == nil {
 		n := copy(w.room(), p[taken:])
 		taken += n
-		w.took(n)
+		w.commit(n)
 	}
 	return taken, w.err
 }
@@ -54,7 +54,7 @@ func (w *Writer) ReadFrom(src io.Reader) (int64, error) {
 	for w.err == nil {
 		n, err := src.Read(w.room())
 		taken += int64(n)
-		w.took(n)
+		w.commit(n)
 		if err == io.EOF {
 			break
 		}
@@ -78,7 +78,8 @@ func (w *Writer) room() []byte {
 	return w.text[len(w.text):cap(w.text)]
 }
 
-func (w *Writer) took(n int) {
+// commit adds n bytes that were copied into room, and encodes a block once one is full.
+func (w *Writer) commit(n int) {
 	w.text = w.text[:len(w.text)+n]
 	if len(w.text) > w.blockSize {
 		length := blockLength(w.text[:w.blockSize])
@@ -117,8 +118,8 @@ func (w *Writer) Close() error {
 func (w *Writer) Stats() Stats { return w.encoder.stats }
 
 // Reader decodes a stream as it comes, holding one block at a time. It gives a
-// block's text only after the block's checksum has held, and [io.EOF] only
-// after a sound end with nothing behind it.
+// block's text only after the block's checksum has matched, and [io.EOF] only
+// after a valid end with no bytes after it.
 type Reader struct {
 	decoder decoder
 	text    []byte

@@ -28,14 +28,14 @@ const (
 	version       = 1
 	maxWidth      = 32
 	maxRecordBits = 128
-	shortestLine  = 8 // that a record can give
+	shortestLine  = 8 // bytes in the shortest line that a record can give
 	checksumLine  = 9 // eight digits and LF
 )
 
 // The dictionaries, in the order of the header and of a record.
 const (
 	symbolField = iota
-	escField
+	escField    // exchange, side and condition
 	sendField
 	recvField
 	priceField

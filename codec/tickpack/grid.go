@@ -21,22 +21,23 @@ var powersOfTen = [maxScale + 1]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e
 
 // grid is the header of a grid block.
 type grid struct {
-	scale    int
-	first    int64 // mantissa
-	tick     uint64
-	minStep  int64
-	width    uint // of a step less minStep
+	scale    int    // a price is its mantissa over 10^scale
+	first    int64  // the first price's mantissa
+	tick     uint64 // a step of 1 adds this to the mantissa
+	minStep  int64  // steps are stored as their distance above this
+	width    uint   // of a stored step, in bits
 	mode     Mode
-	runWidth uint
+	runWidth uint // of a count of zero steps, in bits
 }
 
-// chooseMode sets the cheapest mode and returns the block's bits without its tag.
+// chooseMode sets the cheapest mode, the lowest on a tie (PRICE-MODE-CHEAPEST, PRICE-MODE-TIE).
+// It returns the block's size in bits, without its tag.
 func (g *grid) chooseMode(c *survey) int64 {
 	steps, moves, width := int64(c.steps), int64(c.moves), int64(g.width)
 	g.runWidth = uint(bits.Len(uint(max(c.longestRun, c.run))))
 	runs := moves
 	if c.run > 0 {
-		runs++
+		runs++ // PRICE-FINAL-RUN
 	}
 	g.mode = Packed
 	cost := steps * width
@@ -61,13 +62,14 @@ func (g *grid) writeHeader(w *bitio.Writer) {
 	}
 }
 
+// writeSized writes a number's width and then the number (PRICE-SIZED-FIELD).
 func writeSized(w *bitio.Writer, value uint64) {
 	width := uint(bits.Len64(value))
 	w.Write(uint64(width), widthBits)
 	w.Write(value, width)
 }
 
-// readHeader leaves a header that is safe to use only if the reader is still OK.
+// readHeader fills in g, which is safe to use only if the reader is still OK.
 func (g *grid) readHeader(r *bitio.Reader) {
 	if g.scale = int(r.Read(scaleBits, "scale")); g.scale > maxScale {
 		r.Invalid("PRICE-SCALE-RANGE", scaleBits, "scale %d is above %d", g.scale, maxScale)

@@ -12,24 +12,24 @@ import (
 // planner makes the encoder's choices for one block after another.
 type planner struct {
 	grid
-	// narrow says that simd.Differences takes the whole block. Its last
-	// differences are then in diffs.
+	// narrow says that the block's mantissas are small enough for package simd.
+	// diffs then holds the last batch of their differences.
 	narrow bool
 	diffs  [simd.MaxSteps]int32
 }
 
-// survey is what the choices depend on, gathered from the differences of mantissas.
+// survey holds the statistics of a block's mantissa differences that the encoder's choices depend on.
 type survey struct {
 	steps, moves int // all differences, and those that are not zero
 	least, most  int64
 	gcd          uint64
-	overflow     bool
-	run          int // the zeros at the end
-	longestRun   int // of the earlier runs; only its bit length is exact
+	overflow     bool // a difference does not fit in int64 (PRICE-DIFFERENCE-OVERFLOW)
+	run          int  // how many zero differences end the block so far
+	longestRun   int  // of the earlier runs; only its bit length is exact
 }
 
-// decide plans the grid block and moves state past it, or says why the values
-// fall back and leaves state alone.
+// decide plans a grid block and moves the XOR state past it (PRICE-GRID-WINDOW), or returns
+// why the values need an XOR block and leaves the state alone.
 func (p *planner) decide(state *xor.State, values []float64) Reason {
 	var s survey
 	if !p.findScale(&s, values) {
@@ -39,38 +39,38 @@ func (p *planner) decide(state *xor.State, values []float64) Reason {
 		return Overflow
 	}
 	if s.moves == 0 {
-		s.gcd, s.least, s.most = 1, 0, 0
+		s.gcd, s.least, s.most = 1, 0, 0 // PRICE-TICK-FLAT
 	}
 	p.tick, p.minStep = s.gcd, inTicks(s.least, s.gcd)
 	p.width = uint(bits.Len64(uint64(inTicks(s.most, s.gcd) - p.minStep)))
 	after := *state
 	if after.Advance(values) <= p.chooseMode(&s) {
-		return NotSmaller
+		return NotSmaller // PRICE-GRID-SHORTER, PRICE-GRID-TIE
 	}
 	*state = after
 	return NoFallback
 }
 
-// findScale sets the smallest scale at which all values are exact, and surveys
-// them there. The value that ruled out one scale usually rules out the next, so
-// it is tried first, and most scales cost one test.
+// findScale sets the smallest scale at which all values are exact (PRICE-SCALE-SMALLEST),
+// and surveys them there. The value that ruled out one scale, the suspect, usually rules out
+// the next. It is tried first, so most scales cost one test.
 func (p *planner) findScale(s *survey, values []float64) bool {
-	witness := 0
+	suspect := 0
 	for p.scale = 0; p.scale <= maxScale; p.scale++ {
 		power := powersOfTen[p.scale]
-		if !exact(values[witness], power) {
+		if !exact(values[suspect], power) {
 			continue
 		}
 		if !exact(values[0], power) {
-			witness = 0
+			suspect = 0
 			continue
 		}
 		p.first, _ = mantissa(values[0], power)
-		witness = s.takeNarrow(values, power, &p.diffs)
-		if p.narrow = witness == len(values); !p.narrow && exact(values[witness], power) {
-			witness = s.takeWide(values, power)
+		suspect = s.takeNarrow(values, power, &p.diffs)
+		if p.narrow = suspect == len(values); !p.narrow && exact(values[suspect], power) {
+			suspect = s.takeWide(values, power)
 		}
-		if witness == len(values) {
+		if suspect == len(values) {
 			return true
 		}
 	}
@@ -81,8 +81,8 @@ func (s *survey) reset(values []float64) {
 	*s = survey{steps: len(values) - 1, least: math.MaxInt64, most: math.MinInt64}
 }
 
-// takeWide surveys values, of which the first is exact, and returns the index of
-// the first that is not, or their count.
+// takeWide surveys values in 64-bit arithmetic. The first must be exact. It returns
+// the index of the first value that is not exact, or len(values).
 func (s *survey) takeWide(values []float64, power float64) int {
 	s.reset(values)
 	prev, _ := mantissa(values[0], power)
@@ -106,8 +106,8 @@ func (s *survey) takeWide(values []float64, power float64) int {
 	return len(values)
 }
 
-// takeNarrow is takeWide, many times faster. It may also stop at an exact value,
-// if mantissas or their differences are large.
+// takeNarrow is takeWide in 32-bit arithmetic, and many times faster. It may also stop
+// at an exact value, if mantissas or their differences are large.
 func (s *survey) takeNarrow(values []float64, power float64, scratch *[simd.MaxSteps]int32) int {
 	s.reset(values)
 	for at := 0; at < s.steps; at += simd.MaxSteps {
@@ -154,15 +154,15 @@ func (s *survey) addMoves(moved uint64, n int) {
 }
 
 // mantissa returns v at a scale, given as its power of ten, and whether the
-// decoder gets v back from it.
+// decoder gets v back from it (PRICE-GRID-EXACT, PRICE-MANTISSA-RANGE).
 func mantissa(v, power float64) (int64, bool) {
 	scaled := float64(v * power)
 	m := round(scaled)
 	return m, scaled >= -(1<<63) && scaled < 1<<63 && math.Float64bits(float64(m)/power) == math.Float64bits(v)
 }
 
-// round is int64(math.Round(x)) without its branches. It adds the float just
-// below a half, because a half would carry that same float up to 1.
+// round is int64(math.Round(x)) without branches (PRICE-ROUND-HALF-AWAY). It adds the float
+// just below 0.5, because adding 0.5 itself would round that very float up to 1.
 func round(x float64) int64 {
 	const almostHalf, sign = 0x3fdfffffffffffff, 1 << 63
 	return int64(x + math.Float64frombits(almostHalf|math.Float64bits(x)&sign))
@@ -187,5 +187,5 @@ func inTicks(diff int64, tick uint64) int64 {
 	if tick == 1 {
 		return diff
 	}
-	return diff / int64(tick) * (1 | int64(tick)>>63)
+	return diff / int64(tick) * (1 | int64(tick)>>63) // 2^63 converts to -2^63, so undo that sign
 }

@@ -21,9 +21,9 @@ func DecodePricesFunc(dst []float64, stream []byte, limit int, onBlock func(Bloc
 	count, blockSize := readHeader(&r, limit)
 	out := output{slices.Grow(dst, r.Affordable(count, 1)), count}
 	var steps [simd.MaxSteps]int32
-	// Only an XOR block needs the XOR state, so it lags behind until one comes.
+	// Only an XOR block needs the XOR state, so it is brought up to date only then (PRICE-GRID-WINDOW).
 	var state xor.State
-	stateAt := len(dst)
+	stateAt := len(dst) // the first price that state has not seen
 	for out.left > 0 && r.OK() {
 		block := Block{Start: count - out.left, Len: min(blockSize, out.left)}
 		at := r.Pos
@@ -56,6 +56,7 @@ func DecodePricesFunc(dst []float64, stream []byte, limit int, onBlock func(Bloc
 	return out.all, nil
 }
 
+// fallbackReason works out why an encoder wrote values as an XOR block.
 func fallbackReason(state xor.State, values []float64) Reason {
 	var p planner
 	if reason := p.decide(&state, values); reason != NoFallback {
@@ -68,7 +69,7 @@ func fallbackReason(state xor.State, values []float64) Reason {
 // in a few bits.
 type output struct {
 	all  []float64
-	left int // by the header
+	left int // prices still to come, according to the stream's count
 }
 
 // extend returns room for the next n prices.
@@ -104,8 +105,8 @@ func (g *grid) readSteps(r *bitio.Reader, out *output, steps int, scratch *[simd
 	}
 }
 
-// readNarrow reads steps if they are all there and, from the mantissa m, sure to
-// stay in the ranges of simd.Prices. Otherwise it leaves the reader alone.
+// readNarrow unpacks steps with package simd, if the stream holds them all and the mantissas,
+// starting from m, must stay in the range of simd.Prices. Otherwise it reads nothing.
 func (g *grid) readNarrow(r *bitio.Reader, steps []int32, m int64) bool {
 	// A step is below 2^21, so a sum is below 2^31, and times the tick below 2^52.
 	if g.width > simd.MaxWidth || magnitude(g.minStep) > 1<<20 || g.tick > 1<<21 || magnitude(m) > 1<<52 {
@@ -124,6 +125,7 @@ func (g *grid) readNarrow(r *bitio.Reader, steps []int32, m int64) bool {
 	return true
 }
 
+// readRuns reads a payload of alternating zero runs and steps (PRICE-MODE-ZERO-RUNS).
 func (g *grid) readRuns(r *bitio.Reader, out *output, steps int) {
 	m, price := g.first, g.price(g.first)
 	for steps > 0 && r.OK() {
@@ -150,4 +152,4 @@ func (g *grid) readMove(r *bitio.Reader) int64 {
 	return (int64(r.Read(g.width, "step")) + g.minStep) * int64(g.tick)
 }
 
-func (g *grid) price(m int64) float64 { return float64(m) / powersOfTen[g.scale] }
+func (g *grid) price(m int64) float64 { return float64(m) / powersOfTen[g.scale] } // PRICE-DIVIDE

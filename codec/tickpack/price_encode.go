@@ -56,7 +56,7 @@ func (p *planner) writeSteps(w *bitio.Writer, values []float64) {
 	code := simd.Code{Tick: simd.NewDivisor(uint32(p.tick)), Bias: uint32(-p.minStep), Width: uint32(p.width)}
 	if p.mode == Packed {
 		code.Zero, code.ZeroWidth = code.Bias, code.Width
-	} else {
+	} else { // PRICE-MODE-ZERO-FLAG: the flag 1 becomes the top bit of each step's code
 		code.Bias, code.Width, code.ZeroWidth = code.Bias+1<<p.width, code.Width+1, 1
 	}
 	for at, steps := 0, len(values)-1; at < steps; at += simd.MaxSteps {
@@ -68,7 +68,7 @@ func (p *planner) writeSteps(w *bitio.Writer, values []float64) {
 	}
 }
 
-// writeEachStep takes any grid and any mode.
+// writeEachStep is the slow way to write a payload, which works for every grid and mode.
 func (g *grid) writeEachStep(w *bitio.Writer, values []float64) {
 	prev, power := g.first, powersOfTen[g.scale]
 	for i := 0; i < len(values)-1; i++ {

@@ -25,7 +25,7 @@ func AppendSizes(dst []byte, sizes []int64, blockSize uint64) ([]byte, error) {
 	return dst, nil
 }
 
-// minimum is slices.Min with four comparisons in flight.
+// minimum is slices.Min with four independent comparisons, which the processor overlaps.
 func minimum(sizes []int64) int64 {
 	a, b, c, d := sizes[0], sizes[0], sizes[0], sizes[0]
 	for ; len(sizes) > 4; sizes = sizes[4:] {
@@ -34,14 +34,14 @@ func minimum(sizes []int64) int64 {
 	return min(a, b, c, d, slices.Min(sizes))
 }
 
-// appendOffsets does not branch between varints of one and two bytes, which
-// alternate at random in real sizes.
+// appendOffsets writes each size less least as a varint (SIZE-OFFSET). It does not branch
+// between varints of one and two bytes, which alternate unpredictably in real sizes.
 func appendOffsets(dst []byte, sizes []int64, least int64) []byte {
 	buf, at := dst[:cap(dst)], len(dst)
 	for _, size := range sizes {
 		offset := uint64(size - least)
 		if offset < 1<<14 && at+2 <= len(buf) {
-			long := (127 - offset) >> 63
+			long := (127 - offset) >> 63 // 1 if the varint has two bytes
 			binary.LittleEndian.PutUint16(buf[at:at+2:at+2], uint16(offset+offset&^127+long<<7))
 			at += 1 + int(long)
 			continue
@@ -78,11 +78,11 @@ func readShortOffsets(r *bitio.Reader, sizes []int64, least int64) (n int) {
 	buf, at := r.Buf, r.Pos>>3
 	for ; n+4 <= len(sizes) && at+8 <= uint64(len(buf)); n += 4 {
 		word := binary.LittleEndian.Uint64(buf[at : at+8 : at+8])
-		if word&(word>>8)&0x8080808080808080 != 0 {
+		if word&(word>>8)&0x8080808080808080 != 0 { // two continuation bits in a row
 			break
 		}
 		next := func() int64 {
-			long := word >> 7 & 1
+			long := word >> 7 & 1 // 1 if the varint has two bytes
 			offset := word&0x7f | word>>1&0x3f80&-long
 			word, at = word>>8>>(long<<3), at+1+long
 			return least + int64(offset)

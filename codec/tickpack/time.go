@@ -8,7 +8,7 @@ import (
 // timeBuckets are the short buckets, by the number of ones in the prefix.
 var timeBuckets = [4]struct {
 	size uint64 // in bits, with the prefix
-	zero int64  // those bits for a delta of delta of 0; any other is added
+	zero int64  // the prefix and bias, to which the delta of delta is added (TIME-BIAS-NEGATIVE)
 }{{1, 0}, {2 + 7, 0b10<<7 + 63}, {3 + 9, 0b110<<9 + 255}, {4 + 12, 0b1110<<12 + 2047}}
 
 // commonTimeBits is the size of the 32-bit bucket, with its prefix.
@@ -22,7 +22,7 @@ func AppendTimes(dst []byte, times []int64) []byte {
 	if len(times) == 0 {
 		return w.Finish()
 	}
-	w.Write(uint64(times[0]), 64)
+	w.Write(uint64(times[0]), 64) // TIME-FIRST
 	for i, delta := 1, int64(0); i < len(times); i++ {
 		writeDod(&w, times[i]-times[i-1]-delta)
 		i += writeCommonTimes(&w, times[i-1:][:2+w.Room(len(times)-i-1, commonTimeBits)])
@@ -54,10 +54,11 @@ func writeCommonTimes(w *bitio.Writer, times []int64) (n int) {
 }
 
 // shortTimeCode returns the prefix and bits for a delta of delta from -2047 to
-// 2048. Real clocks change bucket at random, so it does not branch.
+// 2048. Real timestamps change bucket unpredictably, so it uses sign bits instead of branches.
 func shortTimeCode(dod int64) (code, width uint64) {
-	ones := uint64(dod|-dod)>>63 + uint64((dod+63)|(64-dod))>>63 + uint64((dod+255)|(256-dod))>>63
-	bucket := &timeBuckets[ones&3]
+	nonzero := uint64(dod|-dod) >> 63
+	beyond7Bits, beyond9Bits := uint64((dod+63)|(64-dod))>>63, uint64((dod+255)|(256-dod))>>63
+	bucket := &timeBuckets[(nonzero+beyond7Bits+beyond9Bits)&3]
 	return uint64(dod + bucket.zero), bucket.size
 }
 
@@ -67,9 +68,9 @@ func writeDod(w *bitio.Writer, dod int64) {
 		code, width := shortTimeCode(dod)
 		w.Write(code, uint(width))
 	case dod == int64(int32(dod)):
-		w.Write(0b11110<<32|uint64(uint32(dod)), commonTimeBits)
+		w.Write(0b11110<<32|uint64(uint32(dod)), commonTimeBits) // TIME-BUCKET-32
 	default:
-		w.Write(0b11111, 5)
+		w.Write(0b11111, 5) // TIME-BUCKET-64
 		w.Write(uint64(dod), 64)
 	}
 }
@@ -102,7 +103,7 @@ func readCommonTimes(r *bitio.Reader, times []int64) (n int) {
 		if int64(word) >= 0 {
 			pos++
 		} else if word>>60 != 0b1111 {
-			// The ones of the prefixes 100, 101, 110 and 111, two bits each.
+			// The constant is a table, lowest pair first: the top bits 100, 101, 110 and 111 mean bucket 1, 1, 2 and 3.
 			bucket := &timeBuckets[0b11_10_01_01>>(word>>60&6)&3]
 			delta += int64(word>>(-bucket.size&63)) - bucket.zero
 			pos += bucket.size

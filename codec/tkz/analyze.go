@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	subGrid         = 10
+	subGrid         = 10 // the modulus for prices that favour a few last digits (TKZ-MODULUS-CHOICE)
 	minSubGridTicks = 256
 )
 
@@ -36,7 +36,8 @@ func analyze(ticks []Tick) Chunk {
 			}
 		}
 	}
-	c.FirstTime, c.LastTime, c.MinTime, c.MaxTime, c.Checksum = seen.first, seen.last, seen.least, seen.greatest, seen.checksum
+	c.FirstTime, c.LastTime, c.MinTime, c.MaxTime = seen.first, seen.last, seen.least, seen.greatest
+	c.Checksum = seen.checksum
 	c.TimeStep, c.PriceStep = max(c.TimeStep, 1), int64(max(priceStep, 1))
 	c.BidBase, c.AskBase = bases[0], bases[1]
 	if len(ticks) >= minSubGridTicks && favoursSomeResidues(ticks, &c) {
@@ -56,6 +57,7 @@ func gcd(a uint64, difference int64) uint64 {
 	return a
 }
 
+// chooseDigits returns the fewest decimal places that leave the fewest irregular prices (TKZ-DIGITS-CHOICE).
 func chooseDigits(ticks []Tick) int {
 	for digits := range tkzmodel.MaxDigits + 1 {
 		if allRegular(ticks, digits) {
@@ -63,7 +65,7 @@ func chooseDigits(ticks []Tick) int {
 		}
 	}
 
-	// Prices recur, so each is tried at all digits only when it leaves a cache.
+	// Prices repeat, so a cache counts each one, and it is tested at every digit count only on eviction.
 	type entry struct{ pattern, times uint64 }
 	var cache [1024]entry
 	var failures [tkzmodel.MaxDigits + 1]uint64
@@ -107,7 +109,7 @@ func allRegular(ticks []Tick, digits int) bool {
 	return true
 }
 
-// favoursSomeResidues is the test for an entropy below two bits.
+// favoursSomeResidues is section 4's entropy test: the prices' last digits carry less than two bits.
 func favoursSomeResidues(ticks []Tick, c *Chunk) bool {
 	var counts [subGrid]uint64
 	var total, cost uint64

@@ -23,8 +23,8 @@ type File interface {
 // closed, and a second Append gets [ErrBusy]. Where no lock can keep two writers
 // apart, as when they share f, the second one to write gets that error.
 //
-// If an earlier append was cut short, its torn chunk is removed first, and dropped
-// is its size in bytes. The chunks that it had written whole stay.
+// If an earlier append was cut short, its incomplete (torn) last chunk is removed first,
+// and dropped is that chunk's size in bytes. The chunks that it had written whole stay.
 //
 // Append decodes and verifies the last whole chunk. Of the others it reads only the
 // headers, whose fields must be in range and agree with each other. An archive that
@@ -74,10 +74,10 @@ func intactEnd(archive io.ReaderAt, size int64) (int64, error) {
 	end := int64(fileHeaderSize)
 	for i, c := range index.Chunks {
 		if c.Model != ModelVersion {
-			return 0, c.admit(0)
+			return 0, c.checkDecodable(0)
 		}
-		// If the last one's size is wrong, whatever follows it is a piece of something else.
-		if i == len(index.Chunks)-1 || c.doubtful() {
+		// Verify the last chunk: if its size is wrong, the bytes after it are not a torn chunk to remove.
+		if i == len(index.Chunks)-1 || c.inconsistent() {
 			if _, err := d.verifyAt(archive, &c, orDefault(0)); err != nil {
 				return 0, err
 			}
@@ -93,25 +93,26 @@ func intactEnd(archive io.ReaderAt, size int64) (int64, error) {
 	return end, walkErr
 }
 
-// confirmTorn tells a torn chunk at offset from a damaged payload size, which
-// also points past the end of the file, but with ticks behind it.
+// confirmTorn returns nil if the chunk at offset was really cut short. A damaged payload size
+// also points past the end of the file, but removing that chunk would lose intact ticks.
 func confirmTorn(d *chunkDecoder, archive io.ReaderAt, offset, size int64) error {
 	headers := headerScanner{archive: archive, size: size, offset: offset}
 	c, found, err := headers.next()
 	if err != nil || !found {
 		return err
 	}
-	if err := c.admit(orDefault(0)); err != nil {
+	if err := c.checkDecodable(orDefault(0)); err != nil {
 		return err
 	}
-	damaged := codecerr.Corrupt("TKZ-PAYLOAD-EXTRA", 8*(offset+16), "the chunk at byte %d has a damaged payload size; salvage the archive first", offset)
+	damaged := codecerr.Corrupt("TKZ-PAYLOAD-EXTRA", 8*(offset+16),
+		"the chunk at byte %d has a damaged payload size; salvage the archive first", offset)
 	if _, found, err := headers.next(); err != nil {
 		return err
 	} else if found {
 		return damaged
 	}
 	c.PayloadSize = size - offset - chunkHeaderSize
-	if err := c.admitPayload(orDefault(0)); err != nil {
+	if err := c.checkPayloadSize(orDefault(0)); err != nil {
 		return err
 	}
 	payload, err := readAt(archive, make([]byte, c.PayloadSize), offset+chunkHeaderSize)

@@ -83,7 +83,8 @@ func (d *chunkDecoder) read(dst []Tick) error {
 	switch seen := &d.seen; {
 	case d.left() > 0:
 	case d.payload.Unread() > 0:
-		return d.corrupt("TKZ-PAYLOAD-EXTRA", chunkHeaderSize, "%d bytes of the payload are left over", d.payload.Unread())
+		return d.corrupt("TKZ-PAYLOAD-EXTRA", chunkHeaderSize,
+			"%d bytes of the payload are left over", d.payload.Unread())
 	case seen.checksum != c.Checksum:
 		return d.corrupt("TKZ-CHECKSUM-MISMATCH", 20, "the ticks' checksum is %#08x, not %#08x", seen.checksum, c.Checksum)
 	case seen.first != c.FirstTime:

@@ -13,8 +13,8 @@ import (
 // ErrBusy matches, with [errors.Is], the error for an archive that another writer is adding to.
 var ErrBusy = errors.New("tkz: another writer is adding to the archive")
 
-// changing makes one step of checking a file's size and changing the file. It keeps
-// apart the writers that the file lock cannot: those that share one open [File].
+// changing is held from checking a file's size until changing the file. It separates
+// writers that share one open [File], which the file lock cannot do.
 var changing sync.Mutex
 
 // exclusiveFile is an archive that one writer alone may change.

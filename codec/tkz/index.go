@@ -87,5 +87,5 @@ func (x *Index) Range(from, to int64, limit int) *Reader {
 func (c *Chunk) surelyOutside(from, to int64) bool {
 	after := c.MinTime > to && c.MinTime == min(c.FirstTime, c.LastTime)
 	before := c.MaxTime < from && c.MaxTime == max(c.FirstTime, c.LastTime)
-	return from > to || !c.doubtful() && (c.Ticks == 0 || after || before)
+	return from > to || !c.inconsistent() && (c.Ticks == 0 || after || before)
 }

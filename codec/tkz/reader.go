@@ -14,9 +14,9 @@ import (
 const (
 	// maxHeldTicks is the longest chunk whose ticks are held all at once.
 	maxHeldTicks = 1 << 20
-	// Chunks are decoded ahead while they need no more memory than this, plus
-	// so much for each byte of their payloads: a small archive cannot ask for
-	// much, however many cores there are.
+	// Chunks are decoded ahead while they need at most aheadMemory bytes, plus
+	// aheadMemoryPerByte for each byte of their payloads. So a small archive
+	// cannot take much memory, however many cores there are.
 	aheadMemory        = 32 << 20
 	aheadMemoryPerByte = 512
 	tickSize           = 24
@@ -32,10 +32,10 @@ type Reader struct {
 	from, to int64
 
 	queue   []*decodeJob // in the archive's order
-	spare   []*decodeJob
-	ended   error // what next returned in the end
+	spare   []*decodeJob // finished jobs, whose buffers are reused
+	ended   error        // why there are no more chunks to queue
 	current *decodeJob
-	ready   []Tick
+	ready   []Tick       // checked, and not yet returned by Read
 	alone   chunkDecoder // for the chunks that are too large to decode ahead
 	err     error
 }
@@ -134,7 +134,7 @@ func (r *Reader) piece(job *decodeJob) ([]Tick, error) {
 }
 
 // fill reads chunks ahead and starts on them, as far as cores and memory allow.
-// The chunk at which it stops is decoded alone if it comes to the front unstarted.
+// If it leaves the first chunk unstarted, advance decodes that one itself, with r.alone.
 func (r *Reader) fill() {
 	room := int64(aheadMemory)
 	for i := 0; i <= runtime.GOMAXPROCS(0); i++ {
@@ -163,7 +163,7 @@ func (r *Reader) fetch() bool {
 	}
 	c, payload, err := r.next()
 	if err == nil {
-		err = c.admit(r.limit)
+		err = c.checkDecodable(r.limit)
 	}
 	if r.ended = err; err != nil {
 		return false
@@ -181,7 +181,7 @@ func (r *Reader) fetch() bool {
 func (r *Reader) readPayload(job *decodeJob, payload io.Reader) error {
 	c := &job.chunk
 	dst, size := io.Writer(&job.payload), c.PayloadSize
-	tooLarge := c.admitPayload(r.limit)
+	tooLarge := c.checkPayloadSize(r.limit)
 	if tooLarge != nil { // it is read only to tell whether it is torn instead
 		dst, size = io.Discard, maxPayload(r.limit)
 	}

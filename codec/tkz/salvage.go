@@ -28,7 +28,7 @@ type Loss struct {
 // valid archive. It finds chunks by their headers wherever they lie, and decodes
 // each to be sure of it. The limit is as for [NewReader].
 //
-// Damage is no error. A chunk that may be sound but cannot be checked, being
+// Damage is no error. A chunk that may be intact but cannot be checked, being
 // over the limit or in the original's model, is lost with that reason. So is all of an
 // unfinished `tickproof encode --append`, whose rows are added by running it again.
 func Salvage(w io.Writer, archive io.ReaderAt, size int64, limit int) (Salvaged, error) {
@@ -67,7 +67,7 @@ type salvager struct {
 	w       io.Writer
 	archive io.ReaderAt
 	size    int64
-	settled int64 // all before this is kept or lost
+	settled int64 // every byte before this offset has been copied or reported as lost
 	cause   error // of the loss that begins at settled, if known
 }
 
@@ -127,7 +127,7 @@ func (s *salvager) loseUpTo(offset int64) error {
 
 // verifyAt reads and checks a chunk, and returns it with its header.
 func (d *chunkDecoder) verifyAt(archive io.ReaderAt, c *Chunk, limit int) ([]byte, error) {
-	if err := cmp.Or(c.admit(limit), c.admitPayload(limit)); err != nil {
+	if err := cmp.Or(c.checkDecodable(limit), c.checkPayloadSize(limit)); err != nil {
 		return nil, err
 	}
 	whole, err := readAt(archive, make([]byte, c.End()-c.Offset), c.Offset)

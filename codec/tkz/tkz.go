@@ -55,7 +55,8 @@ func (o Options) check() error {
 		return codecerr.Refused("TKZ-PARAMETER-RANGE", -1, "a chunk holds 1 to %d ticks, not %d", MaxChunk, o.Chunk)
 	}
 	if o.TableBits != 0 && (o.TableBits < MinTableBits || o.TableBits > MaxTableBits) {
-		return codecerr.Refused("TKZ-PARAMETER-RANGE", -1, "table_bits is %d to %d, not %d", MinTableBits, MaxTableBits, o.TableBits)
+		return codecerr.Refused("TKZ-PARAMETER-RANGE", -1,
+			"table_bits is %d to %d, not %d", MinTableBits, MaxTableBits, o.TableBits)
 	}
 	return nil
 }
@@ -111,7 +112,7 @@ func Decode(dst []Tick, archive []byte, limit int) ([]Tick, error) {
 	workers := runtime.GOMAXPROCS(0)
 	for _, c := range index.Chunks {
 		total := starts[len(starts)-1]
-		if err := c.admit(orDefault(limit) - total); err != nil {
+		if err := c.checkDecodable(orDefault(limit) - total); err != nil {
 			return dst, err
 		}
 		starts = append(starts, total+int(c.Ticks))

@@ -11,7 +11,7 @@ var errClosed = errors.New("tkz: the writer is closed")
 
 // Writer streams ticks into an archive in bounded memory. Without calls to
 // [Writer.Flush] it writes the same bytes as [Encode]. It touches the underlying
-// writer only during its own calls, and the first error sticks.
+// writer only during its own calls, and keeps returning its first error.
 type Writer struct {
 	w       io.Writer
 	options Options

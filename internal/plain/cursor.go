@@ -10,7 +10,7 @@ import (
 )
 
 // Cursor reads a stream one named field at a time and builds its [Reading].
-// The first error sticks: after it, reads give zero and nothing is recorded.
+// After the first error, reads give zero and nothing is recorded.
 type Cursor struct {
 	// Row is given to the fields that are read next.
 	Row int
@@ -91,7 +91,7 @@ func (c *Cursor) Skip(name string, width int64, rule string) bool {
 	return true
 }
 
-// Means gives the newest field's value in words.
+// Means sets the text that explains the newest field's value.
 func (c *Cursor) Means(format string, args ...any) {
 	if c.OK() && c.options.OnField != nil {
 		c.field.Value = fmt.Sprintf(format, args...)

@@ -1,6 +1,6 @@
 // Package plain is what the plain readers and writers of all formats share.
-// They follow the documents field by field and use no code of the tuned codecs,
-// which makes them a second opinion.
+// They follow the documents in spec/ field by field, with no regard for speed. They use
+// no code of the fast codecs in codec/, so each can check the other.
 package plain
 
 import "github.com/tickproof/tickproof/codec/codecerr"
@@ -48,7 +48,7 @@ func (o Options) MaxRows() int {
 
 // Reading is a plain reader's account of a stream.
 type Reading struct {
-	// Values are the rows in wire form: all of them, or those before Err.
+	// Values are the rows, as the adapter protocol carries them: all of them, or those before Err.
 	Values []byte
 	// Rules are the ids of the rules that the stream exercises, sorted.
 	Rules []string

@@ -92,8 +92,8 @@ func (c *tickCoder) enter(field Field) {
 			three(f[fNibble], f[fGuess], f[fZone]), unused, unused, unused)
 	case FieldBidResidue:
 		c.set(f[fBidResidue],
-			empty, f[fBidResidue], three(f[fBidResidue], f[fAskResidue], f[fType]), two(f[fBidResidue], f[fBid1]), f[fBidLevel],
-			three(f[fBidResidue], f[fVolatility], f[fType]), unused)
+			empty, f[fBidResidue], three(f[fBidResidue], f[fAskResidue], f[fType]), two(f[fBidResidue], f[fBid1]),
+			f[fBidLevel], three(f[fBidResidue], f[fVolatility], f[fType]), unused)
 	case FieldAskResidue:
 		c.set(f[fAskResidue],
 			empty, f[fAskResidue], two(f[fNewResidue], f[fType]), three(f[fNewResidue], f[fBidResidue], f[fAskResidue]),
@@ -146,7 +146,7 @@ func (m *model) set(selector, c0, c1, c2, c3, c4, c5, c6 uint32) {
 	x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[maxContexts] = c0, c1, c2, c3, c4, c5, c6, selector
 }
 
-// These give the value of a list of features.
+// two, three and four hash that many features into one context.
 func two(a, b uint32) uint32        { return a + b*0x2545F491 }
 func three(a, b, c uint32) uint32   { return two(a, b) + c*0x6C8E9CF5 }
 func four(a, b, c, d uint32) uint32 { return three(a, b, c) + d*0x1B873593 }

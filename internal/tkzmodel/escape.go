@@ -34,8 +34,8 @@ func (c *tickCoder) escapes(s *symbols, changed [2]bool) {
 	}
 }
 
-// pattern codes 64 raw bits. Most irregular prices lie next to a regular one,
-// so the contexts follow a guess: the nearest regular price that still fits.
+// pattern codes an irregular price's 64 bits, four at a time (TKZ-ESCAPE-PATTERN). Most such prices
+// lie next to a regular one, so it predicts from the nearest regular price that begins with the bits so far.
 func (c *tickCoder) pattern(which uint32, value uint64) (got uint64) {
 	own, f := &c.sides[which], &c.features
 	origin := c.patternAt(own, 0)
@@ -69,9 +69,8 @@ func (c *tickCoder) pattern(which uint32, value uint64) (got uint64) {
 		if own.pattern>>shift>>4 == got {
 			f[fNibble] = uint32(own.pattern >> shift & 15)
 		}
-		// Where the nibble stands to the bits that tell one step from the next.
 		f[fZone] = zone(stride, shift)
-		// Below those bits the guess alone tells the nibble, and a prefix would only fill the table.
+		// Below a price step, the guess alone predicts the nibble, and hashing the prefix would only fill the table.
 		f[fPrefix] = index
 		if !fits || f[fZone] > 1 {
 			f[fPrefix] = Mix(uint32(got)+index, uint32(got>>32))
@@ -92,6 +91,7 @@ func stepsOver(distance, stride uint64) int64 {
 	return int64(min((distance-1)/stride+1, math.MaxInt32))
 }
 
+// zone classifies the nibble at shift by how far it lies below the top bit of stride, one price step.
 func zone(stride uint64, shift uint32) uint32 {
 	switch above := bits.Len64(stride) - int(shift); {
 	case shift == 0:

@@ -51,7 +51,7 @@ const (
 	fSign
 	fLastSize
 
-	// Of one segment of a number.
+	// Set for each segment of a number's bits.
 	fPrefix
 	fEcho
 	fPhase100
@@ -59,7 +59,7 @@ const (
 	fTarget
 	fNibble
 
-	// Of an escape.
+	// Set while an irregular price is coded.
 	fEscaped
 	fOwnLevel
 	fOwnDrift
@@ -70,7 +70,7 @@ const (
 	featureCount
 )
 
-// history is the state that outlives a tick and is not a feature as it stands.
+// history holds the running averages and earlier values from which features are computed.
 type history struct {
 	fastPace, slowPace, volatility, meanSpread int64
 	trend                                      [2]int64
@@ -102,6 +102,7 @@ func signedLength(v int64) uint32 {
 
 func (c *tickCoder) spread() int64 { return c.sides[ask].coarse - c.sides[bid].coarse }
 
+// describeState sets the features that are known before a tick's first decision.
 func (c *tickCoder) describeState() {
 	f, h := &c.features, &c.history
 	bids, asks := &c.sides[bid], &c.sides[ask]
@@ -134,8 +135,8 @@ func (c *tickCoder) describeBid() {
 	f[fBidMove], f[fBidSign], f[fNewResidue] = bucketOf(bids.move), uint32(clamp(bids.move, 1)), uint32(bids.residue)
 }
 
-// describeBits describes the segment that follows prefix in a number of some
-// length. It has width bits, and left more come after it.
+// describeBits sets the features for the next width bits of a number that is length bits long.
+// prefix holds the bits coded so far, and left more bits follow these.
 func (c *tickCoder) describeBits(group, length, prefix, width, left uint32) {
 	f, h := &c.features, &c.history
 	top := int64(prefix) << width
@@ -151,6 +152,7 @@ func (c *tickCoder) describeBits(group, length, prefix, width, left uint32) {
 	}
 }
 
+// remember updates the history after a tick (section 6, "State").
 func (c *tickCoder) remember() {
 	f, h := &c.features, &c.history
 	bids, asks := &c.sides[bid], &c.sides[ask]

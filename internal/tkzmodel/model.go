@@ -4,22 +4,23 @@ const (
 	maxContexts = 7
 	lanes       = maxContexts + 1 // a mixer's inputs: the contexts, then the bias
 	classes     = 336
-	rowBits     = 12 // 4096 rows of 16 nodes are mixer 2's 65536 sets
+	rowBits     = 12 // log2 of the number of hashed rows
 
 	biasInput   = 256
 	maxWeight   = 1 << 17 // 2.0, which keeps a dot product within 32 bits
-	firstRate   = 8
-	finalRate   = 6
+	firstRate   = 8       // the learning rate of mixers 1 and 2
+	finalRate   = 6       // the learning rate of the final mixer
 	rateShift   = 14
 	curveShift  = 7
-	curveTarget = 65535 + 127 // what a one pulls towards, so that an entry reaches 65535
+	curveTarget = 65535 + 127 // a 1 bit moves a curve entry towards this, so that it can reach 65535
 )
 
-// unit is a weight set and an APM curve, for one node of a segment.
+// unit is what one node of a segment has learnt: a mixer's weights, and a curve
+// that corrects the mixed probability (an adaptive probability map).
 type unit struct {
 	weights [lanes]int32
 	curve   [33]uint16
-	_       [30]byte // to two cache lines
+	_       [30]byte // pads a unit to two cache lines
 }
 
 // row serves the segments of a class, or of a class and a selector.
@@ -28,7 +29,7 @@ type row struct {
 	final [2]int32 // in a class's row only
 }
 
-// model predicts and codes segments. The assembly knows its layout by name.
+// model predicts and codes segments. The assembly refers to its fields by name.
 type model struct {
 	coder Coder
 	field Field
@@ -36,7 +37,7 @@ type model struct {
 	contexts [lanes]uint32
 	count    int // of contexts in use
 	blocks   [maxContexts]*block
-	idle     block // where the assembly's unused lanes count
+	idle     block // a dummy block that the assembly's unused lanes update
 
 	dense      []bucket // empty while the sparse table is in use
 	sparse     sparseTable
@@ -48,10 +49,10 @@ type model struct {
 	hashedRows [1 << rowBits]*row
 	hashedTags [1 << rowBits]uint32
 
-	vector   bool
+	vector   bool // use the AVX2 assembly
 	observe  func(*Decision)
 	decision Decision
-	replaced bool // a block was, on the portable path
+	replaced bool // the portable path has evicted a block (TKZ-REPLACE)
 }
 
 func (m *model) reset(tableBits, ticks int) {
@@ -136,7 +137,8 @@ func (m *model) startHashedRow(place, class uint32) {
 	*m.hashedRows[place] = *m.classRows[class]
 }
 
-// decide is the portable twin of decideVector.
+// decide codes a segment's decisions: at each node it predicts the bit, codes it and learns
+// from it (section 7, "A decision"). It is the portable version of decideVector.
 func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint32 {
 	own := m.classRows[class]
 	node := uint32(1)
@@ -163,8 +165,9 @@ func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint3
 		bit := m.coder.Code(p, path>>31)
 		if m.observe != nil {
 			m.decision = Decision{
-				Class: class, Key: key, Node: node, Count: m.count, Contexts: m.contexts, Counters: counters, Inputs: inputs,
-				Weights: [2][lanes]int32{first.weights, second.weights}, Logits: [3]int32{logit1, logit2, logit}, P: p, Bit: bit,
+				Class: class, Key: key, Node: node, Count: m.count, Contexts: m.contexts,
+				Counters: counters, Inputs: inputs, Weights: [2][lanes]int32{first.weights, second.weights},
+				Logits: [3]int32{logit1, logit2, logit}, P: p, Bit: bit,
 			}
 			m.observe(&m.decision)
 		}

@@ -26,7 +26,8 @@ func (p *Payload) Observe(observe func(*Decision)) {
 		if d.Counters[0]&maxCount == maxCount {
 			c.used |= usedFullCount
 		}
-		if c.used&usedFullWeight == 0 && (slices.Contains(d.Weights[0][:], maxWeight) || slices.Contains(d.Weights[0][:], -maxWeight)) {
+		if c.used&usedFullWeight == 0 &&
+			(slices.Contains(d.Weights[0][:], maxWeight) || slices.Contains(d.Weights[0][:], -maxWeight)) {
 			c.used |= usedFullWeight
 		}
 		if c.replaced {
@@ -38,7 +39,7 @@ func (p *Payload) Observe(observe func(*Decision)) {
 	}
 }
 
-// usage holds the fields that a payload used, and then the rarer events.
+// usage is a bit set of the fields, and then the rarer events, that a payload has used.
 type usage uint32
 
 const (

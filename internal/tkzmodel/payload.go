@@ -22,13 +22,13 @@ func (p *Payload) Release() {
 	payloads.Put(p)
 }
 
-// StartEncoding begins a payload of some ticks at the end of dst.
+// StartEncoding begins a payload of that many ticks at the end of dst.
 func (p *Payload) StartEncoding(dst []byte, grid Grid, ticks int) {
 	p.c.start(grid, ticks)
 	p.c.coder.StartEncoding(dst)
 }
 
-// StartDecoding begins to read a payload of some ticks.
+// StartDecoding begins to read a payload of that many ticks.
 func (p *Payload) StartDecoding(payload []byte, grid Grid, ticks int) {
 	p.c.start(grid, ticks)
 	p.c.coder.startDecoding(payload)

@@ -1,5 +1,9 @@
 // Package tkzmodel codes the payload of a TKZ chunk in model version 129:
 // sections 5 to 7 of spec/tkz.md. Stored archives depend on every constant here.
+//
+// A tick becomes a series of binary decisions (ticks.go), in groups called segments. Each
+// decision is predicted from counters that its contexts select (contexts.go, table.go), the
+// predictions are mixed (model.go), and an arithmetic coder writes the bit (coder.go).
 package tkzmodel
 
 import "math/bits"
@@ -35,10 +39,10 @@ func init() {
 	}
 }
 
-// Knots returns the curve of Squash, which is also where each APM starts.
+// Knots returns the 33 points of Squash's curve, which every adaptive curve also starts from.
 func Knots() [33]uint16 { return knots }
 
-// linearLog is 128 times log2, drawn straight between powers of two.
+// linearLog is 128 times log2, interpolated linearly between powers of two.
 func linearLog(v uint32) int32 {
 	whole := bits.Len32(v) - 1
 	return int32(whole)*128 + int32(v<<7>>whole) - 128
@@ -64,7 +68,7 @@ const (
 
 // UpdateCounter moves a counter towards bit.
 func UpdateCounter(counter, bit uint32) uint32 {
-	// The reciprocal is exact for every 22-bit distance.
+	// Multiplying by the reciprocal gives exactly 2 × distance / (2n + 3) for every 22-bit distance.
 	n, ones := counter&maxCount, -bit
 	distance := (counter ^ ones) >> 10
 	step := uint32(uint64(distance)*uint64(reciprocals[n])>>32) << 10

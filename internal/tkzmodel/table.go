@@ -1,6 +1,6 @@
 package tkzmodel
 
-// block is a check and the counters of a segment's nodes 1 to 15.
+// block holds a check word, which identifies its context, and the counters of a segment's nodes 1 to 15.
 type block [16]uint32
 
 // bucket holds the two blocks that a hash may use.
@@ -15,7 +15,7 @@ const (
 	slabBuckets          = 512
 )
 
-// find returns the block with a hash's check, replacing one if there is none.
+// find returns the bucket's block for a hash. If it has none, the less used block is reset for it (TKZ-REPLACE).
 func (m *model) find(b *bucket, hash, first uint32) *block {
 	check := hash | 1
 	chosen, other := &b[first&1], &b[^first&1]
@@ -41,7 +41,7 @@ var newBlock = func() (b block) {
 }()
 
 // sparseTable behaves as a whole table but holds only the buckets in use, so
-// that a header cannot buy time or memory by asking for a large one.
+// that a header that asks for a large table costs little time or memory.
 type sparseTable struct {
 	places []uint32 // by bucket number: 1 + its position in used, or 0
 	used   []*slab

@@ -13,12 +13,12 @@ const (
 	typeNeither = 4
 	typeAsk     = 5
 	typeBid     = 6
-	typeApart   = 14
-	typeAlike   = 15
-	typeTree    = 1<<1 | 1<<2 | 1<<3 | 1<<7
+	typeApart   = 14                        // both sides changed, by different amounts
+	typeAlike   = 15                        // both sides changed, by the same amount
+	typeTree    = 1<<1 | 1<<2 | 1<<3 | 1<<7 // the nodes that are not leaves
 )
 
-// Classes. Each of the four groups of numbers has 64, from 64 times its number.
+// A segment's class selects its mixers. Group G of numbers adds 64 × G to the first four.
 const (
 	classLength     = 0
 	classLonger     = 1
@@ -48,13 +48,13 @@ const (
 
 // side is the state of the bid or the ask.
 type side struct {
-	level           int64 // X: the price in steps
-	coarse, residue int64 // level split by the modulus
-	offset          int64 // units = level*step + offset
-	lowest, highest int64 // the levels of regular prices
-	move            int64 // the coarse move in this tick
-	drift           int64 // from level to where the latest price lay, if escaped
-	pattern         uint64
+	level           int64  // the price in price steps
+	coarse, residue int64  // level's quotient and remainder by the modulus
+	offset          int64  // units = level*step + offset
+	lowest, highest int64  // the range of levels that a regular price can have
+	move            int64  // the coarse move in this tick
+	drift           int64  // if the latest price was irregular, its distance from level
+	pattern         uint64 // the bits of the latest irregular price
 }
 
 // symbols are a tick as the payload holds it. The encoder fills them in before
@@ -99,6 +99,7 @@ func (c *tickCoder) start(grid Grid, ticks int) {
 	c.vector, c.observe = HasVector, nil
 }
 
+// codeTick writes or reads one tick (section 5, "A tick").
 func (c *tickCoder) codeTick(s *symbols) {
 	c.describeState()
 	s.delta = c.number(groupTime, s.delta, s.forceRaw)
@@ -144,8 +145,8 @@ func (c *tickCoder) tickType(bidMove, askMove int64, forceApart bool) uint32 {
 	return c.segment(classType, classType, typeTree, path)
 }
 
-// split returns a level's coarse part, which only the encoder knows yet, and
-// codes its residue.
+// split codes a level's residue, and returns it with the coarse part. When decoding,
+// level is unknown and the coarse part means nothing.
 func (c *tickCoder) split(which uint32, level int64) (coarse, residue int64) {
 	if c.modulus == 1 {
 		return level, 0

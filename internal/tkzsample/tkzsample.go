@@ -1,6 +1,6 @@
 // Package tkzsample makes the ticks of the TKZ self-test, which are in the
 // corpus too. Between them they reach every branch of the model, and depend on
-// every one of its constants. What they are is permanent.
+// every one of its constants. They must never change.
 package tkzsample
 
 import (
@@ -65,10 +65,12 @@ func (f *feed) step(bits int64) int64 {
 	return f.pick(-1, 1) * (1 + f.below(1<<f.below(1+f.below(bits+1))))
 }
 
-// move adds a tick, and returns it for changes.
+// move adds a tick, and returns it so that the caller can alter it.
 func (f *feed) move(delta, bid, ask int64) *tkzmodel.Tick {
 	f.time, f.bid, f.ask = f.time+delta, f.bid+bid, f.ask+ask
-	f.ticks = append(f.ticks, tkzmodel.Tick{Time: f.time, Bid: tkzmodel.Price(f.bid, f.digits), Ask: tkzmodel.Price(f.ask, f.digits)})
+	f.ticks = append(f.ticks, tkzmodel.Tick{
+		Time: f.time, Bid: tkzmodel.Price(f.bid, f.digits), Ask: tkzmodel.Price(f.ask, f.digits),
+	})
 	return &f.ticks[len(f.ticks)-1]
 }
 
@@ -193,7 +195,7 @@ func surprises() []tkzmodel.Tick {
 
 // secondVisits leaves each bid twice. The second time it goes to the same
 // residue as the first, or with flip 1 to the other of two. Only one context can
-// know that, and from one sighting, so that its weight grows to the limit.
+// know that, and from a single earlier visit, so that its weight grows to the limit.
 func secondVisits(flip int64) []tkzmodel.Tick {
 	residues := [2]int64{1, 8}
 	f := newFeed(6, 0, 1, 1)

@@ -2,8 +2,8 @@ package bitio
 
 import "encoding/binary"
 
-// Load returns the bits from pos on, of which the top [WordBits] are the
-// stream's. It needs eight bytes there.
+// Load returns the bits from pos on. Only the top [WordBits] are sure to come from
+// the stream. It needs eight bytes there.
 func Load(buf []byte, pos uint64) uint64 {
 	at := pos >> 3
 	return binary.BigEndian.Uint64(buf[at:at+8:at+8]) << (pos & 7)
@@ -26,7 +26,7 @@ func Peek(buf []byte, pos uint64) uint64 {
 	return Load64(padded[:], pos&7)
 }
 
-// SafeEnd returns the bit before which a fast loop may start on a row: 32 bytes
-// then hold the longest row of any format and the overhang of its loads. The
-// rest of the stream is left to a [Reader], which knows how to report a cut.
+// SafeEnd returns the bit position at which a fast loop must stop starting rows. The 32 bytes
+// after it hold the longest row of any format, and whatever its loads read beyond the row.
+// The rest of the stream is left to a [Reader], which can report that it is truncated.
 func SafeEnd(buf []byte) uint64 { return uint64(max(len(buf)-32, 0)) * 8 }

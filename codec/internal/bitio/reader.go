@@ -23,8 +23,8 @@ type Fault struct {
 	Detail    string
 }
 
-// Reader reads a stream field by field. The first fault sticks: after it, every
-// read gives zero.
+// Reader reads a stream field by field. It keeps its first fault, and every
+// read after that gives zero.
 type Reader struct {
 	Buf   []byte
 	Pos   uint64 // the next bit
@@ -103,7 +103,7 @@ func (r *Reader) Varint(name string) uint64 {
 
 // Affordable returns how many of count values the rest of the stream could hold
 // at cost bits each, plus one for the value on which a cut stream fails. It
-// keeps a decoder from allocating on a header's word alone.
+// keeps a decoder from allocating memory for a count that the stream cannot hold.
 func (r *Reader) Affordable(count int, cost uint64) int {
 	return int(min(uint64(count), r.Left()/cost+1))
 }

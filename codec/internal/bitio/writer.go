@@ -61,6 +61,7 @@ func (w *Writer) Write(value uint64, width uint) {
 	}
 }
 
+// writeNearEnd is Write where Buf has no room for an eight-byte store.
 func (w *Writer) writeNearEnd(value, width uint64) {
 	var word [8]byte
 	at := w.Tail.Pos >> 3

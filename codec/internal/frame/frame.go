@@ -1,4 +1,4 @@
-// Package frame begins and ends the decoding of a column: it holds the count to
+// Package frame begins and ends the decoding of a column: it checks the count against
 // the caller's limit, and turns the reader's fault into the codecs' error.
 package frame
 
@@ -7,7 +7,7 @@ import (
 	"github.com/tickproof/tickproof/codec/internal/bitio"
 )
 
-// Count reads the varint that says how many values follow, and holds it to limit.
+// Count reads the varint that says how many values follow, and checks it against limit.
 func Count(r *bitio.Reader, limit int) int {
 	at := r.Pos
 	return Limit(r, r.Varint("count"), limit, at)
@@ -36,7 +36,7 @@ var kinds = [...]error{
 // the reader's first fault.
 func End(r *bitio.Reader, rule string) error {
 	if extra := r.Left() / 8; extra > 0 {
-		r.Fail(bitio.Invalid, rule, (r.Pos+7)&^7, "the stream ends %d byte(s) before its input does", extra)
+		r.Fail(bitio.Invalid, rule, (r.Pos+7)&^7, "%d byte(s) follow the end of the stream", extra)
 	}
 	if f := r.Fault; f != nil {
 		return &codecerr.Error{Kind: kinds[f.Condition], Rule: f.Rule, Bit: int64(f.Bit), Row: -1, Detail: f.Detail}

@@ -47,7 +47,7 @@ func UnpackFlagged(steps []int32, buf []byte, pos uint64, width uint, least int3
 // unpackFlaggedGo leaves zero steps as they are.
 func unpackFlaggedGo(steps []int32, buf []byte, pos uint64, width uint, least int32) uint64 {
 	size := int(width) + 1
-	bias := least - 1<<width // takes the flag off a field
+	bias := least - 1<<width // subtracting 1<<width removes the flag bit that is read with the field
 	for i := 0; i < len(steps); {
 		word, left := bitio.Peek(buf, pos), 64
 		for {

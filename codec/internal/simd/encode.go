@@ -1,6 +1,6 @@
 // Package simd holds the inner loops of the price codec. Each exported function
 // lets AVX2 assembly do as much as it can, where the processor has it, and
-// leaves the rest to a portable twin that defines the result. The build tag
+// leaves the rest to a Go function that defines the result. The build tag
 // purego turns the assembly off.
 package simd
 
@@ -11,13 +11,12 @@ import (
 	"github.com/tickproof/tickproof/codec/internal/bitio"
 )
 
-// MaxSteps is the most steps that one call takes. The ranges that the functions
-// state rest on it.
+// MaxSteps is the most steps that one call takes. The numeric ranges in the
+// comments below depend on this limit.
 const MaxSteps = 1024
 
-// Fitting returns how many values after the first have an XOR with the one
-// before that lies within window, up to the first that does not, and how many of
-// those XORs are not zero.
+// Fitting XORs each value with the one before it, and stops at the first XOR that has a bit
+// outside window. It returns how many XORs fitted, and how many of those were not zero.
 func Fitting(values []float64, window uint64) (n, moves int) {
 	if vector {
 		n, moves = fittingAVX2(values, window)
@@ -113,7 +112,7 @@ type Divisor struct {
 func NewDivisor(tick uint32) Divisor {
 	shift := uint32(bits.TrailingZeros32(tick))
 	odd := tick >> shift
-	inverse := odd // right in 3 bits, which each round doubles
+	inverse := odd // Newton's method: correct in the low 3 bits, and each round doubles that
 	for range 4 {
 		inverse *= 2 - odd*inverse
 	}
@@ -128,6 +127,7 @@ func Multiples(diffs []int32, d Divisor) (n int) {
 	return n + multiplesGo(diffs[n:], d)
 }
 
+// multiplesGo needs no division: only a multiple, times the inverse and rotated, gives a quotient up to d.limit.
 func multiplesGo(diffs []int32, d Divisor) int {
 	for i, diff := range diffs {
 		if bits.RotateLeft32(uint32(max(diff, -diff))*d.inverse, -int(d.shift)) > d.limit {

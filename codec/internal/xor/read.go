@@ -23,7 +23,7 @@ func (s *State) Read(r *bitio.Reader) uint64 {
 		}
 	default:
 		lead := r.Read(5, "leading zeros")
-		length := (r.Read(6, "length")-1)&63 + 1
+		length := (r.Read(6, "length")-1)&63 + 1 // XOR-LENGTH-64
 		if lead+length > 64 {
 			r.Invalid("XOR-WINDOW-RANGE", 6, "%d leading zeros and a length of %d exceed 64 bits", lead, length)
 			return 0
@@ -35,7 +35,7 @@ func (s *State) Read(r *bitio.Reader) uint64 {
 	return s.Prev
 }
 
-// batchLen is how often ReadAll looks at whether the values mostly move.
+// batchLen is how many values ReadAll reads before it chooses again between readRuns and readMoves.
 const batchLen = 512
 
 // ReadAll fills values, or stops at the reader's first error.
@@ -52,15 +52,15 @@ func (s *State) ReadAll(r *bitio.Reader, values []float64) {
 			n += s.readMoves(r, values[n:min(len(values), batchLen)])
 		}
 		if n >= 32 {
-			s.dense = r.Pos-from > uint64(n-n/8)*(2+length)
+			s.dense = r.Pos-from > uint64(n-n/8)*(2+length) // more than 7 values in 8 changed
 		}
 		values = values[n:]
 	}
 }
 
-// readRuns reads values up to a new window and returns how many. A round takes a
-// run of repeats and the move after it, so there is no branch on whether a price
-// moves. It leaves the last few values.
+// readRuns reads values up to a new window and returns how many. Each round takes up to eight
+// repeats and the changed value after them, so it does not branch on each value. A round
+// stores eight values, so the last few are left to the caller.
 func (s *State) readRuns(r *bitio.Reader, values []float64) (n int) {
 	lead, length, _ := s.Shape()
 	buf, pos, end := r.Buf, r.Pos, bitio.SafeEnd(r.Buf)
@@ -76,7 +76,7 @@ func (s *State) readRuns(r *bitio.Reader, values []float64) (n int) {
 			word = bitio.Load(buf, pos)
 			continue
 		}
-		// The next round's load need not wait for this round's count.
+		// Load the next word now, so that the load does not wait for the count of repeats.
 		next := bitio.Load(buf, pos+2+length)
 		repeats := uint64(leadingZeros[word>>56]) & 7
 		n, pos = n+int(repeats), pos+repeats
@@ -91,8 +91,8 @@ func (s *State) readRuns(r *bitio.Reader, values []float64) (n int) {
 	return n
 }
 
-// leadingZeros beats the instruction that Go may use on every amd64, which AMD
-// processors run slowly.
+// leadingZeros is a table because the instruction that Go uses by default, BSR,
+// is slow on AMD processors.
 var leadingZeros = func() (table [256]uint8) {
 	for b := range table {
 		table[b] = uint8(bits.LeadingZeros8(uint8(b)))
@@ -100,8 +100,8 @@ var leadingZeros = func() (table [256]uint8) {
 	return table
 }()
 
-// readMoves is readRuns for values that nearly all move, where a branch is
-// predicted and lets the processor work ahead.
+// readMoves is readRuns for values that nearly all change. There a branch on each
+// value is predictable, and lets the processor work ahead.
 func (s *State) readMoves(r *bitio.Reader, values []float64) (n int) {
 	lead, length, _ := s.Shape()
 	buf, pos, end := r.Buf, r.Pos, bitio.SafeEnd(r.Buf)

@@ -13,17 +13,17 @@ func (s *State) Write(w *bitio.Writer, value uint64) {
 	switch {
 	case !s.Started:
 		s.Started = true
-		w.Write(value, 64)
+		w.Write(value, 64) // XOR-FIRST
 	case x == 0:
-		w.Write(0, 1)
+		w.Write(0, 1) // XOR-ZERO-SHORT
 	case x&^s.Window == 0:
 		_, length, trail := s.Shape()
-		w.Write(0b10, 2)
+		w.Write(0b10, 2) // XOR-WINDOW-REUSE
 		w.Write(x>>trail, uint(length))
 	default:
 		s.Window = windowOf(x)
 		lead, length, trail := s.Shape()
-		w.Write(0b11<<11|lead<<6|length&63, headerBits)
+		w.Write(0b11<<11|lead<<6|length&63, headerBits) // XOR-NEW-WINDOW, XOR-LENGTH-64
 		w.Write(x>>trail, uint(length))
 	}
 }
@@ -75,7 +75,7 @@ func (s *State) writeFittingWide(w *bitio.Writer, values []float64) (n int) {
 			break
 		}
 		prev ^= x
-		moved := uint64(int64(x|-x) >> 63)
+		moved := uint64(int64(x|-x) >> 63) // all ones if the value changed, otherwise 0
 		x >>= trail & 63
 		tail = tail.Put(buf, moved&(0b10<<((length-32)&63))|x>>32, 1+moved&(length-31))
 		tail = tail.Put(buf, uint64(uint32(x)), moved&32)

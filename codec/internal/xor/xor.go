@@ -18,18 +18,18 @@ const (
 // State is what coding one value leaves for the next. The zero State is that of
 // an empty column.
 type State struct {
-	Prev uint64
+	Prev uint64 // the previous value's bits
 	// Window has a one for each bit of the window; 0 means that none exists.
 	Window  uint64
-	Started bool
+	Started bool // the first value has been coded
 
-	dense bool // the values last read nearly all moved; this only picks a loop
+	dense bool // nearly all of the last values read had changed; this only selects the faster loop
 }
 
-// windowOf returns the window that a nonzero XOR opens.
+// windowOf returns the window that a nonzero XOR opens (XOR-WINDOW-TIGHT).
 func windowOf(x uint64) uint64 {
-	lead := bits.LeadingZeros64(x | 1<<(63-maxLead))
-	return math.MaxUint64 >> (lead & 63) & (x | -x)
+	lead := bits.LeadingZeros64(x | 1<<(63-maxLead)) // the extra bit caps the count (XOR-LEAD-CLAMP)
+	return math.MaxUint64 >> (lead & 63) & (x | -x)  // x | -x has ones from x's lowest one up
 }
 
 // Shape returns the leading zeros, length and trailing zeros of the window.

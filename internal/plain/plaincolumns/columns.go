@@ -2,8 +2,8 @@
 // blocks, gorilla-xor and the three tickpack columns. They follow the documents
 // in spec/ and share no code with the tuned codecs. Values are in wire form.
 //
-// A field's Choice is best taken from the stream that made the choice. A block
-// size spelled too long has VARINT-SHORTEST, for one, while the same field of
+// To explain a difference from the canonical stream, use the Choice of the stream that
+// differs. For example, a block size with needless bytes has VARINT-SHORTEST, while the same field of
 // the canonical stream has the rule that fixes its value.
 package plaincolumns
 

@@ -27,7 +27,7 @@ func scaled(value uint64, scale int) float64 {
 	return float64(math.Float64frombits(value) * powersOfTen[scale])
 }
 
-// rounding is math.Round, unless the question is what another would change.
+// rounding is math.Round, or another function to find out whether the rounding of halves matters.
 type rounding func(float64) float64
 
 // mantissaAt returns a value's mantissa and whether the value is exact at scale.
@@ -59,7 +59,7 @@ type grid struct {
 	first    int64
 	tick     uint64
 	steps    []int64
-	flat     bool // no step is a move
+	flat     bool // every step is zero
 	overflow bool // a difference wrapped, so the canonical encoder takes the XOR block
 }
 

@@ -122,7 +122,8 @@ func (g *gridReader) header() mode {
 	g.alsoIf(g.survey.scaleOfEachFails, "PRICE-SCALE-EVERY-VALUE")
 	g.Choice(g.survey.unlessRounded("PRICE-SCALE-SMALLEST"))
 
-	g.mantissa = g.signed(g.sized("first mantissa", "PRICE-FIRST-MANTISSA", g.survey.unlessRounded("PRICE-SIZED-SHORTEST")))
+	choice := g.survey.unlessRounded("PRICE-SIZED-SHORTEST")
+	g.mantissa = g.signed(g.sized("first mantissa", "PRICE-FIRST-MANTISSA", choice))
 	g.describeValue("%d", g.mantissa)
 	g.mantissaRules()
 	g.Emit(gridValue(g.mantissa, g.scale)) // a stream that is cut later in the header still holds this row
@@ -233,7 +234,7 @@ func (g *gridReader) packed() {
 		}
 		return
 	}
-	// Steps of no bits share a field, so that a few bytes never make a million of them.
+	// Steps of no bits are reported as one field, so that a few bytes cannot make a million fields.
 	if g.Row < g.end {
 		g.Skip("steps", 0, "PRICE-STEP-WIDTH-ZERO")
 		g.Means("%d steps of %+d", g.end-g.Row, g.minimum)

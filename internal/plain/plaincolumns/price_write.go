@@ -95,7 +95,7 @@ func (w *writer) pickMode(steps []int64) mode {
 	return modes[w.pick(ChoiceMode, len(modes))]
 }
 
-// pickFrame returns a minimum and a width that hold every step that the mode must spell.
+// pickFrame returns a minimum and a width that hold every step that the mode writes in full.
 func (w *writer) pickFrame(steps []int64, m mode) (minimum int64, width int) {
 	options := len(lowerings)
 	if m != modePacked {

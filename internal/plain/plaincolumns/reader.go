@@ -31,7 +31,7 @@ func (r *reader) scout() *reader {
 	return scout
 }
 
-// describing reports whether anyone sees the fields' texts.
+// describing reports whether the caller wants each field explained.
 func (r *reader) describing() bool { return r.options.OnField != nil }
 
 func (r *reader) alsoIf(exercised bool, rule string) {
@@ -93,7 +93,7 @@ func (r *reader) signed(zigzagged uint64) int64 {
 	return value
 }
 
-// claim takes the number of rows, and gives its rules to the newest field.
+// claim checks the stream's count of rows against the limit, and notes the rules that the count exercises.
 func (r *reader) claim(count uint64, bit int64) {
 	if limit := r.options.MaxRows(); count > uint64(limit) {
 		r.Fail(codecerr.Limit("STREAM-LIMIT", bit, "the count is %d and the limit is %d", count, limit))

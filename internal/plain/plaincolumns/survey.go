@@ -49,7 +49,7 @@ func roundHalfInward(x float64) float64 {
 	return math.Round(x)
 }
 
-// unlessRounded returns choice, unless the block turns on how halves are rounded.
+// unlessRounded returns choice, or the rounding rule if rounding halves another way would change the block.
 func (s *survey) unlessRounded(choice string) string {
 	if s.halves {
 		return "PRICE-ROUND-HALF-AWAY"
@@ -71,7 +71,7 @@ func (s *survey) modeChoice() string {
 	return "PRICE-MODE-CHEAPEST"
 }
 
-// tagRules says why a block could, or had to, take its path.
+// tagRules gives the tag the rules that decide between a grid block and an XOR block.
 func (r *reader) tagRules(s *survey, tag uint64) {
 	switch {
 	case s.values == nil:

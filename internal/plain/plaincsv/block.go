@@ -28,7 +28,7 @@ type dictionary struct {
 	name     string
 	width    int64
 	entries  []entry
-	unsorted bool // or with an entry twice
+	unsorted bool // the entries are out of order, or one occurs twice
 }
 
 type entry struct {

@@ -184,7 +184,7 @@ func (r *reader) block() {
 	r.checksum()
 }
 
-// addTime returns time + delta, and whether that is a time.
+// addTime returns time + delta, and whether the sum is within 0 to 2^63 - 1.
 func addTime(time, delta int64) (int64, bool) {
 	if delta > math.MaxInt64-time || delta < -time {
 		return 0, false

@@ -97,7 +97,9 @@ func (w *writer) parse(text string, row int) *line {
 	if w.choose.Pick(ChooseKeepLine, row, 2) == 1 {
 		return kept
 	}
-	l.values = [6]entry{0: {text: cells[0]}, 1: {text: strings.Join(cells[1:4], ",")}, 4: {text: cells[6]}, 5: {text: cells[7]}}
+	l.values = [6]entry{
+		0: {text: cells[0]}, 1: {text: strings.Join(cells[1:4], ",")}, 4: {text: cells[6]}, 5: {text: cells[7]},
+	}
 	return l
 }
 

@@ -86,7 +86,7 @@ func commonStep(lists ...[]int64) uint64 {
 	return max(step, 1)
 }
 
-// entropy returns that of the levels modulo 10, in bits times 65536, rounded down.
+// entropy returns the entropy of the levels modulo 10, in bits times 65536, rounded down.
 func entropy(step int64, lists ...[]int64) uint64 {
 	var counts [10]uint64
 	var total, sum uint64

@@ -10,8 +10,8 @@ import (
 )
 
 // Audit checks an archive's chunk headers against the ticks that it should hold.
-// It checks only what the original's document determines (section 9), and a
-// fault that loses data comes before a wrong choice.
+// It checks only what the original's document determines (section 9). It reports a
+// fault that loses data in preference to a choice that is only not canonical.
 func Audit(stream, values []byte) *codecerr.Error {
 	chunks, err := headers(stream)
 	if err != nil {
@@ -23,7 +23,8 @@ func Audit(stream, values []byte) *codecerr.Error {
 		total += h.count
 	}
 	if total != int64(len(ticks)) {
-		return codecerr.Corrupt("TKZ-COUNT", 8*min(fileHeaderSize+12, int64(len(stream))), "the chunks count %d ticks, not %d", total, len(ticks))
+		return codecerr.Corrupt("TKZ-COUNT", 8*min(fileHeaderSize+12, int64(len(stream))),
+			"the chunks count %d ticks, not %d", total, len(ticks))
 	}
 	var wrongChoice *codecerr.Error
 	for _, h := range chunks {
@@ -53,7 +54,8 @@ func (h *header) auditChoices(ticks []tkzmodel.Tick) *codecerr.Error {
 	}
 	fields = append(fields, expectation{9, "flags", "TKZ-FLAGS-CHOICE", h.flags(), int64(min(irregular, 1))})
 	if !overflows(ticks) {
-		fields = append(fields, expectation{40, "time step", "TKZ-TIME-STEP-CHOICE", int64(h.TimeStep), int64(timeStep(ticks))})
+		fields = append(fields,
+			expectation{40, "time step", "TKZ-TIME-STEP-CHOICE", int64(h.TimeStep), int64(timeStep(ticks))})
 	}
 	fields = append(fields, expectation{48, "price step", "TKZ-PRICE-STEP-CHOICE", h.PriceStep, step})
 	for side, name := range []string{"bid base", "ask base"} {

@@ -7,7 +7,7 @@ import (
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
-// Divergence is where one payload leaves another.
+// Divergence is the first place where two payloads differ.
 type Divergence struct {
 	Row                 int
 	Field, Rule, Detail string
@@ -63,14 +63,17 @@ func firstDifferentDecision(h *header, want, got []byte) *Divergence {
 		for i, d := range decisions[0] {
 			if d.Bit != decisions[1][i].Bit {
 				return &Divergence{Row: row, Field: d.Field.String(), Rule: d.Field.Rule(), Detail: fmt.Sprintf(
-					"decision %d of the tick (class %d, node %d, p %d/4096) reads as %d, not %d; the port's first wrong probability or bit is this one or an earlier one",
+					"decision %d of the tick (class %d, node %d, p %d/4096) reads as %d, not %d; "+
+						"the port's first wrong probability or bit is this one or an earlier one",
 					i, d.Class, d.Node, d.P, 1-d.Bit, d.Bit)}
 			}
 		}
 		if faulty {
-			return &Divergence{Row: row, Field: "payload", Rule: "TKZ-CODER", Detail: "the payload ends before this tick does"}
+			return &Divergence{Row: row, Field: "payload", Rule: "TKZ-CODER",
+				Detail: "the payload ends before this tick does"}
 		}
 	}
 	return &Divergence{Row: int(max(h.count-1, 0)), Field: "flush", Rule: "TKZ-PAYLOAD-CHOICE",
-		Detail: "every decision reads as it should and only the end differs: the flush is not the four bytes of low, or one of the last probabilities is wrong"}
+		Detail: "every decision reads as it should and only the end differs: " +
+			"the flush is not the four bytes of low, or one of the last probabilities is wrong"}
 }

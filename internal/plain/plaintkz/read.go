@@ -20,8 +20,8 @@ const (
 	maxTicksPerByte = 3800
 
 	// OpaqueReason says why a payload of model version 1 cannot be decoded.
-	OpaqueReason = "model version 1 is the MQL5 original's, whose constants are in its code and not in its format document; " +
-		"its payloads are not interchangeable with those of model version 129"
+	OpaqueReason = "model version 1 is the MQL5 original's, whose constants are in its code " +
+		"and not in its format document; its payloads are not interchangeable with those of model version 129"
 )
 
 // header is a chunk's header.
@@ -102,7 +102,7 @@ func (r *reader) within(name string, size int64, rule string, low, high int64, r
 }
 
 func (r *reader) magic(want, rule, wrongRule string) {
-	// What is there of a magic that is cut short must be right too.
+	// If the magic is cut short, the bytes that are present must still match.
 	size := min(r.Left()/8, 4)
 	for i := range size {
 		if r.PeekAt(8*i, 8) != uint64(want[i]) {
@@ -211,7 +211,8 @@ func (r *reader) payload(h *header, payload []byte) {
 		r.Also("TKZ-PAYLOAD-ZEROS")
 	}
 	if want.checksum != h.checksum {
-		r.Fail(codecerr.Corrupt("TKZ-CHECKSUM-MISMATCH", h.bit+8*20, "the ticks' checksum is %#08x, not %#08x", want.checksum, h.checksum))
+		r.Fail(codecerr.Corrupt("TKZ-CHECKSUM-MISMATCH", h.bit+8*20,
+			"the ticks' checksum is %#08x, not %#08x", want.checksum, h.checksum))
 	}
 	if err := h.compareTimes(&want, "TKZ-TIME-BOUNDS"); err != nil {
 		r.Fail(err)

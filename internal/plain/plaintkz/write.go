@@ -38,7 +38,8 @@ type Params struct {
 //	escape       1, 2, 3: the bid, the ask or both as patterns, if the flag is set
 func Write(values []byte, p Params, choose plain.Chooser) ([]byte, error) {
 	if p.Chunk < 0 || p.Chunk > 1<<24 || p.TableBits != 0 && (p.TableBits < 16 || p.TableBits > 26) {
-		return nil, codecerr.Refused("TKZ-PARAMETER-RANGE", -1, "chunk=%d or table_bits=%d is out of range", p.Chunk, p.TableBits)
+		return nil, codecerr.Refused("TKZ-PARAMETER-RANGE", -1,
+			"chunk=%d or table_bits=%d is out of range", p.Chunk, p.TableBits)
 	}
 	if p.Chunk == 0 {
 		p.Chunk = 100_000
@@ -134,7 +135,8 @@ func (h *header) flags() int64 {
 func (h *header) appendTo(out []byte) []byte {
 	out = append(out, "TKZ1"...)
 	for _, field := range []struct{ size, value int64 }{
-		{1, 1}, {1, int64(h.model)}, {1, int64(h.TableBits)}, {1, int64(h.Digits)}, {1, int64(h.Modulus)}, {1, h.flags()}, {2, 0},
+		{1, 1}, {1, int64(h.model)}, {1, int64(h.TableBits)}, {1, int64(h.Digits)},
+		{1, int64(h.Modulus)}, {1, h.flags()}, {2, 0},
 		{4, h.count}, {4, h.size}, {4, int64(h.checksum)}, {8, h.FirstTime}, {8, h.last}, {8, int64(h.TimeStep)},
 		{8, h.PriceStep}, {8, h.Bases[0]}, {8, h.Bases[1]}, {8, h.least}, {8, h.greatest},
 	} {
