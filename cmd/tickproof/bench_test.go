@@ -57,7 +57,7 @@ func TestBenchShowsEveryFormatThatFitsAFile(t *testing.T) {
 		{"q.csv", quotes, []string{"q.csv bid: 50 rows", "q.csv ask: 50 rows", "q.csv time:", "q.csv quotes:", "| tkz ", "| gorilla-prometheus ", "q.csv: not measured in tickpack-size: tickpack-size needs"}},
 		{"t.csv", trades, []string{"t.csv price:", "t.csv size:", "| tickpack-size ", "tkz needs a bid column"}},
 		{"n.csv", "time,price\n1,1.5\n2,2.5\n", []string{"n.csv price: 2 rows", "not measured in gorilla-prometheus: "}},
-		{"f.csv", string(futures.All()[0].Generate(50)), []string{"f.csv text: 50 rows", "name them in order"}},
+		{"f.csv", string(futures.All()[0].Generate(50)), []string{"f.csv text: 50 rows", "a role for each column in order"}},
 	} {
 		benchWith(t, "--repeat 0", benchFile(t, c.name, c.content)).expect(t, 0, append(c.want, "bytes/row", "| tickpack-csv ", "| zstd ")...)
 	}

@@ -16,6 +16,8 @@ func addTickFlags(cmd *cobra.Command) *csvimport.Options {
 	flags.StringVar(&o.Columns, "columns", "", "the `columns` to read: names (time,ask), roles in order (time,bid,ask,-) or pairs (time=Stamp,price=4)")
 	flags.StringVar(&o.TimeFormat, "time-format", "", "`order` of dates: dmy, mdy, ymd or a pattern such as DD/MM/YYYY; excel for day numbers")
 	flags.StringVar(&o.TimeUnit, "time-unit", "", "`unit` of times that are numbers: s, ms, us or ns")
+	flags.StringVar(&o.Zone, "zone", "", "`zone` of dates that carry none: an offset (+02:00) or an IANA name (Europe/Berlin)")
+	flags.StringVar(&o.OnlySymbol, "only-symbol", "", "read only the rows of this `symbol`")
 	flags.StringVar(&o.Decimal, "decimal", "", "decimal `mark`: point or comma")
 	flags.StringVar(&o.Empty, "empty", "", "`meaning` of an empty cell: previous or nan")
 	addLossFlag(cmd, o, csvimport.LoseTime, "truncate-time", "round times down to the format's unit")

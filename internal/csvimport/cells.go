@@ -2,7 +2,9 @@ package csvimport
 
 import (
 	"bytes"
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/tickproof/tickproof/codec"
@@ -17,7 +19,7 @@ func (r *Reader) readNumber(i, column int) (uint64, error) {
 	case r.plan.whole:
 		return r.readInt(column, cell)
 	}
-	if v, ok := quickFloat(cell, r.mark); ok {
+	if v, ok := quickFloat(cell, r.layout[column].mark); ok {
 		return math.Float64bits(v), nil
 	}
 	if bits, ok := specialFloat(cell); ok {
@@ -68,60 +70,69 @@ func (r *Reader) emptyCell(i, column int) (uint64, error) {
 	case r.plan.whole && r.empty != emptyIsFault:
 		return 0, r.cellMisfit(column, "the cell is empty, and %s has no NaN to put there", r.format.Name)
 	case r.empty == emptyIsUnchanged:
-		err := r.cellFault(column, "the cell is empty, which means unchanged, but no earlier row has a value; --empty previous stores NaN until the first one")
-		err.misfit = r.layout[column].role == priceRole // exports of quotes have no last price at all
-		return 0, err
+		return 0, r.cellFault(column, "the cell is empty, which means unchanged, but no earlier row has a value; --empty previous stores NaN until the first one")
 	case r.empty == emptyIsFault:
 		return 0, r.cellFault(column, "the cell is empty; --empty previous repeats the value above, and --empty nan stores NaN")
 	}
 	return quietNaN, nil
 }
 
-// plain returns a cell as plainNumber spells it, under the file's decimal mark.
+// plain returns a cell as plainNumber spells it, under its column's decimal mark.
 func (r *Reader) plain(column int, cell []byte) ([]byte, error) {
-	if r.mark == 0 {
+	c := &r.layout[column]
+	if c.mark == 0 {
 		if err := r.settleMark(column, cell); err != nil {
 			return nil, err
 		}
 	}
-	mark := r.mark
-	if mark == 0 {
-		mark = '.'
-	}
 	var ok bool
-	if r.scratch, ok = plainNumber(r.scratch[:0], cell, mark); ok {
+	if r.scratch, ok = plainNumber(r.scratch[:0], cell, cmp.Or(c.mark, '.')); ok {
 		return r.scratch, nil
 	}
 	if shown, _ := markShown(cell); shown != 0 {
-		return nil, r.cellFault(column, "%s is not a number in a file whose decimal mark is %q; --decimal sets the mark", show(cell), mark)
+		return nil, r.cellFault(column, "%s is not a number in a column whose decimal mark is %q; --decimal sets the mark", show(cell), c.mark)
 	}
 	return nil, r.cellFault(column, "%s is not a number", show(cell))
 }
 
-// settleMark finds the decimal mark, if the cell has one.
+// settleMark finds a column's decimal mark, if the cell has one. Only the column's own
+// numbers prove it: a file may have its times from one program and its prices from another.
 func (r *Reader) settleMark(column int, cell []byte) error {
-	var ambiguous bool
-	if r.mark, ambiguous = markShown(cell); !ambiguous {
+	c := &r.layout[column]
+	shown, ambiguous := markShown(cell)
+	switch isTime := column == r.plan.time || column == r.plan.date; {
+	case r.mark != 0 && (ambiguous || !isTime):
+		c.mark = r.mark
+		return nil
+	case !ambiguous:
+		c.mark = shown
 		return nil
 	}
 	point := bytes.ContainsRune(cell, '.')
-	pointIsUsual := point && (r.scanner.separator == ',' || r.header.isMetaTrader())
-	err := r.scanner.lookAhead(func(cells [][]byte) bool {
-		for i, other := range cells[:min(len(cells), len(r.layout))] {
-			if r.mark == 0 && (r.layout[i].role != noRole || r.layout[i].rank != 0) { // also those left out
-				r.mark, _ = markShown(other)
+	pointIsUsual := point && (r.scanner.separator == ',' || r.isMetaTrader())
+	if !r.marksSearched {
+		enough := false
+		err := r.scanner.lookAhead(func(cells [][]byte) bool {
+			for i, other := range cells[:min(len(cells), len(r.layout))] {
+				if r.layout[i].mark == 0 {
+					r.layout[i].mark, _ = markShown(other)
+				}
 			}
+			enough = c.mark != 0 || pointIsUsual
+			return enough
+		})
+		if r.marksSearched = !enough; err != nil || c.mark != 0 {
+			return err
 		}
-		return r.mark != 0 || pointIsUsual
-	})
-	switch {
-	case err != nil || r.mark != 0:
-		return err
-	case point && r.scanner.separator != ';': // semicolons are the sign of a decimal comma
-		if r.mark = '.'; !pointIsUsual && r.scanner.separator != noSeparator {
-			r.note("no number has a comma, so the point is read as the decimal mark; --decimal overrides that")
-		}
+	}
+	// Semicolons, or a decimal comma in another column, put the point in doubt.
+	if point && r.scanner.separator != ';' && !r.layout.hasDecimalComma() {
+		c.mark = '.'
 		return nil
 	}
-	return r.cellFault(column, "%s may have a decimal mark or a thousands separator, and no other number settles it; give --decimal point or --decimal comma", show(cell))
+	return r.cellFault(column, "%s may have a decimal mark or a thousands separator, and no other number in its column settles it; give --decimal point or --decimal comma", show(cell))
+}
+
+func (l layout) hasDecimalComma() bool {
+	return slices.ContainsFunc(l, func(c column) bool { return c.mark == ',' })
 }

@@ -38,8 +38,10 @@ func parseColumns(flag string) ([]columnWish, error) {
 // column is one column of a file.
 type column struct {
 	meaning
-	name    string
-	leftOut bool // the user asked for that
+	name      string
+	unitsCell string // its cell in the row of units, if there is one
+	mark      rune   // its decimal mark; 0 until it is known
+	leftOut   bool   // the user asked for that
 }
 
 type layout []column
@@ -63,7 +65,7 @@ func newLayout(h *header, wishes []columnWish) (layout, error) {
 	l := namedLayout(len(h.names), h.names...)
 	switch {
 	case pairs:
-		return l, l.applyPairs(wishes)
+		return l, l.applyPairs(h, wishes)
 	case len(wishes) > 0 && h.named && l.selectByName(wishes):
 		return l, nil
 	case len(wishes) > 0:
@@ -71,7 +73,7 @@ func newLayout(h *header, wishes []columnWish) (layout, error) {
 	case len(l) == 1:
 		return l, nil
 	case !h.named:
-		return nil, misfit("the file has no header to tell its %d columns apart; name them in order, as in --columns time,bid,ask or --columns time,price,size, with - for one to leave out", len(l))
+		return nil, misfit("give --columns a role for each column in order (%s, or - to leave one out); %s", strings.Join(roleNames[1:], ", "), h.describe())
 	}
 	return l, nil
 }
@@ -95,12 +97,12 @@ func (l layout) find(name string) int {
 	return -1
 }
 
-func (l layout) applyPairs(wishes []columnWish) error {
+func (l layout) applyPairs(h *header, wishes []columnWish) error {
 	before := slices.Clone(l)
 	for _, wish := range wishes {
 		i := before.find(wish.name)
 		if i < 0 {
-			return fault("--columns: no one column is called %s; %s", show(wish.name), l.describe())
+			return fault("--columns: no one column is called %s; %s", show(wish.name), h.describe())
 		}
 		if l[i].rank == namedByUser {
 			return fault("--columns gives %s two roles", columnLabel(i, l[i].name))
@@ -178,19 +180,6 @@ func (l layout) withRole(r role) (int, error) {
 		return -1, fault("both %s and %s could be the %s; choose as in --columns %s=%d", columnLabel(best, l[best].name), columnLabel(tie, l[tie].name), roleNames[r], roleNames[r], best+1)
 	}
 	return best, nil
-}
-
-func (l layout) describe() string {
-	var names []string
-	for _, c := range l {
-		if c.name != "" {
-			names = append(names, c.name)
-		}
-	}
-	if names == nil {
-		return "the file has no header"
-	}
-	return "the header has " + safetext.Clip(strings.Join(names, ", "), 200)
 }
 
 // title names a column by its role, or else as the header does.

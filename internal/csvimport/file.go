@@ -103,7 +103,7 @@ func (file *File) Series(f *codec.Format) ([]Series, error) {
 		if err != nil {
 			return nil, file.named(err)
 		}
-		plans, err := r.layout.plans(f)
+		plans, err := r.plans(f)
 		if err != nil {
 			r.Close()
 			return nil, file.named(err)

@@ -2,12 +2,14 @@ package csvimport
 
 import (
 	"bytes"
+	"fmt"
 	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/safetext"
 )
 
 // maxTitleLines is how far down the header may stand, empty lines aside.
@@ -18,7 +20,7 @@ type header struct {
 	names      []string // one a column; all empty if the file has no header
 	named      bool
 	titleLines int
-	firstRow   []string // of a file without a header
+	firstRows  [][]string // a few, of a file without a header
 }
 
 // topLine is one of a file's first lines.
@@ -52,25 +54,21 @@ func readHeader(s *scanner, wishes []columnWish) (*header, error) {
 		return nil, fault("the file is empty")
 	}
 
-	at, separator := findKnownNames(lines, separators, wishes)
-	named := at >= 0
-	if !named {
-		at, separator, named = findFirstRow(lines, separators)
+	at, separator, named := findTable(lines, separators, wishes)
+	if err := checkNoHeaderBelow(lines[at:], separators, wishes, named); err != nil {
+		return nil, err
 	}
-	cells := splitLine(lines[at].text, separator)
-	for _, title := range lines[:at] {
-		if above := splitLine(title.text, separator); len(above) == len(cells) && mostlyData(above) && len(cells) > 1 {
-			return nil, &Error{Line: title.number, Detail: "a row of data stands above the header"}
-		}
-	}
-	h := &header{names: cells, named: named, titleLines: at}
+	h := &header{names: splitLine(lines[at].text, separator), named: named, titleLines: at}
 	s.separator = separator
 	if named {
 		s.rest, s.linesDone = s.rest[lines[at].after:], lines[at].number
-	} else {
-		s.rest, s.linesDone = s.rest[lines[at].start:], lines[at].number-1
-		h.names, h.firstRow = make([]string, len(cells)), cells
+		return h, nil
 	}
+	for _, line := range lines[at:min(at+2, len(lines))] {
+		h.firstRows = append(h.firstRows, splitLine(line.text, separator))
+	}
+	h.names = make([]string, len(h.names))
+	s.rest, s.linesDone = s.rest[lines[at].start:], lines[at].number-1
 	return h, nil
 }
 
@@ -81,6 +79,9 @@ func checkText(head []byte) error {
 	}
 	if bytes.HasPrefix(head, []byte("PK\x03\x04")) {
 		return fault("this is a zip archive or a workbook, not CSV; unpack it, or save it as CSV")
+	}
+	if packing := Packing(head); packing != "" {
+		return fault("the file holds %s data inside its compression; unpack it first", packing)
 	}
 	if bytes.IndexByte(head[:min(len(head), 64)], 0) >= 0 {
 		return fault("this is not CSV text: it is binary, or UTF-16 without a byte-order mark")
@@ -99,7 +100,7 @@ func topLines(text []byte, ended bool) []topLine {
 		if after == len(text) && !ended {
 			break
 		}
-		if line := text[at : at+length]; len(bytes.Trim(line, " \t,;|\"\u00a0\x1a")) > 0 {
+		if line := text[at : at+length]; len(bytes.Trim(line, " \t,;|\"\u00a0\x1a")) > 0 || string(line) == `""` {
 			lines = append(lines, topLine{line, number, at, after})
 		}
 		at = after
@@ -120,43 +121,68 @@ func splitLine(line []byte, separator byte) []string {
 	return cells
 }
 
-// findKnownNames returns the line that names the most roles, or -1.
-func findKnownNames(lines []topLine, separators []byte, wishes []columnWish) (best int, separator byte) {
-	best, bestScore, dataSince := -1, 0, false
+// findTable returns the line on which the table starts, and whether that is a header or a row.
+// The lines above it are a title, so it never looks past a line that holds data.
+func findTable(lines []topLine, separators []byte, wishes []columnWish) (at int, separator byte, named bool) {
+	best, bestScore, width := -1, 1, 0
+	firstRow, rowSeparator := -1, byte(0)
 	for i, line := range lines {
 		lineSeparator := separatorOf(line.text, separators)
 		cells := splitLine(line.text, lineSeparator)
-		if slices.ContainsFunc(cells, looksLikeData) {
-			dataSince = true
-			continue
+		if score := knownNames(cells, wishes); score >= bestScore {
+			best, bestScore, separator, width = i, score, lineSeparator, len(cells)
 		}
-		roles, wished := uint(0), 0
-		for _, cell := range cells {
-			if known := recognise(cell); known.role != noRole {
-				roles |= 1 << known.role
-			} else if slices.ContainsFunc(wishes, func(w columnWish) bool { return sameName(w.name, cell) }) {
-				wished++
-			}
-		}
-		// Of two like lines the lower is the header, unless it repeats it among the rows.
-		score := bits.OnesCount(roles) + wished
-		if score > bestScore || score > 0 && score == bestScore && !dataSince {
-			best, bestScore, separator, dataSince = i, score, lineSeparator, false
+		fitsHeader := width > 1 && len(cells) == width && slices.ContainsFunc(cells, looksLikeData)
+		if fitsHeader || isRow(cells) {
+			firstRow, rowSeparator = i, lineSeparator
+			break
 		}
 	}
-	if best < 0 || separator != noSeparator {
-		return best, separator
+	// A lone name is a header only over lone cells: "Prices" may be a title.
+	if best >= 0 && (width > 1 || best+1 == len(lines) || isLoneCell(lines[best+1].text)) {
+		return best, separator, true
 	}
-	// A lone name is a header only over lone numbers: "Prices" may be a title.
-	for _, line := range lines[:best] {
-		if looksLikeData(string(trim(line.text))) {
-			return -1, 0
+	if firstRow < 0 {
+		firstRow, rowSeparator = 0, separatorOf(lines[0].text, separators)
+	}
+	// The names are unknown, if there are any. Lines of the table's width belong to it, up to one without data.
+	width = len(splitLine(lines[firstRow].text, rowSeparator))
+	for at = firstRow; ; at-- {
+		cells := splitLine(lines[at].text, rowSeparator)
+		if len(cells) != width || at < firstRow && isPaddedTitle(cells) {
+			return at + 1, rowSeparator, false
+		}
+		named = !slices.ContainsFunc(cells, looksLikeData) && slices.ContainsFunc(cells, func(c string) bool { return c != "" })
+		if named || at == 0 {
+			return at, rowSeparator, named
 		}
 	}
-	if best+1 < len(lines) && !isLoneCell(lines[best+1].text) {
-		return -1, 0
+}
+
+// checkNoHeaderBelow refuses data above a header, which would otherwise pass for a file without one.
+func checkNoHeaderBelow(table []topLine, separators []byte, wishes []columnWish, named bool) error {
+	for _, line := range table {
+		if !named && knownNames(splitLine(line.text, separatorOf(line.text, separators)), wishes) > 1 {
+			return &Error{Line: table[0].number, Detail: fmt.Sprintf("data stands above the header on line %d; move it below the header, or delete it", line.number)}
+		}
 	}
-	return best, separator
+	return nil
+}
+
+// knownNames counts the roles and the user's names in a line. A line with data has none.
+func knownNames(cells []string, wishes []columnWish) int {
+	if slices.ContainsFunc(cells, looksLikeData) {
+		return 0
+	}
+	roles, wished := uint(0), 0
+	for _, cell := range cells {
+		if known := recognise(cell).role; known != noRole && known != symbolRole { // titles say "Symbol" too
+			roles |= 1 << known
+		} else if known == noRole && slices.ContainsFunc(wishes, func(w columnWish) bool { return sameName(w.name, cell) }) {
+			wished++
+		}
+	}
+	return bits.OnesCount(roles) + wished
 }
 
 func isLoneCell(line []byte) bool {
@@ -164,32 +190,6 @@ func isLoneCell(line []byte) bool {
 	_, point := plainNumber(nil, cell, '.')
 	_, comma := plainNumber(nil, cell, ',')
 	return point || comma || !bytes.ContainsAny(cell, ",;\t|")
-}
-
-// findFirstRow serves files whose names, if they have any, are unknown. It
-// returns the line above the first row of data if that can be its header, and
-// otherwise the row itself.
-func findFirstRow(lines []topLine, separators []byte) (at int, separator byte, named bool) {
-	for i, line := range lines {
-		separator = separatorOf(line.text, separators)
-		cells := splitLine(line.text, separator)
-		if !mostlyData(cells) {
-			continue
-		}
-		// A line above with as many cells and some data is a first row with a bad cell.
-		for i > 0 {
-			above := splitLine(lines[i-1].text, separator)
-			if len(above) != len(cells) || isPaddedTitle(above) {
-				break
-			}
-			if i--; !slices.ContainsFunc(above, looksLikeData) {
-				return i, separator, true
-			}
-		}
-		return i, separator, false
-	}
-	separator = separatorOf(lines[0].text, separators)
-	return 0, separator, !slices.ContainsFunc(splitLine(lines[0].text, separator), looksLikeData)
 }
 
 // isPaddedTitle recognises a title that a spreadsheet has filled up with empty
@@ -219,34 +219,48 @@ func separatorOf(line []byte, separators []byte) byte {
 	return noSeparator
 }
 
-var dataStart = regexp.MustCompile(`(?i)^([-+\x{2212}]?[.,]?\d|[-+]?(nan|inf|infinity)($|\())`)
+// dataStart matches the start of a number in any spelling, and what programs write for a missing one.
+var dataStart = regexp.MustCompile(`(?i)^[^\pL\d#]*\d|^[-+]?(nan|inf|infinity)($|\()|^(#?n/?a|null|none|#[\w/]+[!?])$`)
 
-func looksLikeData(cell string) bool {
-	if dataStart.MatchString(cell) {
-		return true
-	}
+func looksLikeData(cell string) bool { return dataStart.MatchString(cell) || isDate(cell) }
+
+func isDate(cell string) bool {
 	_, problem := new(dateParser).parse([]byte(cell), 0)
 	return problem == ""
 }
 
-func mostlyData(cells []string) bool {
-	data, others := 0, 0
+// isRow reports whether a line is data rather than a title. A title may have one
+// date or whole number among its words, as in "Exported,2024-01-05".
+func isRow(cells []string) bool {
+	values, words := 0, 0
 	for _, cell := range cells {
-		if looksLikeData(cell) {
-			data++
-		} else if cell != "" {
-			others++
+		_, point := plainNumber(nil, []byte(cell), '.')
+		_, comma := plainNumber(nil, []byte(cell), ',')
+		switch {
+		case (point || comma) && strings.ContainsAny(cell, ".,"):
+			return true
+		case isDate(cell) || dataStart.MatchString(cell) && !titleWord.MatchString(cell):
+			values++
+		case cell != "":
+			words++
 		}
 	}
-	return data > others || data > 2
+	return values > 1 || values == 1 && words == 0
 }
+
+// titleWord tells "2024 prices" from a number or a date with a fault in it.
+var titleWord = regexp.MustCompile(` \pL{4}`)
 
 var histDataTime = regexp.MustCompile(`^\d{8} \d{9}$`)
 
 // isHistData recognises the one vendor's layout that has no header by its
 // time, which nobody else spells that way.
 func (h *header) isHistData() bool {
-	return len(h.firstRow) >= 4 && histDataTime.MatchString(h.firstRow[0]) && strings.Join(h.firstRow[4:], "") == ""
+	if h.named {
+		return false
+	}
+	row := h.firstRows[0]
+	return len(row) >= 4 && histDataTime.MatchString(row[0]) && strings.Join(row[4:], "") == ""
 }
 
 // isMetaTrader recognises the terminal's export, where an empty cell means "unchanged".
@@ -256,6 +270,22 @@ func (h *header) isMetaTrader() bool {
 	}
 	bracketed := slices.ContainsFunc(h.names, func(n string) bool { return strings.EqualFold(n, "<bid>") })
 	return has("date") && has("time") && has("bid") && has("ask") && (bracketed || has("flags"))
+}
+
+// describe shows what the columns are: by their names, or else by the first rows.
+func (h *header) describe() string {
+	if h.named {
+		return "the header has " + safetext.Clip(strings.Join(h.names, ", "), 200)
+	}
+	var rows []string
+	for _, row := range h.firstRows {
+		var cells []string
+		for i, cell := range row {
+			cells = append(cells, fmt.Sprintf("%d=%s", i+1, show(cell)))
+		}
+		rows = append(rows, safetext.Clip(strings.Join(cells, " "), 400))
+	}
+	return "the file has no header, and begins with the row " + strings.Join(rows, ", then ")
 }
 
 // repeats reports whether a row is the header again, as in files that were joined.

@@ -17,10 +17,11 @@ const (
 	priceRole
 	sizeRole
 	valueRole
+	symbolRole
 	roleCount
 )
 
-var roleNames = [roleCount]string{"", "time", "date", "bid", "ask", "price", "size", "value"}
+var roleNames = [roleCount]string{"", "time", "date", "bid", "ask", "price", "size", "value", "symbol"}
 
 // Where several columns could have a role, the highest rank has it.
 const (
@@ -54,6 +55,7 @@ var meanings = func() map[string]meaning {
 	add(sizeRole, plainName, "size sizes qty quantity tradesize lastsize")
 	add(sizeRole, looseName, "amount volume vol")
 	add(valueRole, plainName, "value values")
+	add(symbolRole, plainName, "symbol sym ticker instrument instrumentid pair currencypair ccypair contract security ric isin")
 	for _, stem := range strings.Fields("time timestamp ts t epoch unix unixtime") {
 		for word, u := range unitWords {
 			all[stem+word] = meaning{timeRole, nameWithUnit, u}
@@ -86,6 +88,11 @@ func recognise(name string) meaning {
 	}
 	if known, ok := meanings[fold(name)]; ok {
 		return known
+	}
+	if zone := zoneInName(name); zone != "" {
+		if rest := recognise(strings.Replace(name, zone, "", 1)); rest.role == timeRole || rest.role == dateRole {
+			return rest
+		}
 	}
 	if open := strings.IndexAny(name, "([（"); open > 0 {
 		return meanings[fold(name[:open])]

@@ -17,7 +17,8 @@ type plan struct {
 }
 
 // plans returns each way in which the columns can fill a format.
-func (l layout) plans(f *codec.Format) ([]plan, error) {
+func (r *Reader) plans(f *codec.Format) ([]plan, error) {
+	l := r.layout
 	base := plan{time: -1, date: -1, whole: f.Kind == codec.Ints}
 	needsTime := f.Kind == codec.Points || f.Kind == codec.Quotes || f.Kind == codec.Ints && f.Column != codec.ColumnSize
 	only := l.onlyColumn()
@@ -30,20 +31,20 @@ func (l layout) plans(f *codec.Format) ([]plan, error) {
 			base.time = only
 		}
 		if base.time < 0 {
-			return nil, l.lacks(f, timeRole)
+			return nil, r.lacks(f, timeRole)
 		}
 	}
 
 	candidates := []role{valueRole, bidRole, askRole, priceRole}
 	switch {
 	case f.Kind == codec.Quotes:
-		for _, r := range []role{bidRole, askRole} {
-			i, err := l.withRole(r)
+		for _, side := range []role{bidRole, askRole} {
+			i, err := l.withRole(side)
 			if err != nil {
 				return nil, err
 			}
 			if i < 0 {
-				return nil, l.lacks(f, r)
+				return nil, r.lacks(f, side)
 			}
 			base.numbers = append(base.numbers, i)
 		}
@@ -66,7 +67,7 @@ func (l layout) plans(f *codec.Format) ([]plan, error) {
 		}
 	}
 	if found == nil {
-		return nil, l.lacks(f, candidates[len(candidates)-1])
+		return nil, r.lacks(f, candidates[len(candidates)-1])
 	}
 	plans := make([]plan, len(found))
 	for i, number := range found {
@@ -118,15 +119,15 @@ func (l layout) onlyColumn() int {
 	return -1
 }
 
-func (l layout) lacks(f *codec.Format, r role) error {
-	article := "a"
-	if r == askRole {
+func (r *Reader) lacks(f *codec.Format, needed role) error {
+	name, article := roleNames[needed], "a"
+	if needed == askRole {
 		article = "an"
 	}
-	if l.selected() {
-		return misfit("%s needs %s %s column, and --columns keeps none", f.Name, article, roleNames[r])
+	if r.layout.selected() && r.symbol == "" {
+		return misfit("%s needs %s %s column, and --columns keeps none", f.Name, article, name)
 	}
-	return misfit("%s needs %s %s column, and %s; name one with --columns %s=NAME", f.Name, article, roleNames[r], l.describe(), roleNames[r])
+	return misfit("%s needs %s %s column; name one with --columns %s=NAME, or by its number; %s", f.Name, article, name, name, r.describe())
 }
 
 func (r *Reader) choiceNeeded(f *codec.Format, plans []plan) error {

@@ -23,23 +23,26 @@ type Reader struct {
 	format   *codec.Format
 	unpacked io.Closer
 	scanner  scanner
-	header   *header
-	layout   layout
-	plan     plan
-	unused   []int // columns whose content would be lost
-	times    timeReader
+	*header
+	symbols       symbolFilter
+	tradeColumns  []int // MetaTrader's last price and volume, if only its trades are read
+	skippedQuotes bool
+	marksSearched bool // the whole file has been searched for decimal marks
+	layout        layout
+	plan          plan
+	unused        []int // columns whose content would be lost
+	times         timeReader
 
 	rows     int64
 	previous [2]struct { // of each number of the plan
 		bits  uint64
 		known bool
 	}
-	scratch   []byte
-	lost      Loss
-	refusals  []error
-	notes     []string
-	notedZone bool
-	sawUnits  bool
+	scratch  []byte
+	lost     Loss
+	refusals []error
+	notes    []string
+	sawUnits bool
 }
 
 // NewReader reads the header of src. The format may have any kind but text.
@@ -48,7 +51,7 @@ func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	plans, err := r.layout.plans(f)
+	plans, err := r.plans(f)
 	if err == nil && len(plans) > 1 {
 		err = r.choiceNeeded(f, plans)
 	}
@@ -74,6 +77,9 @@ func open(src io.Reader, o Options) (*Reader, error) {
 	if r.header, err = readHeader(&r.scanner, s.columns); err == nil {
 		r.layout, err = newLayout(r.header, s.columns)
 	}
+	if err == nil {
+		err = r.findSymbols()
+	}
 	if err != nil {
 		r.Close()
 		return nil, err
@@ -84,7 +90,7 @@ func open(src io.Reader, o Options) (*Reader, error) {
 	if r.header.isHistData() && r.layout[0].name != "" {
 		r.note("the file has no header and is read in HistData's layout: time, bid, ask, volume")
 	}
-	if r.header.isMetaTrader() && r.empty == emptyIsFault {
+	if r.isMetaTrader() && r.empty == emptyIsFault {
 		r.empty = emptyIsUnchanged
 		r.note("an empty cell repeats the value above it, as MetaTrader means it")
 	}
@@ -93,6 +99,17 @@ func open(src io.Reader, o Options) (*Reader, error) {
 
 func (r *Reader) follow(f *codec.Format, p plan) {
 	r.format, r.plan, r.times.to = f, p, unitOf(f)
+	for i, c := range r.layout {
+		if !c.leftOut && i != p.time && i != p.date && !slices.Contains(p.numbers, i) {
+			r.unused = append(r.unused, i)
+		}
+		if r.empty == emptyIsUnchanged && (sameName(c.name, "last") || sameName(c.name, "volume")) {
+			r.tradeColumns = append(r.tradeColumns, i)
+		}
+	}
+	if !slices.ContainsFunc(p.numbers, func(i int) bool { return slices.Contains(r.tradeColumns, i) }) {
+		r.tradeColumns = nil
+	}
 }
 
 // Close frees the reader's resources. It does not close the source.
@@ -107,12 +124,17 @@ func (r *Reader) Read(dst []byte, limit int) ([]byte, error) {
 	var err error
 	for ; limit > 0 && err == nil; limit-- {
 		if err = r.scanner.next(); err != nil {
+			if err == io.EOF {
+				err = r.atEnd()
+			}
 			break
 		}
 		before := len(dst)
 		if dst, err = r.appendRow(dst); err != nil {
 			if dst = dst[:before]; r.header.repeats(r.scanner.cells) {
 				err = nil
+			} else if knownNames(r.rowText(), nil) > 1 {
+				err = &Error{Line: r.scanner.line, Detail: "a second header differs from the first; read the joined files one at a time"}
 			}
 		}
 	}
@@ -186,17 +208,58 @@ func (r *Reader) cellMisfit(column int, format string, args ...any) *Error {
 	return err
 }
 
-func (r *Reader) appendRow(dst []byte) ([]byte, error) {
+func (r *Reader) rowText() (cells []string) {
+	for _, cell := range r.scanner.cells {
+		cells = append(cells, string(cell))
+	}
+	return cells
+}
+
+// wantsRow reports whether the current row is part of the series.
+func (r *Reader) wantsRow() (bool, error) {
+	// A row without even a time is a spreadsheet's empty row. Where rows have no time, it has empty cells.
+	if !slices.ContainsFunc(r.scanner.cells, filled) && len(r.layout) > 1 && slices.ContainsFunc(r.layout, column.isTime) {
+		return false, nil
+	}
+	if r.scanner.afterBlank && len(r.layout) == 1 && r.empty != emptyIsFault {
+		return false, &Error{Line: r.scanner.line - 1, Detail: `a blank line may be an empty cell or no row at all; write "" for an empty cell, or leave out --empty to pass over blank lines`}
+	}
 	if len(r.scanner.cells) != len(r.layout) {
 		if err := r.fitWidth(); err != nil {
-			return dst, err
+			return false, err
 		}
 	}
-	if r.rows == 0 {
-		if r.header.repeats(r.scanner.cells) || r.takeUnitsRow() {
-			return dst, nil
+	if r.rows == 0 && (r.header.repeats(r.scanner.cells) || r.takeUnitsRow()) {
+		return false, nil
+	}
+	if wanted, err := r.wantsSymbol(); !wanted {
+		return false, err
+	}
+	isFilled := func(column int) bool { return filled(r.scanner.cells[column]) }
+	if slices.ContainsFunc(r.unused, isFilled) && !r.header.repeats(r.scanner.cells) {
+		r.loseColumns()
+	}
+	if r.tradeColumns != nil && !slices.ContainsFunc(r.tradeColumns, isFilled) {
+		if !r.skippedQuotes {
+			r.note("only trades are read: rows with neither a last price nor a volume are quotes")
 		}
-		if err := r.start(); err != nil {
+		r.skippedQuotes = true
+		return false, nil
+	}
+	return true, nil
+}
+
+func (c column) isTime() bool {
+	named := recognise(c.name).role
+	return c.role == timeRole || c.role == dateRole || named == timeRole || named == dateRole
+}
+
+func (r *Reader) appendRow(dst []byte) ([]byte, error) {
+	if wanted, err := r.wantsRow(); !wanted {
+		return dst, err
+	}
+	if r.rows == 0 && r.plan.time >= 0 {
+		if err := r.startTimes(); err != nil {
 			return dst, err
 		}
 	}
@@ -215,12 +278,6 @@ func (r *Reader) appendRow(dst []byte) ([]byte, error) {
 		r.previous[i].bits, r.previous[i].known = bits, true
 		dst = binary.LittleEndian.AppendUint64(dst, bits)
 	}
-	for _, column := range r.unused {
-		if filled(r.scanner.cells[column]) {
-			r.loseColumns()
-			break
-		}
-	}
 	r.rows++
 	return dst, nil
 }
@@ -228,11 +285,12 @@ func (r *Reader) appendRow(dst []byte) ([]byte, error) {
 // takeUnitsRow passes over one row of units, such as "ms,USD,USD", below the header.
 func (r *Reader) takeUnitsRow() bool {
 	time, _, _ := r.layout.timeColumns()
-	if r.sawUnits || !r.header.named || time < 0 || len(r.layout) < 2 || slices.ContainsFunc(r.scanner.cells, func(cell []byte) bool {
-		return bytes.ContainsAny(cell, "0123456789#") || looksLikeData(string(cell)) || sameName(string(cell), "n/a")
+	if r.sawUnits || r.symbols.first != nil || r.symbols.others != nil || r.skippedQuotes || !r.header.named || time < 0 || len(r.layout) < 2 || slices.ContainsFunc(r.scanner.cells, func(cell []byte) bool {
+		return bytes.ContainsAny(cell, "0123456789#") || looksLikeData(string(cell))
 	}) {
 		return false
 	}
+	r.layout[time].unitsCell = string(trimBrackets(r.scanner.cells[time]))
 	if r.sawUnits = true; r.layout[time].unit == 0 {
 		r.layout[time].unit = unitWords[fold(string(r.scanner.cells[time]))]
 	}
@@ -240,20 +298,7 @@ func (r *Reader) takeUnitsRow() bool {
 	return true
 }
 
-// start prepares for the rows, given the first.
-func (r *Reader) start() error {
-	if r.plan.time >= 0 {
-		if err := r.startTimes(); err != nil {
-			return err
-		}
-	}
-	for i, c := range r.layout {
-		if !c.leftOut && i != r.plan.time && i != r.plan.date && !slices.Contains(r.plan.numbers, i) {
-			r.unused = append(r.unused, i)
-		}
-	}
-	return nil
-}
+func trimBrackets(cell []byte) []byte { return bytes.Trim(cell, "()[]") }
 
 // fitWidth accepts a row that differs from the header only by a separator at its end.
 func (r *Reader) fitWidth() error {

@@ -153,17 +153,17 @@ func TestSavedInOtherWays(t *testing.T) {
 func TestColumns(t *testing.T) {
 	const row = "1700000000,1,2\n"
 	const want, swapped = "1700000000000 1 2", "1700000000000 2 1"
-	const histData = "19700101 000001000,1,2,0\n"
+	const histData = "19691231 190001000,1,2,0\n"
 	columns := func(flag string) Options { return Options{Columns: flag} }
 	check(t, "any-quotes", []example{
 		{"ask first", "time,ask,bid\n" + row, Options{}, swapped},
 		{"a list of names selects", "time,ask,bid\n" + row, columns("time,bid,ask"), swapped},
 		{"pairs overrule names", "time,ask,bid\n" + row, columns("bid=2,ask=bid"), want},
 		{"a list does not", "when,ask,bid\n" + row, columns("time,bid,ask"), "!column 2 (ask) the bid"},
-		{"no header", row, Options{}, "!no header...--columns"},
+		{"no header", row, Options{}, `!no header...--columns a role...1="1700000000" 2="1" 3="2"`},
 		{"roles in order", row, columns("time,ask,bid"), swapped},
 		{"padded title, no header", "Report,,\n,,\n" + row, columns("time,ask,bid"), swapped},
-		{"padded title over HistData", "Report,,,\n19700101 000001000,1,2,0\n", Options{Allow: LoseColumns}, "1000 1 2"},
+		{"padded title over HistData", "Report,,,\n19691231 190001000,1,2,0\n", Options{Allow: LoseColumns}, "1000 1 2"},
 		{"first row of a time alone", "1700000000,,\n" + row, columns("time,bid,ask"), "!line 1, column 2"},
 		{"bad first row", "1700000000,x,y\n" + row, columns("time,bid,ask"), "!line 1, column 2"},
 		{"unknown names", "Title\nZeit,Geld,Brief\n" + row, Options{}, "!needs a time column...Zeit, Geld, Brief"},

@@ -3,7 +3,6 @@ package csvimport
 import (
 	"bytes"
 	"io"
-	"slices"
 )
 
 const (
@@ -24,8 +23,9 @@ type scanner struct {
 	linesDone int
 	spools    []*spool
 
-	line  int      // where the current row starts
-	cells [][]byte // the current row, trimmed and without quotes; valid until next
+	afterBlank bool     // a blank line stands above the current row
+	line       int      // where the current row starts
+	cells      [][]byte // the current row, trimmed and without quotes; valid until next
 }
 
 // fill reads until the buffer is full or the text ends.
@@ -48,12 +48,14 @@ func (s *scanner) fill() error {
 	return nil
 }
 
-// next moves to the next row that is not empty. It returns io.EOF after the last.
+// next moves to the next row, passing over blank lines. It returns io.EOF after the last.
 func (s *scanner) next() error {
+	s.afterBlank = false
 	for {
 		if len(s.rest) == 0 && s.ended {
 			return io.EOF
 		}
+		before := s.rest
 		whole, err := s.split()
 		if err == nil && !whole {
 			err = s.fill()
@@ -61,9 +63,10 @@ func (s *scanner) next() error {
 		if err != nil {
 			return err
 		}
-		if whole && slices.ContainsFunc(s.cells, filled) {
+		if whole && (len(s.cells) > 1 || len(trim(bytes.TrimRight(before[:len(before)-len(s.rest)], "\r\n"))) > 0) {
 			return nil
 		}
+		s.afterBlank = s.afterBlank || whole
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tickproof/tickproof/internal/safetext"
 )
@@ -26,6 +27,10 @@ type Options struct {
 	TimeFormat string
 	// TimeUnit is s, ms, us or ns, for times that are numbers.
 	TimeUnit string
+	// Zone is an offset or an IANA name, for dates that carry no zone.
+	Zone string
+	// OnlySymbol picks the rows of one instrument.
+	OnlySymbol string
 	// Decimal is point or comma.
 	Decimal string
 	// Empty is previous or nan: what an empty cell stands for.
@@ -104,6 +109,8 @@ type settings struct {
 	mark    rune // 0 if not given
 	empty   emptyRule
 	allow   Loss
+	zone    *time.Location // nil until it is known
+	symbol  string
 }
 
 type emptyRule int
@@ -122,7 +129,10 @@ func (o Options) Check() error {
 }
 
 func (o Options) parse() (s settings, err error) {
-	s.allow = o.Allow
+	s.allow, s.symbol = o.Allow, o.OnlySymbol
+	if s.zone = parseZone(o.Zone); s.zone == nil && o.Zone != "" {
+		return s, fault("--zone %s is not UTC, an offset such as +02:00, or an IANA name such as America/New_York", show(o.Zone))
+	}
 	if s.columns, err = parseColumns(o.Columns); err != nil {
 		return s, err
 	}

@@ -2,7 +2,9 @@ package csvimport
 
 import (
 	"bytes"
+	"cmp"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -12,7 +14,8 @@ type timeStyle int
 const (
 	countStyle timeStyle = iota // a number of units since 1970
 	dateStyle
-	excelStyle // days since 1899
+	sinceMidnightStyle // a number of units since the midnight of the date column
+	excelStyle         // days since 1899
 )
 
 // timeReader is the state of a Reader's time column.
@@ -32,7 +35,7 @@ func (r *Reader) timeCell(cells [][]byte) []byte {
 	if max(r.plan.time, r.plan.date) >= len(cells) {
 		return nil
 	}
-	if r.plan.date < 0 {
+	if r.plan.date < 0 || r.times.style == sinceMidnightStyle {
 		return cells[r.plan.time]
 	}
 	if len(cells[r.plan.time]) == 0 {
@@ -58,16 +61,24 @@ func (r *Reader) startTimes() error {
 	}
 	count, digitsOnly := quickInt(first)
 	_, problem := new(dateParser).parse(first, r.order)
-	if r.plan.date >= 0 && (problem == "" && len(first) > 9 || digitsOnly && (len(first) > 9 || stated != 0)) {
-		r.plan.date = -1 // the time needs no date beside it
-	}
 	_, point := plainNumber(nil, first, '.')
 	_, comma := plainNumber(nil, first, ',')
+	if r.plan.date >= 0 && !r.excel {
+		if problem == "" && len(first) > 9 && (!digitsOnly || len(first) >= 14 && stated == 0) {
+			r.plan.date = -1 // the time has a date of its own
+		} else if point || comma {
+			if err := r.placeCount(first, stated); err != nil {
+				return err
+			}
+		}
+	}
 	packedDate := digitsOnly && problem == "" && stated == 0 &&
 		(r.order != 0 || t.to != 0 && len(first) >= 14 && unitOfSize(count) == 0)
 	switch {
 	case r.excel:
 		t.style, t.from = excelStyle, millisecond
+	case t.style == sinceMidnightStyle:
+		t.from = stated
 	case r.plan.date >= 0 || packedDate || !point && !comma:
 		t.style, t.from = dateStyle, second
 	case stated != 0:
@@ -81,20 +92,62 @@ func (r *Reader) startTimes() error {
 			return err
 		}
 		if t.to == 0 && !bytes.ContainsAny(first, ".,") {
-			return nil
+			return r.checkCountsHaveNoZone()
 		}
 		if t.from, t.inferred = unitOfSize(size.whole), true; t.from == 0 {
 			return r.cellFault(r.plan.time, "the unit of the time %s is unknown, as it lies in the years 1980 to 2099 in none; give --time-unit s, ms, us or ns, or --time-format excel for a spreadsheet's day numbers, or --time-format ymd for 20240131", show(first))
 		}
 		r.note("times are read as %v since 1970, the one unit that puts them in our age; --time-unit overrides that", t.from)
 	}
+	if t.style == countStyle {
+		if err := r.checkCountsHaveNoZone(); err != nil {
+			return err
+		}
+	}
 	if t.to != 0 {
 		return nil
 	}
-	if t.to = t.from; t.style == dateStyle || t.style == countStyle && !digitsOnly {
+	if t.to = t.from; t.style == dateStyle || t.style != excelStyle && !digitsOnly {
 		return r.findFinestUnit()
 	}
 	return nil
+}
+
+// placeCount decides what a number beside a date counts from: 1970, or that date's midnight.
+// A short number without a unit is left to be read as a clock, such as 093000.
+func (r *Reader) placeCount(first []byte, stated unit) error {
+	count, err := r.count(first)
+	if err != nil || stated == 0 && count.whole < 1e9 && unitOfSize(count.whole) == 0 {
+		return err
+	}
+	seconds, _, _ := convert(count, cmp.Or(stated, unitOfSize(count.whole), second), second)
+	date, problem := new(dateParser).parse(r.scanner.cells[r.plan.date], r.order)
+	// A trading day may begin some days before its date.
+	nearDate := slices.ContainsFunc(date.days[:], func(days int64) bool { return max(days-seconds/secondsPerDay, seconds/secondsPerDay-days) <= 7 })
+	switch {
+	case stated != 0 && seconds >= 0 && seconds < secondsPerDay:
+		r.times.style = sinceMidnightStyle
+		r.note("times are read as %v since the midnight of their date", stated)
+	case unitOfSize(seconds) == second && (nearDate || problem != "" || stated != 0):
+		r.plan.date = -1
+	default:
+		return r.cellFault(r.plan.time, "%s is not a time on the date %s; for a count since midnight or since 1970, give its --time-unit", show(first), show(r.scanner.cells[r.plan.date]))
+	}
+	return nil
+}
+
+// sinceMidnight reads a date and the count beside it, in seconds.
+func (r *Reader) sinceMidnight() (fixed, error) {
+	cell := r.scanner.cells[r.plan.time]
+	count, err := r.count(cell)
+	if err != nil {
+		return count, err
+	}
+	nanos, exact, fits := convert(count, r.times.from, nanosecond)
+	if !fits || nanos < 0 || nanos >= secondsPerDay*1e9 {
+		return count, r.cellFault(r.plan.time, "%s is not a number of %v since midnight; check --time-unit", show(cell), r.times.from)
+	}
+	return r.date(r.scanner.cells[r.plan.date], fixed{nanos / 1e9, nanos % 1e9, !exact})
 }
 
 // checkHeadersUnit holds the header's unit against the size of the first time.
@@ -140,11 +193,15 @@ func (r *Reader) readTime() (int64, error) {
 	t, cell := &r.times, r.timeCell(r.scanner.cells)
 	var value fixed
 	var err error
+	from := t.from
 	switch {
 	case len(cell) == 0:
 		return 0, r.cellFault(r.plan.time, "the time is empty")
 	case t.style == dateStyle:
-		value, err = r.date(cell)
+		value, err = r.date(cell, fixed{})
+	case t.style == sinceMidnightStyle:
+		value, err = r.sinceMidnight()
+		from = second
 	case t.style == excelStyle:
 		value, err = r.excelTime()
 	default:
@@ -157,8 +214,8 @@ func (r *Reader) readTime() (int64, error) {
 		return 0, err
 	}
 	count, exact, fits := value.whole, value.billionths == 0 && !value.inexact, true
-	if t.from != t.to {
-		count, exact, fits = convert(value, t.from, t.to)
+	if from != t.to {
+		count, exact, fits = convert(value, from, t.to)
 	}
 	if !fits {
 		return 0, r.cellMisfit(r.plan.time, "%s does not fit 64 bits in %v", show(cell), t.to)
@@ -216,21 +273,34 @@ func (r *Reader) excelTime() (fixed, error) {
 		if err != nil {
 			return fixed{}, err
 		}
-		days += parseFloat(plain)
+		if part := parseFloat(plain); part < 1 {
+			days += part
+		} else {
+			days = part // a whole time needs no date beside it
+		}
 	}
 	// Before March 1900 spreadsheets count a day that never was.
 	if !(days >= 61 && days < 2958466) {
 		return fixed{}, r.cellFault(r.plan.time, "%s is no spreadsheet's day number", show(r.scanner.cells[r.plan.time]))
 	}
-	return fixed{whole: int64(math.Round((days - daysTo1970) * 86400e3))}, nil
+	millis := int64(math.Round((days - daysTo1970) * 86400e3))
+	local, _, _ := convert(fixed{whole: millis}, millisecond, second)
+	utc, err := r.toUTC(local, r.scanner.cells[r.plan.time])
+	return fixed{whole: millis + (utc-local)*1000}, err
 }
 
-// date reads a time that is spelled as a date, in seconds.
-func (r *Reader) date(cell []byte) (fixed, error) {
+// date reads a time that is spelled as a date, in seconds. The clock is the time of day, if another cell gave that.
+func (r *Reader) date(cell []byte, clock fixed) (fixed, error) {
 	t := &r.times
 	s, problem := t.dates.parse(cell, r.order)
 	if problem != "" {
 		return fixed{}, r.cellFault(r.plan.time, "%s %s", show(cell), problem)
+	}
+	if t.style == sinceMidnightStyle {
+		if s.clock != (fixed{}) || s.zoned {
+			return fixed{}, r.cellFault(r.plan.date, "%s is more than a date, and the time counts from midnight", show(cell))
+		}
+		s.clock = clock
 	}
 	possible := anyOrder
 	if !s.fixed {
@@ -239,13 +309,13 @@ func (r *Reader) date(cell []byte) (fixed, error) {
 		}
 		possible = t.possible
 	}
-	if !s.zoned && !r.notedZone {
-		r.notedZone = true
-		r.note("times without a zone are read as UTC")
-	}
 	days, _ := s.under(possible)
-	s.clock.whole += days * 86400
-	return s.clock, nil
+	s.clock.whole += days * secondsPerDay
+	var err error
+	if !s.zoned {
+		s.clock.whole, err = r.toUTC(s.clock.whole, cell)
+	}
+	return s.clock, err
 }
 
 // settleOrder narrows the file's order of day and month until d is one date.
@@ -267,10 +337,9 @@ func (r *Reader) settleOrder(cell []byte, d *day) error {
 		r.note("dates with dots are read day first; --time-format overrides that")
 		return nil
 	}
-	t.joined = nil // cell may be its memory, which reading ahead must not reuse
 	var dates dateParser
 	err := r.scanner.lookAhead(func(cells [][]byte) bool {
-		if s, problem := dates.parse(r.timeCell(cells), r.order); problem == "" && !s.fixed && t.possible&s.valid != 0 {
+		if s, problem := dates.parse(cells[min(column, len(cells)-1)], r.order); problem == "" && !s.fixed && t.possible&s.valid != 0 {
 			t.possible &= s.valid
 		}
 		return t.possible&(t.possible-1) == 0

@@ -14,24 +14,33 @@ import (
 // maxZstdWindow is what the zstd tool itself accepts without being asked.
 const maxZstdWindow = 128 << 20
 
-// Packing names the compression that a file's first four bytes show: "gzip",
-// "zstd" or "".
+// packings are the first bytes of compressed files. Only gzip and zstd can be unpacked.
+var packings = map[string]string{
+	"\x1f\x8b\x08": "gzip", "\x28\xb5\x2f\xfd": "zstd", "\xfd7zXZ\x00": "xz", "\x04\x22\x4d\x18": "lz4",
+	"7z\xbc\xaf\x27\x1c": "7z", "Rar!\x1a\x07": "rar", "\xff\x06\x00\x00sNaPpY": "snappy",
+}
+
+// Packing names the compression that a file's first ten bytes show, or returns "".
 func Packing(head []byte) string {
+	for magic, name := range packings {
+		if bytes.HasPrefix(head, []byte(magic)) {
+			return name
+		}
+	}
 	switch {
-	case bytes.HasPrefix(head, []byte("\x1f\x8b\x08")):
-		return "gzip"
-	case bytes.HasPrefix(head, []byte("\x28\xb5\x2f\xfd")),
-		len(head) >= 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18": // a skippable frame
+	case len(head) >= 4 && head[0]&0xf0 == 0x50 && string(head[1:4]) == "\x2a\x4d\x18": // a skippable frame
 		return "zstd"
+	case len(head) >= 10 && string(head[:3]) == "BZh" && string(head[4:10]) == "1AY&SY":
+		return "bzip2"
 	}
 	return ""
 }
 
-// Unpack removes gzip or zstd compression, if src has any. Closing the result
-// does not close src.
+// Unpack removes gzip or zstd compression, if src has any, and refuses any other.
+// Closing the result does not close src.
 func Unpack(src io.Reader) (io.ReadCloser, error) {
 	buffered := bufio.NewReaderSize(src, 64<<10)
-	head, err := buffered.Peek(4)
+	head, err := buffered.Peek(10)
 	if err != nil && err != io.EOF {
 		return nil, err
 	}
@@ -44,8 +53,10 @@ func Unpack(src io.Reader) (io.ReadCloser, error) {
 		if decoder, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow)); err == nil {
 			unpacked.ReadCloser = decoder.IOReadCloser()
 		}
-	default:
+	case "":
 		return io.NopCloser(buffered), nil
+	default:
+		return nil, fault("the file is compressed with %s, and only gzip and zstd are read; unpack it first", unpacked.packing)
 	}
 	if err != nil {
 		return nil, unpacked.explain(err)

@@ -53,7 +53,7 @@ func recordedLayout(t *testing.T, name string) recorded {
 	case vendor == "dukascopy":
 		return recorded{',', false, dated("02.01.2006 15:04:05 -0700", func(row []string) string { return strings.Replace(row[0], "GMT", "", 1) }), askFirst}
 	case vendor == "histdata":
-		return recorded{',', true, dated("20060102 150405", func(row []string) string { return row[0][:15] + "." + row[0][15:] }), bidFirst}
+		return recorded{',', true, dated("20060102 150405 -07", func(row []string) string { return row[0][:15] + "." + row[0][15:] + " -05" }), bidFirst}
 	case vendor == "mt5":
 		return recorded{'\t', false, dated("2006.01.02 15:04:05", func(row []string) string { return row[0] + " " + row[1] }), map[string]int{"bid": 2, "ask": 3}}
 	case vendor == "tardis":
