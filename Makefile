@@ -5,7 +5,7 @@ FUZZTIME ?= 1m
 CROSS_PACKAGES ?= ./codec/... ./vectors ./internal/tkzmodel ./internal/words
 CROSS_FLAGS ?=
 
-.PHONY: test run build prometheus python bench fuzz mutants cross lint corpus
+.PHONY: test run build prometheus python bench fuzz mutants cross lint corpus spec
 
 test:
 	go test ./...
@@ -57,3 +57,7 @@ lint:
 # Rewrites the corpus after a change to internal/cases. Read the diff: ids are permanent.
 corpus:
 	go test ./internal/cases -update
+
+# Rewrites the documents in spec/ from spec/outlines and spec/parts.
+spec:
+	go test ./spec -run Outlines -update

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +14,7 @@ import (
 	"github.com/tickproof/tickproof/spec"
 )
 
-var rewrite = flag.Bool("rewrite-examples", false, "write the column formats' worked examples into their documents")
+var update = flag.Bool("update", false, "rewrite the documents that have an outline")
 
 type example struct {
 	params codec.Params
@@ -67,50 +66,30 @@ func (e example) trace(t *testing.T, f *codec.Format) string {
 	return out.String()
 }
 
-var traceBlock = regexp.MustCompile("(?s)```text\n.*?```")
-
-func TestWorkedExamplesAreThePlainReadersTraces(t *testing.T) {
+func TestDocumentsAreAssembledFromTheirOutlines(t *testing.T) {
 	for name, examples := range columnExamples {
 		f, err := codec.Lookup(name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		document, _ := spec.Find(name)
-		if traces := len(traceBlock.FindAllString(document.Text, -1)); traces != len(examples) {
-			t.Fatalf("%s has %d traces, want %d", name, traces, len(examples))
+		var traces []string
+		for _, e := range examples {
+			traces = append(traces, e.trace(t, f))
 		}
-		want := traceBlock.ReplaceAllStringFunc(document.Text, func(got string) string {
-			want := "```text\n" + examples[0].trace(t, f) + "```"
-			if examples = examples[1:]; got != want && !*rewrite {
-				t.Errorf("%s shows\n%s\nand the plain reader gives\n%s", name, got, want)
-			}
-			return want
-		})
-		if *rewrite {
-			if err := os.WriteFile(name+".md", []byte(want), 0o644); err != nil {
+		outline, err := os.ReadFile("outlines/" + name + ".tmpl")
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := spec.Assemble(name, string(outline), traces)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if *update {
+			if err := os.WriteFile(name+".md", []byte(want.Text), 0o644); err != nil {
 				t.Fatal(err)
 			}
+		} else if got, _ := spec.Find(name); got.Text != want.Text {
+			t.Errorf("%s.md is out of date: make your edits in spec/outlines or spec/parts, and run `make spec`", name)
 		}
-	}
-}
-
-// A column document repeats what it shares with others, under the same heading.
-func TestSharedSectionsAreIdentical(t *testing.T) {
-	type section struct{ document, text string }
-	first, shared := map[string]section{}, 0
-	for name := range columnExamples {
-		document, _ := spec.Find(name)
-		for _, text := range strings.Split(document.Text, "\n## ")[1:] {
-			heading, _, _ := strings.Cut(text, "\n")
-			other, seen := first[heading]
-			if !seen || heading == "Worked example" {
-				first[heading] = section{name, text}
-			} else if shared++; other.text != text {
-				t.Errorf("%q differs between %s and %s", heading, other.document, name)
-			}
-		}
-	}
-	if shared == 0 {
-		t.Error("no section is shared")
 	}
 }

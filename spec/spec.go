@@ -4,7 +4,8 @@
 //
 //   - **RULE-ID** (level): One sentence with MUST, SHOULD or MAY.
 //
-// Documents that share a rule give it the same level and sentence.
+// Sections and rules that several formats share are written once, in the folder
+// parts. `make spec` assembles those formats' documents from the folder outlines.
 package spec
 
 import (
@@ -15,7 +16,7 @@ import (
 	"sync"
 )
 
-//go:embed *.md
+//go:embed *.md parts
 var files embed.FS
 
 // Level is a level of conformance.
@@ -50,17 +51,22 @@ type Document struct {
 
 var rulePattern = regexp.MustCompile(`(?m)^- \*\*([A-Z0-9]+(?:-[A-Z0-9]+)+)\*\* \((\w+)\): (.+(?:\n  +\S.*)*)`)
 
+// Parse finds the rules in a document's Markdown text.
+func Parse(name, text string) Document {
+	document := Document{Name: name, Text: text}
+	for _, m := range rulePattern.FindAllStringSubmatch(text, -1) {
+		document.Rules = append(document.Rules, Rule{m[1], Level(m[2]), strings.Join(strings.Fields(m[3]), " ")})
+	}
+	return document
+}
+
 // Documents returns every document, sorted by name.
 var Documents = sync.OnceValue(func() []Document {
 	names, _ := fs.Glob(files, "*.md") // embedded files cannot fail to read
 	var documents []Document
 	for _, name := range names {
 		text, _ := files.ReadFile(name)
-		document := Document{Name: strings.TrimSuffix(name, ".md"), Text: string(text)}
-		for _, m := range rulePattern.FindAllStringSubmatch(document.Text, -1) {
-			document.Rules = append(document.Rules, Rule{m[1], Level(m[2]), strings.Join(strings.Fields(m[3]), " ")})
-		}
-		documents = append(documents, document)
+		documents = append(documents, Parse(strings.TrimSuffix(name, ".md"), string(text)))
 	}
 	return documents
 })
