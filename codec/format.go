@@ -56,8 +56,9 @@ type Format struct {
 	// StreamParams returns the encoder's parameters as a valid stream shows
 	// them, such that encoding its values again gives the canonical stream.
 	StreamParams func(stream []byte) Params
-	// Inspect describes a stream's blocks or chunks.
-	Inspect func(stream *io.SectionReader, p Params) (*Inspection, error)
+	// Inspect calls each with a struct that describes a block or chunk, and returns one
+	// for the whole stream, or nil if nothing of it can be read. It decodes at most limit rows.
+	Inspect func(stream *io.SectionReader, limit int, each func(block any)) (totals any, err error)
 	// Diverge says where got left the valid stream want, if that is inside a
 	// field that the plain reader cannot look into. Otherwise it returns nil.
 	Diverge func(want, got []byte) *Divergence
@@ -66,6 +67,9 @@ type Format struct {
 	// Audit checks what the document determines about a stream whose Reading
 	// is Opaque, given the values that it should hold.
 	Audit func(stream, values []byte) *codecerr.Error
+	// Mislabelled returns an error for a stream whose Reading is Opaque only because
+	// its header names the wrong variant.
+	Mislabelled func(stream []byte, limit int) *codecerr.Error
 	// Repair mends the checksums of a damaged stream in place, so that a
 	// fuzzer gets past them.
 	Repair func(stream []byte)
@@ -76,18 +80,6 @@ const (
 	ColumnTime = "time"
 	ColumnSize = "size"
 )
-
-// Inspection is a table with some lines above and below it.
-type Inspection struct {
-	Summary []string
-	Header  []string
-	Rows    [][]string
-	Notes   []string
-
-	// Blocks counts the blocks of a format that looks for a price grid, and
-	// GridBlocks those that are written on one. Both are 0 elsewhere.
-	Blocks, GridBlocks int
-}
 
 // Divergence is the first decision in which two entropy-coded streams differ.
 type Divergence struct {

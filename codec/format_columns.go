@@ -3,7 +3,7 @@ package codec
 import (
 	"encoding/binary"
 	"errors"
-	"fmt"
+	"io"
 	"math"
 	"strconv"
 	"time"
@@ -16,11 +16,15 @@ import (
 )
 
 var (
-	// A start fits only the times just after it, so it has no samples.
-	startParam = Param{Name: ParamStart, Op: Encode, Default: func(values []byte) int64 {
-		return gorilla.DefaultStart(words.Rows[gorilla.Point](values))
-	}}
-	blockParam = Param{Name: ParamBlock, Op: Encode, Samples: []string{"1", "2", "3", "7", "8", "16", "64", "127", "128", "1024", "4096"},
+	// A start is valid only for times shortly after it, so it has no fixed samples.
+	startParam = Param{Name: ParamStart, Op: Encode,
+		Help: "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
+		Default: func(values []byte) int64 {
+			return gorilla.DefaultStart(words.Rows[gorilla.Point](values))
+		}}
+	countParam = Param{Name: ParamCount, Op: Decode, Help: "the `rows` in a stream that does not say so itself"}
+	blockParam = Param{Name: ParamBlock, Op: Encode, Help: "the `size` of a block: values, or bytes of text",
+		Samples: []string{"1", "2", "3", "7", "8", "16", "64", "127", "128", "1024", "4096"},
 		Default: func([]byte) int64 { return tickpack.DefaultBlockSize }}
 )
 
@@ -29,7 +33,7 @@ var gorillaFormat = &Format{
 	Kind:     Points,
 	Schema:   PointSchema,
 	TimeUnit: time.Second,
-	Params:   []Param{startParam, {Name: ParamCount, Op: Decode}},
+	Params:   []Param{startParam, countParam},
 	Encode:   encodeWithStart(gorilla.AppendBlock),
 	Decode: func(buf, stream []byte, p Params, limit int) ([]byte, error) {
 		count, err := pointCount(p)
@@ -62,7 +66,7 @@ var gorillaPrometheusFormat = &Format{
 	Schema:   PointSchema,
 	TimeUnit: time.Millisecond,
 	MaxRows:  math.MaxUint16,
-	Encode: encodeRows(Points, func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
+	Encode: encodeRows(func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
 		return gorilla.AppendPrometheus(dst, points)
 	}),
 	Decode: decodeRows(gorilla.DecodePrometheus),
@@ -74,9 +78,7 @@ var gorillaXORFormat = &Format{
 	Name:   "gorilla-xor",
 	Kind:   Floats,
 	Schema: FloatSchema,
-	Encode: encodeRows(Floats, func(dst []byte, values []float64, _ Params) ([]byte, error) {
-		return gorilla.AppendXOR(dst, values), nil
-	}),
+	Encode: encodeAlways(gorilla.AppendXOR),
 	Decode: decodeRows(gorilla.DecodeXOR),
 	Read:   readWithoutParams(plaincolumns.ReadXOR),
 	Write:  writeWithoutParams(plaincolumns.WriteXOR),
@@ -89,7 +91,7 @@ var tickpackPriceFormat = &Format{
 	Fallback:     "gorilla-xor",
 	PriceGrid:    true,
 	Params:       []Param{blockParam},
-	Encode:       encodeInBlocks(Floats, tickpack.AppendPrices),
+	Encode:       encodeInBlocks(tickpack.AppendPrices),
 	Decode:       decodeRows(tickpack.DecodePrices),
 	StreamParams: blockInHeader,
 	Inspect:      inspectPrices,
@@ -102,9 +104,7 @@ var tickpackTimeFormat = &Format{
 	Kind:   Ints,
 	Column: ColumnTime,
 	Schema: TimeSchema,
-	Encode: encodeRows(Ints, func(dst []byte, times []int64, _ Params) ([]byte, error) {
-		return tickpack.AppendTimes(dst, times), nil
-	}),
+	Encode: encodeAlways(tickpack.AppendTimes),
 	Decode: decodeRows(tickpack.DecodeTimes),
 	Read:   readWithoutParams(plaincolumns.ReadTime),
 	Write:  writeWithoutParams(plaincolumns.WriteTime),
@@ -116,59 +116,32 @@ var tickpackSizeFormat = &Format{
 	Column:       ColumnSize,
 	Schema:       SizeSchema,
 	Params:       []Param{blockParam},
-	Encode:       encodeInBlocks(Ints, tickpack.AppendSizes),
+	Encode:       encodeInBlocks(tickpack.AppendSizes),
 	Decode:       decodeRows(tickpack.DecodeSizes),
 	StreamParams: blockInHeader,
 	Read:         readWithoutParams(plaincolumns.ReadSize),
 	Write:        writeInBlocks(plaincolumns.WriteSize),
 }
 
-type (
-	wireEncoder = func(dst, values []byte, p Params) ([]byte, error)
-	wireDecoder = func(buf, stream []byte, p Params, limit int) ([]byte, error)
-)
+// PriceTotals is what [Format.Inspect] returns for a format with [Format.PriceGrid].
+type PriceTotals struct{ Values, Blocks, GridBlocks int }
 
-func encodeRows[T any](kind Kind, encode func([]byte, []T, Params) ([]byte, error)) wireEncoder {
-	rowBytes := kind.RowBytes()
-	return func(dst, values []byte, p Params) ([]byte, error) {
-		if len(values)%rowBytes != 0 {
-			return dst, fmt.Errorf("%d bytes of %s are not whole rows of %d bytes", len(values), kind, rowBytes)
-		}
-		return encode(dst, words.Rows[T](values), p)
+func inspectPrices(source *io.SectionReader, limit int, each func(any)) (any, error) {
+	stream := make([]byte, source.Size())
+	if _, err := io.ReadFull(source, stream); err != nil {
+		return nil, err
 	}
-}
-
-func encodeWithStart(encode func([]byte, int64, []gorilla.Point) ([]byte, error)) wireEncoder {
-	return encodeRows(Points, func(dst []byte, points []gorilla.Point, p Params) ([]byte, error) {
-		start, err := p.Int(ParamStart, gorilla.DefaultStart(points))
-		if err != nil {
-			return dst, err
+	var totals PriceTotals
+	_, err := tickpack.DecodePricesFunc(nil, stream, limit, func(b tickpack.Block) {
+		totals.Values, totals.Blocks = totals.Values+b.Len, totals.Blocks+1
+		if each(b); b.Path == tickpack.Grid {
+			totals.GridBlocks++
 		}
-		return encode(dst, start, points)
 	})
-}
-
-func encodeInBlocks[T any](kind Kind, encode func([]byte, []T, uint64) ([]byte, error)) wireEncoder {
-	return encodeRows(kind, func(dst []byte, rows []T, p Params) ([]byte, error) {
-		size, err := blockSize(p, tickpack.DefaultBlockSize)
-		if err != nil {
-			return dst, err
-		}
-		return encode(dst, rows, size)
-	})
-}
-
-func decodeRows[T any](decode func([]T, []byte, int) ([]T, error)) wireDecoder {
-	return func(buf, stream []byte, _ Params, limit int) ([]byte, error) {
-		return inWireForm(decode(words.Scratch[T](buf), stream, limit))
-	}
-}
-
-func inWireForm[T any](rows []T, err error) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return words.Wire(rows), nil
+	return totals, nil
 }
 
 func blockSize(p Params, fallback uint64) (uint64, error) {

@@ -7,7 +7,6 @@ import (
 	"math"
 	"net/url"
 	"slices"
-	"time"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tkz"
@@ -23,10 +22,14 @@ var tkzFormat = &Format{
 	Magic:       tkz.Magic,
 	SlowToWrite: true,
 	Params: []Param{
-		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"}, Usual: "100000"},
-		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"}, Usual: "20"},
-		{Name: ParamSymbol, Op: Encode, Samples: []string{"EURUSD", "US500.cash"}},
-		{Name: "digits", Op: Encode, Samples: []string{"-1", "2", "5"}},
+		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"},
+			Help: "`rows` to a chunk", Usual: "100000"},
+		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"},
+			Help: "`log2` of the size of the model's table, 16 to 26", Usual: "20"},
+		{Name: ParamSymbol, Op: Encode, Samples: []string{"EURUSD", "US500.cash"},
+			Help: "the instrument's `name`, at most 32 bytes"},
+		{Name: "digits", Op: Encode, Samples: []string{"-1", "2", "5"},
+			Help: "the instrument's `decimals`, for the header only"},
 	},
 	Encode: func(dst, values []byte, p Params) ([]byte, error) {
 		options, err := tkzOptions(p)
@@ -39,9 +42,7 @@ var tkzFormat = &Format{
 		ticks, err := tkz.Decode(words.Scratch[tkz.Tick](buf), stream, limit)
 		return words.Wire(ticks), err
 	},
-	Read: func(stream []byte, _ Params, options plain.Options) *plain.Reading {
-		return plaintkz.Read(stream, options)
-	},
+	Read: readWithoutParams(plaintkz.Read),
 	Write: func(values []byte, p Params, choose plain.Chooser) ([]byte, error) {
 		o, err := tkzOptions(p)
 		if err != nil {
@@ -56,6 +57,7 @@ var tkzFormat = &Format{
 	Archive:      tkzArchive,
 	ModelRule:    "TKZ-MODEL",
 	Audit:        plaintkz.Audit,
+	Mislabelled:  plaintkz.Mislabelled,
 	Repair:       plaintkz.Repair,
 }
 
@@ -100,52 +102,13 @@ func tkzStreamParams(stream []byte) Params {
 	return p
 }
 
-// inspectTKZ returns the chunks before a bad one with its error.
-func inspectTKZ(stream *io.SectionReader, _ Params) (*Inspection, error) {
+func inspectTKZ(stream *io.SectionReader, _ int, each func(any)) (any, error) {
 	index, err := tkz.ReadIndex(stream, stream.Size())
 	if index == nil {
 		return nil, err
 	}
-	out := &Inspection{Header: []string{
-		"chunk", "offset", "model", "ticks", "bytes", "bytes a tick", "from (UTC)", "to (UTC)",
-		"digits", "price step", "time step", "modulus", "escapes", "table_bits",
-	}}
-	var ticks int64
-	for i, c := range index.Chunks {
-		var row []string
-		for _, cell := range []any{
-			i, c.Offset, c.Model, c.Ticks, c.End() - c.Offset, bytesATick(c.End()-c.Offset, c.Ticks), tkzTime(c.MinTime), tkzTime(c.MaxTime),
-			c.Digits, c.PriceStep, c.TimeStep, c.Modulus, c.Escapes, c.TableBits,
-		} {
-			row = append(row, fmt.Sprint(cell))
-		}
-		out.Rows, ticks = append(out.Rows, row), ticks+c.Ticks
-		if c.Model == tkz.OriginalModelVersion {
-			out.Notes = []string{"The payloads cannot be decoded: " + plaintkz.OpaqueReason + "."}
-		}
+	for _, chunk := range index.Chunks {
+		each(chunk)
 	}
-	digits := "unknown"
-	if index.Header.Digits != -1 {
-		digits = fmt.Sprint(index.Header.Digits)
-	}
-	out.Summary = []string{
-		fmt.Sprintf("symbol: %q; digits: %s", index.Header.Symbol, digits),
-		fmt.Sprintf("chunks: %d; ticks: %d; bytes: %d; bytes a tick: %s", len(index.Chunks), ticks, stream.Size(), bytesATick(stream.Size(), ticks)),
-	}
-	return out, err
-}
-
-func bytesATick(size, ticks int64) string {
-	if ticks == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.3f", float64(size)/float64(ticks))
-}
-
-// tkzTime shows milliseconds as a date, if its year has four digits.
-func tkzTime(ms int64) string {
-	if ms < 0 || ms >= 253402300800000 {
-		return fmt.Sprint(ms)
-	}
-	return time.UnixMilli(ms).UTC().Format("2006-01-02 15:04:05.000")
+	return index, err
 }

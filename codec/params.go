@@ -28,6 +28,8 @@ const (
 type Param struct {
 	Name string
 	Op   Op
+	// Help says what the parameter means. The word in backquotes stands for its value.
+	Help string
 	// Samples are values worth trying, for generated inputs.
 	Samples []string
 	// Default gives what the encoder takes for some values if the parameter is

@@ -8,40 +8,34 @@ import (
 // ParamSymbol names an archive's instrument. Its text is percent-encoded.
 const ParamSymbol = "symbol"
 
-// Streaming is a format's way through files larger than memory. Values are
+// Streaming encodes and decodes files that are larger than memory. Values are
 // written in wire form, whole rows at a time.
 type Streaming struct {
-	// NewEncoder starts a stream that is whole once the encoder is closed.
-	NewEncoder func(dst io.Writer, p Params) (Encoder, error)
+	// NewEncoder starts a stream that is complete once the encoder is closed. If the
+	// encoder has a method Totals() any, that then returns what [Format.Inspect] would.
+	NewEncoder func(dst io.Writer, p Params) (io.WriteCloser, error)
 	// Decode writes all the values of src to dst. The limit bounds the rows of
 	// any part that must be held at once; 0 means the codec's default.
 	Decode func(dst io.Writer, src io.Reader, limit int) error
-}
-
-// Encoder takes values and writes a stream.
-type Encoder interface {
-	io.WriteCloser
-	// Summary describes the closed stream in a few lines, or in none.
-	Summary() []string
 }
 
 // Archive is what a format of independent chunks of timed rows offers.
 type Archive struct {
 	// Range writes the rows with from <= time <= to, decoding no other chunks.
 	Range func(dst io.Writer, archive *io.SectionReader, from, to int64, limit int) error
-	// Salvage writes an archive of the intact chunks, and describes what it lost.
-	Salvage func(dst io.Writer, archive *io.SectionReader, limit int) (lost []string, err error)
-	// Joint says where a stream that was encoded with p can continue an archive,
+	// Salvage writes an archive of the intact chunks, and returns the stretches that it left out.
+	Salvage func(dst io.Writer, archive *io.SectionReader, limit int) ([]Loss, error)
+	// AppendPoint says where a stream that was encoded with p can continue an archive,
 	// or why it cannot.
-	Joint func(archive *io.SectionReader, p Params) (Joint, error)
+	AppendPoint func(archive *io.SectionReader, p Params) (AppendPoint, error)
 	// Split gives each chunk as an archive of its own. A damaged archive ends
 	// with a part that is invalid in the same way. Errors are those of reading,
 	// and the refusal of a chunk of more than maxBytes.
 	Split func(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error]
 }
 
-// Joint is the place where an archive can be continued.
-type Joint struct {
+// AppendPoint is the place where an archive can be continued.
+type AppendPoint struct {
 	// End is where the last whole chunk ends, or 0 if even the file header is torn.
 	// Whatever follows is what an interrupted append has left.
 	End int64
@@ -49,6 +43,12 @@ type Joint struct {
 	Chunks []int64
 	// HeaderSize is how many bytes a stream has before its first chunk.
 	HeaderSize int64
+}
+
+// Loss is a damaged stretch of an archive.
+type Loss struct {
+	Offset, Size int64
+	Err          error
 }
 
 // Part is a stream made of the first Shared bytes of an archive, and then of

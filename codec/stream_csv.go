@@ -7,7 +7,7 @@ import (
 )
 
 var csvStreaming = &Streaming{
-	NewEncoder: func(dst io.Writer, p Params) (Encoder, error) {
+	NewEncoder: func(dst io.Writer, p Params) (io.WriteCloser, error) {
 		size, err := csvBlockSize(p)
 		if err != nil {
 			return nil, err
@@ -23,4 +23,4 @@ var csvStreaming = &Streaming{
 
 type csvEncoder struct{ *tickcsv.Writer }
 
-func (e csvEncoder) Summary() []string { return csvSummary(e.Stats()) }
+func (e csvEncoder) Totals() any { return e.Stats() }

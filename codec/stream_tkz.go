@@ -20,7 +20,7 @@ const (
 )
 
 var tkzStreaming = &Streaming{
-	NewEncoder: func(dst io.Writer, p Params) (Encoder, error) {
+	NewEncoder: func(dst io.Writer, p Params) (io.WriteCloser, error) {
 		options, err := tkzOptions(p)
 		if err != nil {
 			return nil, err
@@ -49,8 +49,7 @@ func (e tkzEncoder) Write(values []byte) (int, error) {
 	return len(values), nil
 }
 
-func (e tkzEncoder) Close() error    { return e.w.Close() }
-func (tkzEncoder) Summary() []string { return nil }
+func (e tkzEncoder) Close() error { return e.w.Close() }
 
 func copyTicks(dst io.Writer, src *tkz.Reader) error {
 	ticks := make([]tkz.Tick, 1<<14)
@@ -76,13 +75,13 @@ var tkzArchive = &Archive{
 		}
 		return copyTicks(dst, index.Range(from, to, limit))
 	},
-	Salvage: salvageTKZ,
-	Joint:   jointOfTKZ,
-	Split:   splitTKZ,
+	Salvage:     salvageTKZ,
+	AppendPoint: tkzAppendPoint,
+	Split:       splitTKZ,
 }
 
 func splitTKZ(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error] {
-	// What follows a bad header is never read, and a torn payload is as torn when shorter.
+	// What follows a bad header is never read, and a cut payload is invalid however much of it is kept.
 	const longestTail = 64 << 20
 	return func(yield func(Part, error) bool) {
 		shared := min(archive.Size(), tkzHeaderBytes)
@@ -113,8 +112,7 @@ func splitTKZ(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error] 
 	}
 }
 
-func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) (lost []string, err error) {
-	const listed = 20
+func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) (lost []Loss, err error) {
 	saved, err := tkz.Salvage(dst, archive, archive.Size(), limit)
 	if err != nil {
 		return nil, err
@@ -122,31 +120,28 @@ func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) (lost []str
 	if saved.Chunks == 0 && len(saved.Lost) > 0 {
 		return nil, fmt.Errorf("no chunk can be saved: %w", saved.Lost[0].Err)
 	}
-	for _, loss := range saved.Lost[:min(len(saved.Lost), listed)] {
-		lost = append(lost, fmt.Sprintf("lost %d bytes from byte %d: %v", loss.Size, loss.Offset, loss.Err))
-	}
-	if more := len(saved.Lost) - listed; more > 0 {
-		lost = append(lost, fmt.Sprintf("lost %d more stretches", more))
+	for _, loss := range saved.Lost {
+		lost = append(lost, Loss{loss.Offset, loss.Size, loss.Err})
 	}
 	return lost, nil
 }
 
-func jointOfTKZ(archive *io.SectionReader, p Params) (Joint, error) {
-	joint := Joint{HeaderSize: tkzHeaderBytes}
+func tkzAppendPoint(archive *io.SectionReader, p Params) (AppendPoint, error) {
+	point := AppendPoint{HeaderSize: tkzHeaderBytes}
 	options, err := tkzOptions(p)
 	if err != nil {
-		return joint, err
+		return point, err
 	}
-	_, torn, err := tkz.Append(&rehearsal{archive}, options)
-	if joint.End = archive.Size() - torn; err != nil || joint.End == 0 {
-		return joint, err
+	_, torn, err := tkz.Append(&dryRun{archive}, options)
+	if point.End = archive.Size() - torn; err != nil || point.End == 0 {
+		return point, err
 	}
-	index, err := tkz.ReadIndex(archive, joint.End)
+	index, err := tkz.ReadIndex(archive, point.End)
 	if err != nil {
-		return joint, err
+		return point, err
 	}
 	for _, c := range index.Chunks {
-		joint.Chunks = append(joint.Chunks, c.Offset)
+		point.Chunks = append(point.Chunks, c.Offset)
 	}
 	if _, given := p[ParamSymbol]; given && options.Symbol != index.Header.Symbol {
 		err = fmt.Errorf("the archive's symbol is %q, not %q", index.Header.Symbol, options.Symbol)
@@ -154,15 +149,15 @@ func jointOfTKZ(archive *io.SectionReader, p Params) (Joint, error) {
 	if *options.Digits != -1 && *options.Digits != index.Header.Digits {
 		err = errors.Join(err, fmt.Errorf("the archive's digits are %d, not %d", index.Header.Digits, *options.Digits))
 	}
-	return joint, err
+	return point, err
 }
 
-// rehearsal lets tkz.Append judge an archive without changing it.
-type rehearsal struct{ *io.SectionReader }
+// dryRun lets tkz.Append check an archive without changing it.
+type dryRun struct{ *io.SectionReader }
 
-func (*rehearsal) Write(p []byte) (int, error) { return len(p), nil }
+func (*dryRun) Write(p []byte) (int, error) { return len(p), nil }
 
-func (r *rehearsal) Truncate(size int64) error {
+func (r *dryRun) Truncate(size int64) error {
 	r.SectionReader = io.NewSectionReader(r.SectionReader, 0, size)
 	return nil
 }

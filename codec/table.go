@@ -32,7 +32,7 @@ var formats = []*Format{
 }
 
 func anyFormat(name string, kind Kind, schema *Schema, params ...Param) *Format {
-	return &Format{Name: name, Kind: kind, Schema: schema, Params: append(params, Param{Name: ParamCount, Op: Decode})}
+	return &Format{Name: name, Kind: kind, Schema: schema, Params: append(params, countParam)}
 }
 
 // All returns every format, the any- formats last.

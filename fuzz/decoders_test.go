@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/vectors"
@@ -86,12 +87,12 @@ func checkDecoders(t *testing.T, f *codec.Format, stream []byte, p codec.Params,
 	var got []byte
 	var err error
 	used := allocated(func() { got, err = f.Decode(nil, stream, p, limit) })
-	allowed := 4<<20 + 8*int64(limit*f.Kind.RowBytes()) + 64*int64(len(stream))
+	allowed := 4<<20 + 8*int64(limit*f.Schema.RowBytes()) + 64*int64(len(stream))
 	if f.Archive != nil { // a chunk's header chooses the size of its table
 		allowed += 64 << 20 * int64(1+len(stream)/88)
 	}
-	if used > allowed || f.Kind.Rows(got) > limit {
-		t.Errorf("%s: %d bytes gave %d rows and allocated %d bytes, with a limit of %d rows", f.Name, len(stream), f.Kind.Rows(got), used, limit)
+	if used > allowed || f.Schema.Rows(got) > limit {
+		t.Errorf("%s: %d bytes gave %d rows and allocated %d bytes, with a limit of %d rows", f.Name, len(stream), f.Schema.Rows(got), used, limit)
 	}
 
 	want := f.Read(stream, p, plain.Options{Limit: limit})
@@ -102,10 +103,8 @@ func checkDecoders(t *testing.T, f *codec.Format, stream []byte, p codec.Params,
 	if errors.Is(err, codecerr.ErrLimit) || want.Err != nil && want.Err.Kind == codecerr.ErrLimit {
 		return // the readers below would go on past it
 	}
-	if f.Inspect != nil {
-		if _, inspectErr := f.Inspect(section(stream), p.With(codec.ParamLimit, int64(limit))); err == nil && inspectErr != nil {
-			t.Errorf("%s: a valid stream cannot be inspected: %v", f.Name, inspectErr)
-		}
+	if _, inspectErr := inspect.Stream(f, section(stream), inspect.Options{Params: p, Limit: limit}); err == nil && inspectErr != nil {
+		t.Errorf("%s: a valid stream cannot be inspected: %v", f.Name, inspectErr)
 	}
 	if f.Streaming != nil {
 		var streamed bytes.Buffer
@@ -163,6 +162,6 @@ func checkSalvage(t *testing.T, f *codec.Format, stream []byte, limit int, value
 		}
 	}
 	if whole := err == nil && len(lost) == 0; whole != valid || valid && !bytes.Equal(got.Bytes(), values) {
-		t.Errorf("%s: salvage saves %d of %d bytes of values, with %q and %v; valid: %v", f.Name, got.Len(), len(values), lost, err, valid)
+		t.Errorf("%s: salvage saves %d of %d bytes of values, with %v and %v; valid: %v", f.Name, got.Len(), len(values), lost, err, valid)
 	}
 }

@@ -72,15 +72,11 @@ func newCheckCommand() *cobra.Command {
 // function that it returns opens one.
 func addStoredFlags(cmd *cobra.Command) func(path string) (*streamcheck.File, error) {
 	var o streamcheck.Options
-	format := cmd.Flags().String("format", "", "the stream's `format`, if its first bytes do not say")
+	cmd.Flags().Var(formatFlag{&o.Format}, "format", "the stream's `format`, if its first bytes do not say")
 	cmd.Flags().IntVar(&o.Limit, "limit", 0, "the most `rows` to hold in memory (default: enough for whatever encode writes)")
 	params := addCodecParamFlags(cmd, codec.Decode)
-	return func(path string) (_ *streamcheck.File, err error) {
-		if o.Params = params(); *format != "" {
-			if o.Format, err = codec.Lookup(*format); err != nil {
-				return nil, err
-			}
-		}
+	return func(path string) (*streamcheck.File, error) {
+		o.Params = params()
 		return streamcheck.Open(cmd.Context(), path, cmd.InOrStdin(), o)
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/filecodec"
+	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -26,34 +26,35 @@ func addOutputFlags(cmd *cobra.Command, files *filecodec.Files, fallback string)
 	cmd.Flags().BoolVar(&files.Force, "force", false, "replace an existing file")
 }
 
-var codecParamUsage = map[string]string{
-	codec.ParamStart:  "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
-	codec.ParamBlock:  "the `size` of a block: values, or bytes of text",
-	codec.ParamCount:  "the `rows` in a stream that does not say so itself",
-	codec.ParamSymbol: "the instrument's `name`, at most 32 bytes",
-	"digits":          "the instrument's `decimals`, for the header only",
-	"chunk":           "`rows` to a chunk",
-	"table_bits":      "`log2` of the size of the model's table, 16 to 26",
+// formatFlag is the flag that names one format. Its target stays nil if it is absent.
+type formatFlag struct{ target **codec.Format }
+
+func (formatFlag) String() string { return "" }
+func (formatFlag) Type() string   { return "format" }
+
+func (f formatFlag) Set(name string) (err error) {
+	*f.target, err = codec.Lookup(name)
+	return err
 }
 
 // addCodecParamFlags gives each parameter of the table a flag. The function that
 // it returns collects those that were given.
 func addCodecParamFlags(cmd *cobra.Command, op codec.Op) func() codec.Params {
-	takers := map[string][]string{}
+	takers, help := map[string][]string{}, map[string]string{}
 	for _, f := range codec.Implemented() {
 		for _, param := range f.Params {
 			if param.Op == op {
-				takers[param.Name] = append(takers[param.Name], f.Name)
+				takers[param.Name], help[param.Name] = append(takers[param.Name], f.Name), param.Help
 			}
 		}
 	}
 	for name, formats := range takers {
-		cmd.Flags().String(filecodec.FlagName(name), "", fmt.Sprintf("%s (%s)", cmp.Or(codecParamUsage[name], "a parameter of the format"), strings.Join(formats, ", ")))
+		cmd.Flags().String(string(filecodec.ParamOption(name)), "", fmt.Sprintf("%s (%s)", help[name], strings.Join(formats, ", ")))
 	}
 	return func() codec.Params {
 		params := codec.Params{}
 		for name := range takers {
-			if flag := cmd.Flags().Lookup(filecodec.FlagName(name)); flag.Changed {
+			if flag := cmd.Flags().Lookup(string(filecodec.ParamOption(name))); flag.Changed {
 				params[name] = flag.Value.String()
 			}
 		}
@@ -64,11 +65,17 @@ func addCodecParamFlags(cmd *cobra.Command, op codec.Op) func() codec.Params {
 	}
 }
 
-func printConversion(cmd *cobra.Command, report *filecodec.Report, err error) error {
-	if errors.As(err, new(filecodec.Rejection)) {
+// rejectionFails gives the error for an invalid stream the exit status 1.
+func rejectionFails(err error) error {
+	if errors.As(err, new(filecodec.Rejection)) || errors.Is(err, inspect.ErrRoundTrip) {
 		return failure{err}
-	} else if err != nil {
-		return err
+	}
+	return err
+}
+
+func printConversion(cmd *cobra.Command, report *filecodec.Report, err error) error {
+	if err != nil {
+		return rejectionFails(err)
 	}
 	w := cmd.OutOrStdout()
 	if report.UsedStdout {

@@ -11,7 +11,6 @@ func init() { subcommands = append(subcommands, newDecodeCommand) }
 
 func newDecodeCommand() *cobra.Command {
 	var d filecodec.Decoding
-	var format string
 	cmd := &cobra.Command{
 		Use:   "decode IN [-o OUT]",
 		Short: "Turn a stream back into CSV",
@@ -23,7 +22,7 @@ func newDecodeCommand() *cobra.Command {
 		Args: oneInput,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&format, "format", "", "the stream's `format`, if its first bytes do not say")
+	flags.Var(formatFlag{&d.Format}, "format", "the stream's `format`, if its first bytes do not say")
 	addOutputFlags(cmd, &d.Files, "-")
 	flags.StringVar(&d.From, "from", "", "the first `time` to take from an archive: a date, a date and time (UTC unless it has a zone), or milliseconds")
 	flags.StringVar(&d.To, "to", "", "the last `time` to take, itself included; a date alone includes its whole day")
@@ -32,12 +31,7 @@ func newDecodeCommand() *cobra.Command {
 	flags.IntVar(&d.Limit, "limit", 0, "the most `rows` to hold in memory (default: enough for whatever encode writes)")
 	params := addCodecParamFlags(cmd, codec.Decode)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if format != "" {
-			if d.Format, err = codec.Lookup(format); err != nil {
-				return err
-			}
-		}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		d.In, d.Stdin, d.Stdout, d.Params = args[0], cmd.InOrStdin(), cmd.OutOrStdout(), params()
 		report, err := d.Run(cmd.Context())
 		return printConversion(cmd, report, err)

@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,7 +14,6 @@ func init() { subcommands = append(subcommands, newEncodeCommand) }
 
 func newEncodeCommand() *cobra.Command {
 	var e filecodec.Encoding
-	var format string
 	cmd := &cobra.Command{
 		Use:   "encode --format F IN -o OUT",
 		Short: "Compress a file of quotes or trades",
@@ -30,7 +27,7 @@ func newEncodeCommand() *cobra.Command {
 		Args: oneInput,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&format, "format", "", "the `format` to write, unless OUT's extension is its name")
+	flags.Var(formatFlag{&e.Format}, "format", "the `format` to write, unless OUT's extension is its name")
 	addOutputFlags(cmd, &e.Files, "")
 	flags.BoolVar(&e.Append, "append", false, "add the rows to an archive, or begin one")
 	flags.BoolVar(&e.DropTorn, "drop-torn", false, "with --append, repeat an interrupted append: remove what it left unfinished, and add each row once")
@@ -40,17 +37,9 @@ func newEncodeCommand() *cobra.Command {
 	addDropColumnsFlag(cmd, ticks)
 	params := addCodecParamFlags(cmd, codec.Encode)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if e.Out == "" {
 			return errors.New("name the output with -o FILE, or -o - for standard output")
-		}
-		if format != "" {
-			e.Format, err = codec.Lookup(format)
-		} else if e.Format, err = codec.Lookup(strings.TrimPrefix(filepath.Ext(e.Out), ".")); err != nil {
-			err = fmt.Errorf("give --format, one of %s", strings.Join(codec.Names(codec.Implemented()), ", "))
-		}
-		if err != nil {
-			return err
 		}
 		e.In, e.Stdin, e.Stdout, e.Ticks, e.Params = args[0], cmd.InOrStdin(), cmd.OutOrStdout(), *ticks, params()
 		report, err := e.Run(cmd.Context())

@@ -57,7 +57,7 @@ func TestInspectFiles(t *testing.T) {
 	}
 	tickproof(t, "inspect", path, "--format", "tickpack-price").expect(t, 0, "5 values, 1 blocks", "grid")
 	tickproof(t, "inspect", path).expect(t, 2, "give --format")
-	tickproof(t, "inspect", path, "--format", "any-floats").expect(t, 2, "no blocks to show")
+	tickproof(t, "inspect", path, "--format", "any-floats").expect(t, 2, "bytes are unknown")
 	tickproof(t, "inspect", path, "--format", "tickpack-price", "--limit", "4").expect(t, 2, "--limit raises it")
 	tickproof(t, "inspect", path, "--n", "4").expect(t, 2, "are for a scenario")
 	tickproof(t, "inspect", "equities").expect(t, 2, "neither a file nor", "equities-0.01")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/tkz"
+	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/plaintkz"
 	"github.com/tickproof/tickproof/internal/words"
@@ -56,7 +57,7 @@ func TestOriginalModelIsIndexedButNotDecoded(t *testing.T) {
 
 	format, err := codec.Lookup("tkz")
 	must(t, err)
-	inspection, err := format.Inspect(io.NewSectionReader(bytes.NewReader(archive), 0, int64(len(archive))), nil)
+	inspection, err := inspect.Stream(format, io.NewSectionReader(bytes.NewReader(archive), 0, int64(len(archive))), inspect.Options{})
 	must(t, err)
 	if len(inspection.Rows) != 2 || !slices.Equal(inspection.Rows[0][:4], []string{"0", "64", "1", "20"}) ||
 		!strings.Contains(inspection.Summary[0], "EURUSD") || !strings.Contains(strings.Join(inspection.Notes, ""), "not interchangeable") {

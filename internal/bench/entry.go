@@ -89,7 +89,7 @@ func (e *entry) run(ctx context.Context, op codec.Op, p *piece, repeat int) (tim
 }
 
 func (e *entry) difference(want, got []byte) string {
-	kind := e.format.Kind
+	schema := e.format.Schema
 	if len(got) != len(want) {
 		return fmt.Sprintf("%d bytes of values came back as %d", len(want), len(got))
 	}
@@ -97,8 +97,8 @@ func (e *entry) difference(want, got []byte) string {
 	for got[at] == want[at] {
 		at++
 	}
-	row := kind.Rows(want[:at])
-	return fmt.Sprintf("row %d of a stream, %s, came back as %s", row, kind.FormatRow(want, row), kind.FormatRow(got, row))
+	row := schema.Rows(want[:at])
+	return fmt.Sprintf("row %d of a stream, %s, came back as %s", row, schema.FormatRow(want, row), schema.FormatRow(got, row))
 }
 
 // pass runs over some pieces and returns the time of all repeats, or 0 if the
@@ -137,11 +137,12 @@ func (e *entry) check(ctx context.Context) error {
 			return nil
 		}
 		if e.format.PriceGrid {
-			blocks, err := e.format.Inspect(io.NewSectionReader(bytes.NewReader(p.stream), 0, int64(len(p.stream))),
-				codec.Params{}.With(codec.ParamLimit, anyRows))
+			stream := io.NewSectionReader(bytes.NewReader(p.stream), 0, int64(len(p.stream)))
+			totals, err := e.format.Inspect(stream, anyRows, func(any) {})
 			if err != nil {
 				return err
 			}
+			blocks := totals.(codec.PriceTotals)
 			r.GridBlocks, r.Blocks = r.GridBlocks+blocks.GridBlocks, r.Blocks+blocks.Blocks
 		}
 	}
@@ -149,7 +150,7 @@ func (e *entry) check(ctx context.Context) error {
 }
 
 func (e *entry) ourDecoderReads(p piece) bool {
-	values, err := e.format.Decode(nil, p.stream, e.format.WithCount(nil, p.values), max(1, e.format.Kind.Rows(p.values)))
+	values, err := e.format.Decode(nil, p.stream, e.format.WithCount(nil, p.values), max(1, e.format.Schema.Rows(p.values)))
 	return err == nil && bytes.Equal(values, p.values)
 }
 

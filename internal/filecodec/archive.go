@@ -1,10 +1,22 @@
 package filecodec
 
 import (
+	"fmt"
 	"io"
 
+	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/infile"
 )
+
+func (r *decodingRun) noteLosses(lost []codec.Loss) {
+	const listed = 20
+	for _, loss := range lost[:min(len(lost), listed)] {
+		r.notes = append(r.notes, fmt.Sprintf("lost %d bytes from byte %d: %v", loss.Size, loss.Offset, loss.Err))
+	}
+	if more := len(lost) - listed; more > 0 {
+		r.notes = append(r.notes, fmt.Sprintf("lost %d more stretches", more))
+	}
+}
 
 func (r *decodingRun) decodeArchive(values io.Writer) error {
 	archive := r.src
@@ -12,8 +24,9 @@ func (r *decodingRun) decodeArchive(values io.Writer) error {
 		return err
 	}
 	if r.Salvage {
-		intact, err := infile.Temp(r.ctx, archive.in.Name, func(w io.Writer) (err error) {
-			r.notes, err = r.Format.Archive.Salvage(w, archive.section(), r.Limit)
+		intact, err := infile.Temp(r.ctx, archive.in.Name, func(w io.Writer) error {
+			lost, err := r.Format.Archive.Salvage(w, archive.section(), r.Limit)
+			r.noteLosses(lost)
 			return err
 		})
 		if err != nil {

@@ -41,7 +41,7 @@ type decodingRun struct {
 	Decoding
 	ctx      context.Context
 	src      *meter
-	detected *codec.Format // what the stream's first bytes name, if anything
+	head     []byte // the stream's first bytes
 	from, to int64
 	notes    []string
 }
@@ -67,8 +67,8 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 		defer r.src.bar.Close()
 	}
 
-	values, flush := &counter{ctx: ctx, dst: out}, func() error { return nil }
-	if r.Format.Kind != codec.Text {
+	values, flush := &counter{ctx: ctx, dst: out, rowBytes: r.Format.Schema.RowBytes()}, func() error { return nil }
+	if !r.Format.Schema.IsText() {
 		unit := r.TimeUnit
 		if r.ranged() {
 			unit = ""
@@ -89,18 +89,18 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 	}
 
 	report := &Report{UsedStdout: out.IsStdout}
-	if r.Format.Kind == codec.Text {
+	if r.Format.Schema.IsText() {
 		report.addf("wrote %s: %d bytes from %s", out.Name, out.Size(), r.Format.Name)
 	} else {
-		report.addf("wrote %s: %d rows from %s", out.Name, values.count/int64(r.Format.Kind.RowBytes()), r.Format.Name)
+		report.addf("wrote %s: %d rows from %s", out.Name, values.count/int64(r.Format.Schema.RowBytes()), r.Format.Name)
 	}
 	if out.IsStdout { // a filter that has nothing to add is silent
 		report.Lines = nil
 	}
 	report.addNotes(r.notes...)
-	report.addNotes(r.otherFormat()...)
-	if ext := strings.ToLower(filepath.Ext(out.Name)); r.Format.Kind != codec.Text && (ext == ".gz" || ext == ".zst") {
-		report.addNotes("the file is plain CSV despite its name; to compress it, leave out -o and use a pipe")
+	report.addNotes(OtherFormat(r.head, r.Format, "decode")...)
+	if ext := strings.ToLower(filepath.Ext(out.Name)); !r.Format.Schema.IsText() && (ext == ".gz" || ext == ".zst") {
+		report.addf("note: the file is plain CSV despite its name; to compress it, leave out %s and use a pipe", optOutput)
 	}
 	return report, nil
 }
@@ -109,62 +109,36 @@ func (r *decodingRun) ranged() bool { return r.From != "" || r.To != "" }
 
 // prepare finds the format and checks the options against it.
 func (r *decodingRun) prepare() (err error) {
-	if err := r.settleFormat(); err != nil {
+	if r.head, err = r.src.in.Head(magicBytes); err != nil {
+		return err
+	}
+	if r.Format, err = FormatOf(r.src.in.Name, r.head, r.Format, r.Params); err != nil {
 		return err
 	}
 	f := r.Format
-	if err := checkParams(f, codec.Decode, r.Params); err != nil {
-		return err
-	}
-	switch count, err := r.Params.Int(codec.ParamCount, -1); {
-	case f.Takes(codec.Decode, codec.ParamCount) && (err != nil || count < 0):
-		return fmt.Errorf("a %s stream does not say how many rows it holds; give the --count that encode printed", f.Name)
+	switch {
 	case r.Limit < 0:
-		return errors.New("--limit cannot be negative")
+		return fmt.Errorf("%s cannot be negative", OptLimit)
 	case f.Archive == nil && (r.ranged() || r.Salvage):
-		return fmt.Errorf("%s is no archive, so it takes no --from, --to or --salvage", f.Name)
-	case f.Kind == codec.Text && r.TimeUnit != "":
-		return fmt.Errorf("%s gives back the file's own bytes, so it takes no --time-unit", f.Name)
+		return fmt.Errorf("%s is no archive, so it takes no %s, %s or %s", f.Name, optFrom, optTo, optSalvage)
+	case f.Schema.IsText() && r.TimeUnit != "":
+		return fmt.Errorf("%s gives back the file's own bytes, so it takes no %s", f.Name, optTimeUnit)
 	}
 	r.from, r.to = math.MinInt64, math.MaxInt64
 	if r.From != "" {
 		if r.from, _, err = csvimport.ParseTime(r.From, f, r.TimeUnit); err != nil {
-			return fmt.Errorf("--from: %w", err)
+			return fmt.Errorf("%s: %w", optFrom, err)
 		}
 	}
 	if r.To != "" {
 		if _, r.to, err = csvimport.ParseTime(r.To, f, r.TimeUnit); err != nil {
-			return fmt.Errorf("--to: %w", err)
+			return fmt.Errorf("%s: %w", optTo, err)
 		}
 	}
 	if r.from > r.to {
-		return errors.New("--from is later than --to")
+		return fmt.Errorf("%s is later than %s", optFrom, optTo)
 	}
 	return nil
-}
-
-// settleFormat goes by the stream's magic, unless the user has named a format.
-func (r *decodingRun) settleFormat() error {
-	head, err := r.src.in.Head(magicBytes)
-	if err != nil {
-		return err
-	}
-	r.detected = codec.Detect(head)
-	if r.Format = cmp.Or(r.Format, r.detected); r.Format != nil {
-		return nil
-	}
-	if packing := csvimport.Packing(head); packing != "" {
-		return fmt.Errorf("%s is %s data; unpack it first", r.src.in.Name, packing)
-	}
-	return fmt.Errorf("the first bytes of %s name no format; give --format, one of %s", r.src.in.Name, strings.Join(codec.Names(codec.Implemented()), ", "))
-}
-
-// otherFormat says so if the stream's magic is at odds with --format.
-func (r *decodingRun) otherFormat() []string {
-	if r.detected == nil || r.detected == r.Format {
-		return nil
-	}
-	return []string{fmt.Sprintf("the stream begins like %s; to decode it as that, leave out --format", r.detected.Name)}
 }
 
 func (r *decodingRun) decode(values io.Writer) error {
@@ -188,7 +162,7 @@ func (r *decodingRun) decode(values io.Writer) error {
 	return err
 }
 
-// noteParams names the flags that encode needs to write the same header again,
+// noteParams names the options that encode needs to write the same header again,
 // where the CSV and the defaults would give another.
 func (r *decodingRun) noteParams(stream, values []byte) {
 	f := r.Format
@@ -196,27 +170,28 @@ func (r *decodingRun) noteParams(stream, values []byte) {
 		return
 	}
 	var defaults codec.Params
-	if again, err := f.Encode(nil, values[:min(len(values), f.Kind.RowBytes())], nil); err == nil {
+	if again, err := f.Encode(nil, values[:min(len(values), f.Schema.RowBytes())], nil); err == nil {
 		defaults = f.StreamParams(again)
 	}
 	own := f.StreamParams(stream)
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		if own[name] != defaults[name] {
-			r.notes = append(r.notes, fmt.Sprintf("the stream has %s=%s, which CSV does not hold; encode takes it as --%s", name, own[name], FlagName(name)))
+			r.notes = append(r.notes, fmt.Sprintf("the stream has %s=%s, which CSV does not hold; encode takes it as %s",
+				name, own[name], ParamOption(name)))
 		}
 	}
 }
 
-// explain adds to a decoder's error the flag that gets past it.
+// explain adds to a decoder's error the option that gets past it.
 func (r *decodingRun) explain(err error) error {
-	err = blame(r.src.in.Name, err)
-	switch hint := r.otherFormat(); {
+	err = Blame(r.src.in.Name, err)
+	switch hint := OtherFormat(r.head, r.Format, "decode"); {
 	case hint != nil:
 		return fmt.Errorf("%w\n%s", err, hint[0])
 	case errors.Is(err, codecerr.ErrLimit):
-		return fmt.Errorf("%w\nif the stream is trusted and there is memory for it, raise --limit", err)
+		return fmt.Errorf("%w\nif the stream is trusted and there is memory for it, raise %s", err, OptLimit)
 	case errors.As(err, new(Rejection)) && r.Format.Archive != nil && !r.Salvage:
-		return fmt.Errorf("%w\n--salvage decodes the chunks that are intact", err)
+		return fmt.Errorf("%w\n%s decodes the chunks that are intact", err, optSalvage)
 	}
 	return err
 }

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/outfile"
 )
 
@@ -19,7 +22,7 @@ const batchRows = 1 << 14
 // Encoding is one run of encode.
 type Encoding struct {
 	Files
-	Format *codec.Format
+	Format *codec.Format // nil to go by the extension of Out
 	Params codec.Params
 	Ticks  csvimport.Options
 	// Unpack stores the text of a gzip or zstd file, not its bytes, in a format of text.
@@ -31,21 +34,33 @@ type Encoding struct {
 }
 
 func (e *Encoding) check() error {
-	f, readerOptions := e.Format, e.Ticks
-	readerOptions.Allow = 0 // leave to lose is never in the way
-	switch {
-	case f.Kind == codec.Text && readerOptions != csvimport.Options{}:
-		return fmt.Errorf("%s stores the file's bytes as they are, so it takes no flag about columns, times or numbers", f.Name)
-	case e.Append && f.Archive == nil:
-		return fmt.Errorf("%s is no archive, so it takes no --append", f.Name)
-	case e.Append && e.Force:
-		return errors.New("--append keeps the archive and --force replaces it; give one of them")
-	case e.Limit < 0:
-		return errors.New("--limit cannot be negative")
-	case e.DropTorn && !e.Append:
-		return errors.New("--drop-torn goes with --append")
+	if e.Format == nil {
+		var err error
+		if e.Format, err = codec.Lookup(strings.TrimPrefix(filepath.Ext(e.Out), ".")); err != nil {
+			return fmt.Errorf("give %s, one of %s", OptFormat, implemented())
+		}
 	}
-	return errors.Join(checkParams(f, codec.Encode, e.Params), e.Ticks.Check())
+	f := e.Format
+	switch {
+	case e.Append && f.Archive == nil:
+		return fmt.Errorf("%s is no archive, so it takes no %s", f.Name, optAppend)
+	case e.Append && e.Force:
+		return fmt.Errorf("%s keeps the archive and %s replaces it; give one of them", optAppend, optForce)
+	case e.Limit < 0:
+		return fmt.Errorf("%s cannot be negative", OptLimit)
+	case e.DropTorn && !e.Append:
+		return fmt.Errorf("%s goes with %s", optDropTorn, optAppend)
+	}
+	return errors.Join(checkParams(f, codec.Encode, e.Params), CheckTickOptions(f, e.Ticks))
+}
+
+// CheckTickOptions refuses options for reading ticks that are malformed, or that the format has no use for.
+func CheckTickOptions(f *codec.Format, o csvimport.Options) error {
+	o.Allow = 0 // permission to lose data does no harm where nothing is lost
+	if f.Schema.IsText() && o != (csvimport.Options{}) {
+		return fmt.Errorf("%s stores the file's bytes as they are, so it takes no option about columns, times or numbers", f.Name)
+	}
+	return o.Check()
 }
 
 // Run encodes the input.
@@ -69,13 +84,13 @@ func (e *Encoding) Run(ctx context.Context) (*Report, error) {
 	}
 	defer out.Discard()
 	if out.IsTerminal() && !e.Force {
-		return nil, errors.New("a stream is binary, and the output is a terminal; name a file with -o, or give --force")
+		return nil, fmt.Errorf("a stream is binary, and the output is a terminal; name a file with %s, or give %s", optOutput, optForce)
 	}
 
 	run := &encodingRun{Encoding: e, src: &meter{ctx: ctx, in: in}, out: out}
 	run.src.show("encode")
 	defer run.src.bar.Close()
-	if e.Format.Kind == codec.Text {
+	if e.Format.Schema.IsText() {
 		err = run.encodeText()
 	} else {
 		err = run.encodeTicks()
@@ -118,7 +133,8 @@ func (r *encodingRun) encodeText() error {
 		defer unpacked.Close() //nolint:errcheck // its errors come from Read
 		text = unpacked
 	} else if packing := csvimport.Packing(head); packing != "" {
-		r.notes = append(r.notes, fmt.Sprintf("the input is %s data, and decode gives that back; --unpack stores the text inside it", packing))
+		r.notes = append(r.notes, fmt.Sprintf("the input is %s data, and decode gives that back; %s stores the text inside it",
+			packing, OptUnpack))
 	}
 	encoder, err := r.newEncoder()
 	if err != nil {
@@ -136,13 +152,13 @@ func (r *encodingRun) encodeTicks() error {
 		return r.inInput(err)
 	}
 	defer reader.Close()
-	var encoder codec.Encoder
+	var encoder io.WriteCloser
 	var values []byte
 	for readErr := error(nil); readErr == nil; {
 		if values, readErr = reader.Read(values[:0], batchRows); readErr != nil && readErr != io.EOF {
 			return r.inInput(readErr)
 		}
-		// Starting late keeps a header out of a pipe when the first rows are refused.
+		// The encoder starts only now, so that a pipe gets no header if the first rows are refused.
 		if encoder == nil {
 			if encoder, err = r.newEncoder(); err != nil {
 				return err
@@ -151,7 +167,7 @@ func (r *encodingRun) encodeTicks() error {
 		if _, err := encoder.Write(values); err != nil {
 			return err
 		}
-		r.rows += int64(r.Format.Kind.Rows(values))
+		r.rows += int64(r.Format.Schema.Rows(values))
 	}
 	r.columns, r.notes = reader.Columns(), reader.Notes()
 	return r.finish(encoder)
@@ -159,7 +175,7 @@ func (r *encodingRun) encodeTicks() error {
 
 func (r *encodingRun) inInput(err error) error { return fmt.Errorf("%s: %w", r.src.in.Name, err) }
 
-func (r *encodingRun) newEncoder() (codec.Encoder, error) {
+func (r *encodingRun) newEncoder() (io.WriteCloser, error) {
 	if r.Format.Streaming != nil {
 		return r.Format.Streaming.NewEncoder(r.out, r.Params)
 	}
@@ -167,11 +183,13 @@ func (r *encodingRun) newEncoder() (codec.Encoder, error) {
 	return &wholeEncoder{format: r.Format, params: r.Params, dst: dst, limit: r.Limit}, nil
 }
 
-func (r *encodingRun) finish(encoder codec.Encoder) error {
+func (r *encodingRun) finish(encoder io.WriteCloser) error {
 	if err := encoder.Close(); err != nil {
 		return err
 	}
-	r.summary = encoder.Summary()
+	if counted, ok := encoder.(interface{ Totals() any }); ok {
+		r.summary = inspect.Summary(counted.Totals())
+	}
 	return nil
 }
 
@@ -184,21 +202,22 @@ func (r *encodingRun) report() *Report {
 	switch {
 	case r.Append && size == 0 && r.rows > 0:
 		report.addf("appended nothing to %s", r.out.Name)
-	case r.Format.Kind == codec.Text:
+	case r.Format.Schema.IsText():
 		report.addf("%s %s: %s, %d bytes", verb, r.out.Name, r.Format.Name, size)
 	case r.rows == 0:
 		report.addf("%s %s: %s, 0 rows, %d bytes", verb, r.out.Name, r.Format.Name, size)
 	default:
 		report.addf("%s %s: %s, %d rows of %s, %d bytes", verb, r.out.Name, r.Format.Name, r.rows, r.columns, size)
-		perRow, raw := float64(size)/float64(r.rows), r.Format.Kind.RowBytes()
+		perRow, raw := float64(size)/float64(r.rows), r.Format.Schema.RowBytes()
 		report.addf("%.2f bytes a row; ratio %.2fx to %d-byte rows, %.2fx to the input file", perRow, float64(raw)/perRow, raw, float64(r.src.count)/float64(size))
 	}
 	report.Lines = append(report.Lines, r.summary...)
 	if r.Format.Takes(codec.Decode, codec.ParamCount) {
-		report.addf("the stream does not hold its count; decode it with --format %s --count %d", r.Format.Name, r.rows)
+		report.addf("the stream does not hold its count; decode it with %s %s",
+			OptFormat.With(r.Format.Name), ParamOption(codec.ParamCount).With(fmt.Sprint(r.rows)))
 	}
 	if r.Format.Streaming == nil && HeldLimit(0).Check(size) != nil {
-		report.addf("a stream this large is decoded and checked only with --limit %d", r.rows)
+		report.addf("a stream this large is decoded and checked only with %s", OptLimit.With(fmt.Sprint(r.rows)))
 	}
 	report.addNotes(r.notes...)
 	return report

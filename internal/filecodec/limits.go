@@ -20,7 +20,7 @@ const (
 	streamBytesPerRow = 16
 )
 
-// RowLimit is the most rows that a stream of some size is believed to hold. It
+// RowLimit is the most rows that a stream of some size may claim to hold. It
 // is above what the default block size can reach, and encode writes nothing
 // beyond it, yet a few hostile bytes cannot ask for gigabytes.
 func RowLimit(streamBytes int64) int {
@@ -50,7 +50,7 @@ func ReadyStream(in *infile.File, f *codec.Format, rows int) error {
 	return NameRefusal(in, err)
 }
 
-// NameRefusal adds the input's name, and the way past the limit, to a refusal for size.
+// NameRefusal adds the input's name, and how to raise the limit, to a refusal for size.
 // It returns any other error as it is.
 func NameRefusal(in *infile.File, err error) error {
 	refusal, ok := errors.AsType[*infile.TooLargeError](err)
@@ -60,5 +60,5 @@ func NameRefusal(in *infile.File, err error) error {
 	case refusal.Limit == pipedLimit:
 		return fmt.Errorf("%s: %w", in.Name, err)
 	}
-	return fmt.Errorf("%s: %w\nif there is memory for it, raise --limit, which allows %d bytes a row", in.Name, err, streamBytesPerRow)
+	return fmt.Errorf("%s: %w\nif there is memory for it, raise %s, which allows %d bytes a row", in.Name, err, OptLimit, streamBytesPerRow)
 }

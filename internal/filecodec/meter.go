@@ -47,10 +47,12 @@ type counter struct {
 	ctx   context.Context
 	dst   io.Writer
 	count int64
+	// rowBytes, if not 0, makes each write to dst a whole number of rows.
+	rowBytes int
 }
 
 func (c *counter) Write(p []byte) (written int, err error) {
-	const piece = 3 << 20 // whole rows of every kind
+	piece := max(c.rowBytes, 8) << 17 // short enough to notice an interrupt soon
 	for written < len(p) && err == nil {
 		if err = c.ctx.Err(); err == nil {
 			var n int

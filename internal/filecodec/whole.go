@@ -22,13 +22,13 @@ type wholeEncoder struct {
 }
 
 func (w *wholeEncoder) Write(values []byte) (int, error) {
-	w.rows += w.format.Kind.Rows(values)
+	w.rows += w.format.Schema.Rows(values)
 	if most := cmp.Or(w.format.MaxRows, maxRows); w.rows > most {
 		return 0, fmt.Errorf("a %s stream takes at most %d rows, and the input has more; split it", w.format.Name, most)
 	}
 	if limit := cmp.Or(w.limit, DefaultRows); w.rows > limit {
 		return 0, fmt.Errorf("a %s stream is coded in memory, and the input has more than the limit of %d rows; "+
-			"split it or, if there is memory for it, raise --limit", w.format.Name, limit)
+			"split it or, if there is memory for it, raise %s", w.format.Name, limit, OptLimit)
 	}
 	w.pieces = append(w.pieces, slices.Clone(values))
 	return len(values), nil
@@ -40,16 +40,14 @@ func (w *wholeEncoder) Close() error {
 	stream, err := w.format.Encode(nil, values, w.params)
 	if refusal := new(codecerr.Error); errors.As(err, &refusal) && refusal.Row >= 0 && refusal.Row < w.rows {
 		return fmt.Errorf("%s cannot hold tick %d of the input (%s): %s (%s)", w.format.Name, refusal.Row+1,
-			w.format.Kind.FormatRow(values, refusal.Row), refusal.Detail, refusal.Rule)
+			w.format.Schema.FormatRow(values, refusal.Row), refusal.Detail, refusal.Rule)
 	}
 	if err != nil {
 		return err
 	}
 	if w.rows > RowLimit(int64(len(stream))) {
-		return fmt.Errorf("decode would not believe %d rows in %d bytes; use a smaller --block", w.rows, len(stream))
+		return fmt.Errorf("decode would not believe %d rows in %d bytes; use a smaller %s", w.rows, len(stream), ParamOption(codec.ParamBlock))
 	}
 	_, err = w.dst.Write(stream)
 	return err
 }
-
-func (*wholeEncoder) Summary() []string { return nil }

@@ -9,9 +9,13 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/internal/filecodec"
+	"github.com/tickproof/tickproof/internal/option"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/progress"
 )
+
+const optInput option.Name = "input"
 
 type checker struct {
 	*File
@@ -19,7 +23,7 @@ type checker struct {
 	ticks *ticks // nil without an input
 	bar   *progress.Bar
 	rows  int64
-	// shown are the encoder's parameters as the first part shows them.
+	// shown are the encoder's parameters as far as all parts record the same ones.
 	shown  codec.Params
 	values []byte
 }
@@ -70,8 +74,8 @@ func (c *checker) checkParts() error {
 	return nil
 }
 
-// checkPart asks the tuned codec, and the slower plain reader only where that
-// has an objection.
+// checkPart decodes with the tuned codec. It runs the slower plain reader only if the
+// tuned codec fails, or the part is not canonical.
 func (c *checker) checkPart(p part) error {
 	values, decodeErr := c.format.Decode(c.values, p.Stream, c.params, c.limit)
 	if errors.Is(decodeErr, codecerr.ErrLimit) {
@@ -141,7 +145,7 @@ func (c *checker) addsOldZeroByte(stream, canonical []byte) bool {
 func (c *checker) audit(p part) error {
 	c.rows += p.Rows
 	if c.ticks == nil || c.Input.Status == No {
-		c.Canonical.lower(Answer{Status: NotChecked, Detail: "the headers can be judged only against the ticks, given as --input"})
+		c.Canonical.lower(Answer{Status: NotChecked, Detail: "the headers can be judged only against the ticks, given as " + optInput.String()})
 		return nil
 	}
 	if p.Rows > int64(c.limit) {
@@ -153,7 +157,7 @@ func (c *checker) audit(p part) error {
 	}
 	c.Input.lower(Answer{Status: InPart, Detail: "the counts and the first, last, least and greatest times agree; prices and other times were not compared"})
 	c.Canonical.lower(Answer{Status: InPart, Detail: "the header fields that the document determines are; the payloads were not checked"})
-	if int64(c.format.Kind.Rows(values)) < p.Rows {
+	if int64(c.format.Schema.Rows(values)) < p.Rows {
 		c.Input.lower(c.ticks.tooShort())
 	} else if wrong := c.format.Audit(p.Stream, values); wrong != nil {
 		if fieldAt(c.fieldsFrom(p.Stream, wrong.Bit), 0).Choice == wrong.Rule {
@@ -171,7 +175,7 @@ func (c *checker) audit(p part) error {
 
 // take counts the file's next values, and compares them with the input's.
 func (c *checker) take(values []byte) error {
-	c.rows += int64(c.format.Kind.Rows(values))
+	c.rows += int64(c.format.Schema.Rows(values))
 	if c.ticks == nil || c.Input.Status == No {
 		return nil
 	}
@@ -187,12 +191,10 @@ func (c *checker) finish() error {
 		if c.ticks != nil {
 			c.Input = Answer{Status: NotChecked}
 		}
-		if other := codec.Detect(c.head); other != nil && other != c.format {
-			c.Notes = append(c.Notes, fmt.Sprintf("the stream begins like %s; to check it as that, leave out --format", other.Name))
-		}
+		c.Notes = append(c.Notes, filecodec.OtherFormat(c.head, c.format, "check")...)
 		return nil
 	}
-	c.Title += ", " + countRows(c.format.Kind, c.rows)
+	c.Title += ", " + countRows(c.format.Schema, c.rows)
 	if c.Canonical.Status == Yes && len(c.shown) > 0 {
 		c.Canonical.Detail = "with " + c.shown.String()
 	}
@@ -211,9 +213,9 @@ func (c *checker) finish() error {
 	return err
 }
 
-func countRows(kind codec.Kind, rows int64) string {
+func countRows(schema *codec.Schema, rows int64) string {
 	unit := "row%s"
-	if kind == codec.Text {
+	if schema.IsText() {
 		unit = "byte%s of text"
 	}
 	plural := "s"

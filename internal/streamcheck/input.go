@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/filecodec"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/streams"
 )
@@ -27,7 +28,7 @@ type Input struct {
 
 // ticks is an open input.
 type ticks struct {
-	kind   codec.Kind
+	schema *codec.Schema
 	in     *infile.File
 	reader *csvimport.Reader // nil for text
 	text   io.ReadCloser
@@ -38,16 +39,15 @@ type ticks struct {
 }
 
 func (input *Input) open(ctx context.Context, f *codec.Format) (t *ticks, err error) {
-	options := input.Ticks
-	if options.Allow = 0; f.Kind == codec.Text && options != (csvimport.Options{}) {
-		return nil, fmt.Errorf("%s holds a file's bytes as they are, so it takes no flag about columns, times or numbers", f.Name)
+	if err := filecodec.CheckTickOptions(f, input.Ticks); err != nil {
+		return nil, err
 	}
-	t = &ticks{kind: f.Kind}
+	t = &ticks{schema: f.Schema}
 	if t.in, err = infile.Open(ctx, input.Path, input.Stdin); err != nil {
 		return nil, err
 	}
 	switch {
-	case f.Kind != codec.Text:
+	case !f.Schema.IsText():
 		t.reader, err = csvimport.NewReader(t.in, f, input.Ticks)
 	case input.Unpack:
 		t.text, err = csvimport.Unpack(t.in)
@@ -86,31 +86,31 @@ func (t *ticks) next(rows int64) (values []byte, err error) {
 		_, err = buf.ReadFrom(io.LimitReader(t.text, rows))
 		values = buf.Bytes()
 	}
-	for t.reader != nil && !t.ended && err == nil && int64(t.kind.Rows(values)) < rows {
-		values, err = t.reader.Read(values, int(min(rows-int64(t.kind.Rows(values)), batchRows)))
+	for t.reader != nil && !t.ended && err == nil && int64(t.schema.Rows(values)) < rows {
+		values, err = t.reader.Read(values, int(min(rows-int64(t.schema.Rows(values)), batchRows)))
 		t.ended = err == io.EOF
 	}
 	if err != nil && err != io.EOF {
 		return nil, t.named(err)
 	}
-	t.buf, t.rows = values, t.rows+int64(t.kind.Rows(values))
+	t.buf, t.rows = values, t.rows+int64(t.schema.Rows(values))
 	return values, nil
 }
 
 // compare takes the stream's next values.
 func (t *ticks) compare(values []byte) (Answer, error) {
 	for len(values) > 0 {
-		first, got := t.rows, values[:min(len(values), batchRows*t.kind.RowBytes())]
-		want, err := t.next(int64(t.kind.Rows(got)))
+		first, got := t.rows, values[:min(len(values), batchRows*t.schema.RowBytes())]
+		want, err := t.next(int64(t.schema.Rows(got)))
 		if err != nil {
 			return Answer{}, err
 		}
 		same := streams.CommonPrefix(want, got)
-		if t.kind == codec.Text {
+		if t.schema.IsText() {
 			t.lines += int64(bytes.Count(got[:same], []byte("\n")))
 		}
-		if row := same / t.kind.RowBytes(); same < len(want) {
-			return t.mismatch(first+int64(row), t.kind.FormatRow(got, row), t.kind.FormatRow(want, row), want), nil
+		if row := same / t.schema.RowBytes(); same < len(want) {
+			return t.mismatch(first+int64(row), t.schema.FormatRow(got, row), t.schema.FormatRow(want, row), want), nil
 		} else if same < len(got) {
 			return t.tooShort(), nil
 		}
@@ -121,24 +121,24 @@ func (t *ticks) compare(values []byte) (Answer, error) {
 
 func (t *ticks) mismatch(row int64, got, want string, batch []byte) Answer {
 	where, hint := fmt.Sprint("row ", row), ""
-	if t.kind == codec.Text {
+	if t.schema.IsText() {
 		where = fmt.Sprintf("byte %d, in line %d,", row, t.lines+1)
 		if packing := csvimport.Packing(batch); row == 0 && packing != "" {
-			hint = fmt.Sprintf("; the input is %s data, and --unpack takes the text inside it", packing)
+			hint = fmt.Sprintf("; the input is %s data, and %s takes the text inside it", packing, filecodec.OptUnpack)
 		}
 	}
 	return Answer{Status: No, Detail: fmt.Sprintf("%s is %s, where %s has %s%s", where, got, t.in.Name, want, hint)}
 }
 
 func (t *ticks) tooShort() Answer {
-	return Answer{Status: No, Detail: fmt.Sprintf("%s ends after %s, and the stream goes on", t.in.Name, countRows(t.kind, t.rows))}
+	return Answer{Status: No, Detail: fmt.Sprintf("%s ends after %s, and the stream goes on", t.in.Name, countRows(t.schema, t.rows))}
 }
 
 // end is called after the stream's last value.
 func (t *ticks) end() (Answer, error) {
 	held := t.rows
 	if more, err := t.next(1); err != nil || len(more) > 0 {
-		return Answer{Status: No, Detail: fmt.Sprintf("the stream ends after %s, and %s goes on", countRows(t.kind, held), t.in.Name)}, err
+		return Answer{Status: No, Detail: fmt.Sprintf("the stream ends after %s, and %s goes on", countRows(t.schema, held), t.in.Name)}, err
 	}
 	if t.reader == nil {
 		return Answer{Status: Yes, Detail: "every byte of " + t.in.Name}, nil

@@ -41,7 +41,7 @@ func (c *checker) checkStreaming() error {
 	}
 
 	c.Canonical = Answer{Status: No, Detail: fmt.Sprintf("from bit %d on, it is not what the encoder writes", 8*again.same)}
-	if max(c.in.Size(), c.rows*int64(c.format.Kind.RowBytes())) > maxDissected {
+	if max(c.in.Size(), c.rows*int64(c.format.Schema.RowBytes())) > maxDissected {
 		return nil
 	}
 	stream, err := c.whole()

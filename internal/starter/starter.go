@@ -104,15 +104,15 @@ func (p Project) Write(dir string) (paths []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var inTheWay []string
+	var existing []string
 	for _, f := range files {
 		if _, err := os.Lstat(f.path); err == nil {
-			inTheWay = append(inTheWay, f.path)
+			existing = append(existing, f.path)
 		}
 	}
-	if len(inTheWay) > 0 {
+	if len(existing) > 0 {
 		return nil, fmt.Errorf("nothing was written, since init replaces no file; choose a new folder, or move: %s",
-			strings.Join(inTheWay, ", "))
+			strings.Join(existing, ", "))
 	}
 	for _, f := range files {
 		if err := f.create(&paths); err != nil {
@@ -169,11 +169,14 @@ func (p Project) render(dir string) (files []file, err error) {
 	return files, err
 }
 
+// typeInFull spells a column type as programming languages do: f64 is float64.
+var typeInFull = strings.NewReplacer("time", "int64", "f", "float", "i", "int", "u", "uint")
+
 // describe says what the two functions are given for a format.
 func describe(f *codec.Format) []string {
 	var columns []string
-	for _, column := range f.Kind.Columns() {
-		columns = append(columns, column.Name+map[bool]string{true: " (float64)", false: " (int64)"}[column.Float])
+	for _, column := range f.Schema.Columns() {
+		columns = append(columns, fmt.Sprintf("%s (%s)", column.Name, typeInFull.Replace(column.Type.Name)))
 	}
 	lines := []string{fmt.Sprintf("%s: a row is %s.", f.Name, cmp.Or(strings.Join(columns, ", "), "one byte of the text"))}
 	for _, op := range []codec.Op{codec.Encode, codec.Decode} {

@@ -1,4 +1,4 @@
-package codec_test
+package inspect
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 )
 
-func inspectText(t *testing.T, text string, p codec.Params) *codec.Inspection {
+func inspectText(t *testing.T, text string, p codec.Params) *Report {
 	t.Helper()
 	f, _ := codec.Lookup("tickpack-csv")
 	stream, err := f.Encode(nil, []byte(text), p)
@@ -23,10 +23,10 @@ func inspectText(t *testing.T, text string, p codec.Params) *codec.Inspection {
 		t.Errorf("the stream's own parameters give %q, not %q", again, stream)
 	}
 	size := int64(len(stream))
-	if _, err := f.Inspect(io.NewSectionReader(bytes.NewReader(stream), 0, size-1), nil); !errors.Is(err, codecerr.ErrTruncated) {
+	if _, err := Stream(f, io.NewSectionReader(bytes.NewReader(stream), 0, size-1), Options{}); !errors.Is(err, codecerr.ErrTruncated) {
 		t.Errorf("inspecting a cut stream gives %v", err)
 	}
-	inspection, err := f.Inspect(io.NewSectionReader(bytes.NewReader(stream), 0, size), nil)
+	inspection, err := Stream(f, io.NewSectionReader(bytes.NewReader(stream), 0, size), Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

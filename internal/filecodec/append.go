@@ -11,42 +11,42 @@ import (
 
 // planAppend decides how the encoded addition continues the archive.
 func (r *encodingRun) planAppend(archive, addition *io.SectionReader) (outfile.Splice, error) {
-	joint, err := r.Format.Archive.Joint(archive, r.Params)
+	point, err := r.Format.Archive.AppendPoint(archive, r.Params)
 	if err != nil {
-		return outfile.Splice{}, blame(r.out.Name, fmt.Errorf("nothing was appended: %w", err))
+		return outfile.Splice{}, Blame(r.out.Name, fmt.Errorf("nothing was appended: %w", err))
 	}
-	splice := outfile.Splice{Keep: joint.End, Header: joint.HeaderSize, From: joint.HeaderSize}
-	if torn := archive.Size() - joint.End; torn > 0 {
+	splice := outfile.Splice{Keep: point.End, Header: point.HeaderSize, From: point.HeaderSize}
+	if torn := archive.Size() - point.End; torn > 0 {
 		if !r.DropTorn {
 			return splice, Rejection{fmt.Errorf("%s: nothing was appended: its last %d bytes, from byte %d, "+
 				"are torn or are from an append that did not finish\n"+
-				"run the interrupted append again with --drop-torn, which removes them and adds each row once",
-				r.out.Name, torn, joint.End)}
+				"run the interrupted append again with %s, which removes them and adds each row once",
+				r.out.Name, torn, point.End, optDropTorn)}
 		}
-		r.notes = append(r.notes, fmt.Sprintf("removed a torn chunk or an unfinished append: %d bytes at byte %d", torn, joint.End))
+		r.notes = append(r.notes, fmt.Sprintf("removed a torn chunk or an unfinished append: %d bytes at byte %d", torn, point.End))
 	}
 	if !r.DropTorn {
 		return splice, nil
 	}
-	landed, err := alreadyLanded(archive, addition, joint)
-	if splice.From += landed; splice.From == addition.Size() && landed > 0 {
+	appended, err := alreadyAppended(archive, addition, point)
+	if splice.From += appended; splice.From == addition.Size() && appended > 0 {
 		r.notes = append(r.notes, "the archive already ended with these rows, so none was added again")
-	} else if landed > 0 {
+	} else if appended > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("the archive already ended with the first %d bytes of these chunks, "+
-			"so only the others were added", landed))
+			"so only the others were added", appended))
 	}
 	return splice, err
 }
 
-// alreadyLanded returns the size of the longest run of chunks that both ends the archive and
+// alreadyAppended returns the size of the longest run of chunks that both ends the archive and
 // begins the addition. The same rows give the same bytes, so an earlier try has written those.
-func alreadyLanded(archive, addition *io.SectionReader, joint codec.Joint) (int64, error) {
-	for _, start := range joint.Chunks {
-		size := joint.End - start
-		if size > addition.Size()-joint.HeaderSize {
+func alreadyAppended(archive, addition *io.SectionReader, point codec.AppendPoint) (int64, error) {
+	for _, start := range point.Chunks {
+		size := point.End - start
+		if size > addition.Size()-point.HeaderSize {
 			continue
 		}
-		same, err := sameBytes(io.NewSectionReader(archive, start, size), io.NewSectionReader(addition, joint.HeaderSize, size))
+		same, err := sameBytes(io.NewSectionReader(archive, start, size), io.NewSectionReader(addition, point.HeaderSize, size))
 		if same || err != nil {
 			return size, err
 		}

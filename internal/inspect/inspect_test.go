@@ -1,7 +1,8 @@
-package codec_test
+package inspect
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -12,21 +13,21 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-func inspectValues(t *testing.T, format string, values []byte, p codec.Params) *codec.Inspection {
+func inspectValues(t *testing.T, format string, values []byte, everyBlock bool) *Report {
 	t.Helper()
-	f := formatNamed(t, format)
-	stream, err := f.Encode(nil, values, p)
+	f, _ := codec.Lookup(format)
+	stream, err := f.Encode(nil, values, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	in, err := f.Inspect(io.NewSectionReader(bytes.NewReader(stream), 0, int64(len(stream))), f.WithCount(p, values))
+	in, err := Stream(f, io.NewSectionReader(bytes.NewReader(stream), 0, int64(len(stream))), Options{Params: f.WithCount(nil, values), EveryBlock: everyBlock})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return in
 }
 
-func summaryAndRows(in *codec.Inspection) string {
+func summaryAndRows(in *Report) string {
 	text := strings.Join(in.Summary, "\n")
 	for _, row := range in.Rows {
 		text += "\n" + strings.Join(row, " ")
@@ -55,13 +56,25 @@ func TestInspectGivesThePublishedExamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		prices := words.Wire(s.Generate(example.n).Price)
-		if got := summaryAndRows(inspectValues(t, "tickpack-price", prices, nil)); got != example.want {
+		if got := summaryAndRows(inspectValues(t, "tickpack-price", prices, false)); got != example.want {
 			t.Errorf("got\n%s\nwant\n%s", got, example.want)
 		}
-		all := inspectValues(t, "tickpack-price", prices, codec.Params{codec.ParamBlocks: "all"})
-		if blocks := (example.n + 1023) / 1024; len(all.Rows) != blocks || all.Blocks != blocks || all.GridBlocks != example.gridBlocks {
-			t.Errorf("%s: %d rows, %d blocks, %d on a grid", s.Name, len(all.Rows), all.Blocks, all.GridBlocks)
+		all := inspectValues(t, "tickpack-price", prices, true)
+		blocks := (example.n + 1023) / 1024
+		if note := fmt.Sprintf("%d of %d blocks are on a grid.", example.gridBlocks, blocks); len(all.Rows) != blocks || all.Notes[0] != note {
+			t.Errorf("%s: %d rows, %q", s.Name, len(all.Rows), all.Notes)
 		}
+	}
+}
+
+func TestANewFormatsBlocksAreListedByTheirFields(t *testing.T) {
+	f := &codec.Format{Inspect: func(_ *io.SectionReader, _ int, each func(any)) (any, error) {
+		each(struct{ Offset, Rows int }{16, 3})
+		return struct{ Blocks int }{1}, nil
+	}}
+	r, err := Stream(f, nil, Options{})
+	if err != nil || summaryAndRows(r) != "Blocks: 1\n16 3" || strings.Join(r.Header, " ") != "Offset Rows" {
+		t.Errorf("%+v, %v", r, err)
 	}
 }
 
@@ -95,7 +108,7 @@ size: 1-byte offset 3 24 8.00 6.00
 size: 2-byte offset 1 16 16.00 4.00`},
 		{"tickpack-time", nil, "0 values, 1 bytes, - bits/value\ncount 1 8 8.00 -"},
 	} {
-		if got := summaryAndRows(inspectValues(t, c.format, c.values, nil)); got != c.want {
+		if got := summaryAndRows(inspectValues(t, c.format, c.values, false)); got != c.want {
 			t.Errorf("%s: got\n%s\nwant\n%s", c.format, got, c.want)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package streamcheck judges and dissects one stored stream of any format in the table.
+// Package streamcheck checks, explains and inspects one stored stream of any format in the table.
 //
 // An archive is taken a chunk at a time, and a format that can be streamed is
 // checked that way. Any other stream is held in memory with its values.
@@ -11,15 +11,14 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"strings"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
-	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/filecodec"
 	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/plain"
-	"github.com/tickproof/tickproof/internal/plain/plaintkz"
 )
 
 // headBytes hold the magic and the parameters of a format that can be streamed.
@@ -47,7 +46,7 @@ type File struct {
 // Open opens path, or stdin if path is "-".
 func Open(ctx context.Context, path string, stdin io.Reader, o Options) (*File, error) {
 	if o.Limit < 0 {
-		return nil, errors.New("--limit cannot be negative")
+		return nil, fmt.Errorf("%s cannot be negative", filecodec.OptLimit)
 	}
 	in, err := infile.Open(ctx, path, stdin)
 	if err != nil {
@@ -66,8 +65,7 @@ func (file *File) prepare(o Options) (err error) {
 	if file.head, err = file.in.Head(headBytes); err != nil {
 		return err
 	}
-	file.format = cmp.Or(o.Format, codec.Detect(file.head))
-	if err := file.checkFormat(); err != nil {
+	if file.format, err = filecodec.FormatOf(file.in.Name, file.head, o.Format, o.Params); err != nil {
 		return err
 	}
 	if err := filecodec.ReadyStream(file.in, file.format, o.Limit); err != nil {
@@ -80,28 +78,21 @@ func (file *File) prepare(o Options) (err error) {
 	return nil
 }
 
-func (file *File) checkFormat() error {
-	f, names := file.format, strings.Join(codec.Names(codec.Implemented()), ", ")
-	if f == nil {
-		if packing := csvimport.Packing(file.head); packing != "" {
-			return fmt.Errorf("%s is %s data; unpack it first", file.in.Name, packing)
-		}
-		return fmt.Errorf("the first bytes of %s name no format; give --format, one of %s", file.in.Name, names)
-	}
-	count, err := file.params.Int(codec.ParamCount, -1)
-	switch counted := f.Takes(codec.Decode, codec.ParamCount); {
-	case !f.KnownBytes():
-		return fmt.Errorf("%s stands for a codec whose bytes are unknown; the formats with a document are %s", f.Name, names)
-	case counted && (err != nil || count < 0):
-		return fmt.Errorf("a %s stream does not say how many rows it holds; give --count, 0 or more", f.Name)
-	case !counted && len(file.params) > 0:
-		return fmt.Errorf("%s takes no --count", f.Name)
-	}
-	return nil
-}
-
 // Close closes the file.
 func (file *File) Close() { file.in.Close() }
+
+// Inspect describes the file's blocks or chunks. A damaged archive gives both a report and an error.
+func (file *File) Inspect(everyBlock bool) (*inspect.Report, error) {
+	options := inspect.Options{Params: file.params, Limit: file.limit, EveryBlock: everyBlock}
+	report, err := inspect.Stream(file.format, file.reader(), options)
+	if report != nil {
+		report.Summary = slices.Insert(report.Summary, 0, file.in.Name+": "+file.format.Name)
+	}
+	if errors.Is(err, codecerr.ErrLimit) {
+		return report, fmt.Errorf("%s: %w; %s raises it", file.in.Name, err, filecodec.OptLimit)
+	}
+	return report, filecodec.Blame(file.in.Name, err)
+}
 
 // part is a stream that can be judged alone, and its place in the file.
 type part struct {
@@ -132,15 +123,17 @@ func (file *File) whole() ([]byte, error) {
 	return stream, filecodec.NameRefusal(file.in, err)
 }
 
-func (file *File) reader() io.Reader { return io.NewSectionReader(file.in.Section, 0, file.in.Size()) }
+func (file *File) reader() *io.SectionReader {
+	return io.NewSectionReader(file.in.Section, 0, file.in.Size())
+}
 
-// noteReading folds the plain reader's account of a part into the answer on validity.
+// noteReading updates the answer on validity with what the plain reader found in a part.
 func (file *File) noteReading(valid *Answer, p part, reading *plain.Reading) error {
 	switch {
 	case reading.Err != nil:
 		return file.noteError(valid, p, reading.Err)
 	case reading.Opaque != "":
-		if wrong := plaintkz.Mislabelled(p.Stream, file.limit); wrong != nil {
+		if wrong := file.format.Mislabelled(p.Stream, file.limit); wrong != nil {
 			return file.noteError(valid, p, wrong)
 		}
 		valid.lower(Answer{Status: InPart, Detail: "the headers are; the payloads and their checksums were not checked, since " + reading.Opaque})
@@ -150,7 +143,7 @@ func (file *File) noteReading(valid *Answer, p part, reading *plain.Reading) err
 	return nil
 }
 
-// noteError returns the errors that are no verdict on the file.
+// noteError turns a broken rule into the answer "no". It returns any other error.
 func (file *File) noteError(valid *Answer, p part, err error) error {
 	broken, ok := errors.AsType[*codecerr.Error](err)
 	switch {
@@ -164,7 +157,8 @@ func (file *File) noteError(valid *Answer, p part, err error) error {
 }
 
 func (file *File) overLimit(detail string) error {
-	return fmt.Errorf("%s was not judged: %s\nit is damaged or very long; if there is memory for it, raise --limit", file.in.Name, detail)
+	return fmt.Errorf("%s was not judged: %s\nit is damaged or very long; if there is memory for it, raise %s",
+		file.in.Name, detail, filecodec.OptLimit)
 }
 
 func (p part) no(err *codecerr.Error) Answer {
