@@ -23,7 +23,7 @@ func BenchmarkColumns(b *testing.B) {
 		for _, name := range columnFormats {
 			f, values := formatNamed(b, name), words.Wire(c.Price)
 			switch {
-			case f.Kind == codec.Points:
+			case f.Schema == codec.PointSchema:
 				values = words.Wire(points)
 			case name == "tickpack-time":
 				values = words.Wire(c.Time)

@@ -29,7 +29,7 @@ func eachColumnInput(t *testing.T, check func(s columnSource, f *codec.Format, v
 				s := newColumnSource(seed)
 				values, p := s.input(f)
 				if err := check(s, f, values, p); err != nil {
-					t.Fatalf("seed %d, %d rows, %v: %v", seed, f.Kind.Rows(values), p, err)
+					t.Fatalf("seed %d, %d rows, %v: %v", seed, f.Schema.Rows(values), p, err)
 				}
 			}
 		})

@@ -38,9 +38,9 @@ func (s columnSource) input(f *codec.Format) ([]byte, codec.Params) {
 		p = p.With(codec.ParamBlock, oneOf[int64](s, 1, 2, 3, 9, 17, 65, 100, 1024, 1024, 1025, 1026, 2049, 1<<40))
 	}
 	switch {
-	case f.Kind == codec.Floats:
+	case f.Schema == codec.FloatSchema:
 		return words.Wire(s.floats(n)), p
-	case f.Kind == codec.Points:
+	case f.Schema == codec.PointSchema:
 		points, values := make([]gorilla.Point, n), s.floats(n)
 		wrap := f.Name == "gorilla-tsz" && s.IntN(10) > 0
 		for i, time := range s.times(n) {

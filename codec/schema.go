@@ -115,6 +115,9 @@ func (s *Schema) Find(role Role) int {
 // Has reports whether [Schema.Find] finds a column.
 func (s *Schema) Has(role Role) bool { return s.Find(role) >= 0 }
 
+// HasFloats reports whether any column holds floating-point numbers.
+func (s *Schema) HasFloats() bool { return slices.ContainsFunc(s.columns, Column.IsFloat) }
+
 // SameRows reports whether two schemas differ at most in their names and roles.
 func (s *Schema) SameRows(other *Schema) bool {
 	return slices.EqualFunc(s.columns, other.columns, func(a, b Column) bool {

@@ -56,8 +56,8 @@ func (e example) trace(t *testing.T, f *codec.Format) string {
 	if e.params != nil {
 		fmt.Fprintf(&out, "params  %v\n", e.params)
 	}
-	for row := range f.Kind.Rows(e.values) {
-		fmt.Fprintf(&out, "row %d   %s\n", row, f.Kind.FormatRow(e.values, row))
+	for row := range f.Schema.Rows(e.values) {
+		fmt.Fprintf(&out, "row %d   %s\n", row, f.Schema.FormatRow(e.values, row))
 	}
 	fmt.Fprintf(&out, "stream  %x\n\n", stream)
 	if reading := streamcheck.Explain(&out, f, stream, f.WithCount(nil, e.values), 0); reading.Err != nil {

@@ -74,12 +74,12 @@ func TestDecodeGivesWhatEncodeTook(t *testing.T) {
 		t.Run(f.Name, func(t *testing.T) {
 			d := newTickDir(t)
 			var header, row string
-			switch f.Kind {
-			case codec.Floats:
+			switch f.Schema {
+			case codec.FloatSchema:
 				header, row = "value", "%[2]s"
-			case codec.Ints:
-				header, row = f.Column, "%[1]d"
-			case codec.Points:
+			case codec.TimeSchema, codec.SizeSchema:
+				header, row = string(f.Schema.Columns()[0].Role), "%[1]d"
+			case codec.PointSchema:
 				header, row = "time_"+strings.TrimPrefix(f.TimeUnit.String(), "1")+",value", "%d,%s"
 			default:
 				header, row = "time_msc,bid,ask", "%d,%s,1.5"

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -13,9 +12,9 @@ import (
 // The series should be the format's cheapest, so that a slow port can afford it.
 func (b *Builder) Longest(seriesName, rule string) (Draft, []byte) {
 	values, unit := b.Series(seriesName, 0, vectors.MaxRows), "bytes"
-	if kind := b.Format.Kind; kind != codec.Text {
+	if schema := b.Format.Schema; !schema.IsText() {
 		// The last row breaks the pattern, so a port that only continues the pattern fails.
-		last := values[len(values)-kind.RowBytes():]
+		last := values[len(values)-schema.RowBytes():]
 		binary.LittleEndian.PutUint64(last, binary.LittleEndian.Uint64(last)+series.Step)
 		unit = "rows"
 	}

@@ -16,7 +16,7 @@ func (r *Reader) readNumber(i, column int) (uint64, error) {
 	switch {
 	case len(cell) == 0:
 		return r.emptyCell(i, column)
-	case r.plan.whole:
+	case r.plan.whole[i]:
 		return r.readInt(column, cell)
 	}
 	if v, ok := quickFloat(cell, r.layout[column].mark); ok {
@@ -67,7 +67,7 @@ func (r *Reader) emptyCell(i, column int) (uint64, error) {
 	switch {
 	case repeats && r.previous[i].known:
 		return r.previous[i].bits, nil
-	case r.plan.whole && r.empty != emptyIsFault:
+	case r.plan.whole[i] && r.empty != emptyIsFault:
 		return 0, r.cellMisfit(column, "the cell is empty, and %s has no NaN to put there", r.format.Name)
 	case r.empty == emptyIsUnchanged:
 		return 0, r.cellFault(column, "the cell is empty, which means unchanged, but no earlier row has a value; --empty previous stores NaN until the first one")

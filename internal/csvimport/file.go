@@ -77,7 +77,7 @@ func (file *File) named(err error) error { return fmt.Errorf("%s: %w", file.Name
 // Values returns what encode would store in a format: an error, unless there is
 // one way to fill it and that loses only what the options allow.
 func (file *File) Values(f *codec.Format) (Series, error) {
-	if f.Kind == codec.Text {
+	if f.Schema.IsText() {
 		return Series{Columns: "text", Values: file.Text}, nil
 	}
 	r, err := NewReader(bytes.NewReader(file.Text), f, file.options)
@@ -92,7 +92,7 @@ func (file *File) Values(f *codec.Format) (Series, error) {
 // way, the error is an [ErrMisfit]; any other error is a fault of the file.
 // The format's encoder may still refuse the values.
 func (file *File) Series(f *codec.Format) ([]Series, error) {
-	if f.Kind == codec.Text {
+	if f.Schema.IsText() {
 		text, err := file.Values(f)
 		return []Series{text}, err
 	}

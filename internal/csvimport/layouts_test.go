@@ -28,7 +28,7 @@ func TestVendorsLayouts(t *testing.T) {
 		f := format(t, c.format)
 		series, err := file.Values(f)
 		want := fmt.Sprintf("1614851998250 %s|1614851999000 %s|1614852000007 %s", c.first, c.second, c.third)
-		if got := spell(f.Kind, series.Values); got != want {
+		if got := spell(f.Schema, series.Values); got != want {
 			t.Errorf("%s: got %s, %v; want %s", c.file, got, err, want)
 		}
 	}

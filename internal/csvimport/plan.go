@@ -13,21 +13,32 @@ import (
 type plan struct {
 	time, date int // -1 for none
 	numbers    []int
-	whole      bool // the numbers are integers
+	whole      []bool // for each of the numbers, whether it is an integer
 }
+
+// roleOf gives the file's column that fills a format's column of numbers.
+var roleOf = map[codec.Role]role{codec.RoleBid: bidRole, codec.RoleAsk: askRole, codec.RolePrice: priceRole, codec.RoleSize: sizeRole}
 
 // plans returns each way in which the columns can fill a format.
 func (r *Reader) plans(f *codec.Format) ([]plan, error) {
-	l := r.layout
-	base := plan{time: -1, date: -1, whole: f.Kind == codec.Ints}
-	needsTime := f.Kind == codec.Points || f.Kind == codec.Quotes || f.Kind == codec.Ints && f.Column != codec.ColumnSize
+	l, base := r.layout, plan{time: -1, date: -1}
+	numbers, needsTime := f.Schema.Columns(), f.Schema.Find(codec.RoleTime) == 0
+	if needsTime {
+		numbers = numbers[1:]
+	}
+	for _, column := range numbers {
+		if _, known := roleOf[column.Role]; !known || column.Nullable || column.Type != codec.Float64 && column.Type != codec.Int64 {
+			return nil, misfit("a tick file cannot fill the %s column %q of %s", column.Type.Name, column.Name, f.Name)
+		}
+		base.whole = append(base.whole, !column.IsFloat())
+	}
 	only := l.onlyColumn()
 	if needsTime {
 		var err error
 		if base.time, base.date, err = l.timeColumns(); err != nil {
 			return nil, err
 		}
-		if base.time < 0 && f.Kind == codec.Ints && only >= 0 && (l[only].role == noRole || l[only].role == valueRole) {
+		if base.time < 0 && len(numbers) == 0 && only >= 0 && (l[only].role == noRole || l[only].role == valueRole) {
 			base.time = only
 		}
 		if base.time < 0 {
@@ -37,21 +48,19 @@ func (r *Reader) plans(f *codec.Format) ([]plan, error) {
 
 	candidates := []role{valueRole, bidRole, askRole, priceRole}
 	switch {
-	case f.Kind == codec.Quotes:
-		for _, side := range []role{bidRole, askRole} {
-			i, err := l.withRole(side)
+	case len(numbers) != 1: // only a lone number can be taken from any of several columns
+		for _, column := range numbers {
+			i, err := l.withRole(roleOf[column.Role])
 			if err != nil {
 				return nil, err
 			}
 			if i < 0 {
-				return nil, r.lacks(f, side)
+				return nil, r.lacks(f, roleOf[column.Role])
 			}
 			base.numbers = append(base.numbers, i)
 		}
 		return []plan{base}, nil
-	case f.Kind == codec.Ints && needsTime:
-		return []plan{base}, nil
-	case f.Kind == codec.Ints:
+	case numbers[0].Role == codec.RoleSize:
 		candidates = []role{valueRole, sizeRole}
 	}
 	found, err := l.withRoles(candidates)

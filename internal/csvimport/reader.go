@@ -149,7 +149,7 @@ func (r *Reader) Read(dst []byte, limit int) ([]byte, error) {
 func (r *Reader) ReadAll() (values []byte, err error) {
 	const batch = 1 << 14
 	for err == nil {
-		if cap(values)-len(values) < batch*r.format.Kind.RowBytes() {
+		if cap(values)-len(values) < batch*r.format.Schema.RowBytes() {
 			values = slices.Grow(values, len(values)/2)
 		}
 		values, err = r.Read(values, batch)

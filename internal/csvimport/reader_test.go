@@ -36,12 +36,12 @@ func read(src io.Reader, f *codec.Format, o Options) ([]byte, error) {
 }
 
 // spell shows rows as "1 1.5 2.5|2 1.5 2.5".
-func spell(kind codec.Kind, values []byte) string {
+func spell(schema *codec.Schema, values []byte) string {
 	var rows []string
-	for row := range kind.Rows(values) {
+	for row := range schema.Rows(values) {
 		var cells []string
-		for i, column := range kind.Columns() {
-			if word := kind.Word(values, row, i); column.Float {
+		for i, column := range schema.Columns() {
+			if word := schema.Word(values, row, i); column.IsFloat() {
 				cells = append(cells, codec.FormatFloat(math.Float64frombits(word)))
 			} else {
 				cells = append(cells, fmt.Sprint(int64(word)))
@@ -65,7 +65,7 @@ func check(t *testing.T, formatName string, examples []example) {
 		t.Run(e.name, func(t *testing.T) {
 			values, err := read(iotest.OneByteReader(strings.NewReader(e.text)), f, e.options)
 			parts, fails := strings.CutPrefix(e.want, "!")
-			if got := spell(f.Kind, values); fails != (err != nil) || !fails && got != e.want {
+			if got := spell(f.Schema, values); fails != (err != nil) || !fails && got != e.want {
 				t.Fatalf("got %q, %v; want %s", got, err, e.want)
 			}
 			for part := range strings.SplitSeq(parts, "...") {
@@ -248,10 +248,10 @@ func TestReadingAheadPastTheSpoolsMemory(t *testing.T) {
 	rows := spoolMemory/len(doubtful) + 20000
 	text := "time;bid;ask\n" + strings.Repeat(doubtful, rows) + "13/09/2023;1;2\n" + strings.Repeat(doubtful, 20000) + "13/09/2023;1,5;2"
 	values, err := read(strings.NewReader(text), format(t, "any-quotes"), Options{})
-	if err != nil || codec.Quotes.Rows(values) != rows+20002 {
-		t.Fatal(codec.Quotes.Rows(values), err)
+	if err != nil || codec.QuoteSchema.Rows(values) != rows+20002 {
+		t.Fatal(codec.QuoteSchema.Rows(values), err)
 	}
-	if got := spell(codec.Quotes, values[:24]); got != "1693785600000 1.234 2" || bytes.Count(values, values[:24]) != rows+20000 {
+	if got := spell(codec.QuoteSchema, values[:24]); got != "1693785600000 1.234 2" || bytes.Count(values, values[:24]) != rows+20000 {
 		t.Error(got)
 	}
 }
@@ -269,7 +269,7 @@ func TestSeries(t *testing.T) {
 		t.Fatal(err)
 	}
 	all, err := file.Series(format(t, "gorilla-xor"))
-	if err != nil || len(all) != 2 || all[1].Columns != "ask" || spell(codec.Floats, all[1].Values) != "1.75|2" {
+	if err != nil || len(all) != 2 || all[1].Columns != "ask" || spell(codec.FloatSchema, all[1].Values) != "1.75|2" {
 		t.Error(all, err)
 	}
 	for _, name := range []string{"tickpack-size", "gorilla"} {

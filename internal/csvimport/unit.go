@@ -82,8 +82,8 @@ func convert(t fixed, from, to unit) (count int64, exact, fits bool) {
 
 // unitOf returns the unit of a format's times, or 0 if it has none of its own.
 func unitOf(f *codec.Format) unit {
-	if f.Kind == codec.Quotes {
-		return millisecond
+	if at := f.Schema.Find(codec.RoleTime); at >= 0 && f.TimeUnit == 0 {
+		return unit(f.Schema.Columns()[at].Unit)
 	}
 	return unit(f.TimeUnit)
 }

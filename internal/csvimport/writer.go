@@ -1,7 +1,6 @@
 package csvimport
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
 	"math"
@@ -14,9 +13,9 @@ import (
 // Writer writes a format's values as CSV that a [Reader] for the same format
 // turns into the same bits, with no options.
 type Writer struct {
-	dst     io.Writer
-	columns []codec.Column
-	buf     []byte
+	dst    io.Writer
+	schema *codec.Schema
+	buf    []byte
 }
 
 // NewWriter starts a file. For a format that has no unit of time, timeUnit may
@@ -26,45 +25,48 @@ func NewWriter(dst io.Writer, f *codec.Format, timeUnit string) (*Writer, error)
 	if err != nil {
 		return nil, err
 	}
-	own, columns := unitOf(f), f.Kind.Columns()
+	own, columns := unitOf(f), f.Schema.Columns()
 	names := make([]string, len(columns))
 	for i, column := range columns {
-		names[i] = column.Name
+		switch names[i] = column.Name; {
+		case column.Takes(codec.RoleTime) && column.Unit == 0:
+			names[i] = strings.TrimSuffix("time_"+max(own, given).symbol(), "_")
+		case column.Role == codec.RoleSize:
+			names[i] = roleNames[sizeRole]
+		}
 	}
 	switch {
 	case given != 0 && own != 0 && given != own:
 		return nil, fault("the times of %s are in %v; leave out --time-unit", f.Name, own)
-	case given != 0 && (f.Kind == codec.Floats || f.Column == codec.ColumnSize):
+	case given != 0 && !f.Schema.Has(codec.RoleTime):
 		return nil, fault("%s holds no times; leave out --time-unit", f.Name)
-	case f.Column == codec.ColumnSize:
-		names[0] = roleNames[sizeRole]
-	case f.Kind == codec.Points || f.Kind == codec.Ints:
-		names[0] = strings.TrimSuffix("time_"+max(own, given).symbol(), "_")
 	}
-	return &Writer{dst, columns, []byte(strings.Join(names, ",") + "\n")}, nil
+	return &Writer{dst, f.Schema, []byte(strings.Join(names, ",") + "\n")}, nil
 }
 
 // Write takes whole rows in wire form.
 func (w *Writer) Write(values []byte) (int, error) {
-	rowBytes := 8 * len(w.columns)
+	rowBytes := w.schema.RowBytes()
 	if len(values)%rowBytes != 0 {
 		return 0, fmt.Errorf("%d bytes are not whole rows of %d", len(values), rowBytes)
 	}
-	for at := 0; at < len(values); {
-		for _, column := range w.columns {
-			word := binary.LittleEndian.Uint64(values[at:])
-			if column.Float {
+	for row := range len(values) / rowBytes {
+		for i, column := range w.schema.Columns() {
+			switch word := w.schema.Word(values, row, i); {
+			case w.schema.IsNull(values, row, i):
+			case column.Type == codec.Float64:
 				w.buf = appendFloat(w.buf, word)
-			} else {
+			case column.Type == codec.Time || column.Type == codec.Int64: // as Show would, without allocating
 				w.buf = strconv.AppendInt(w.buf, int64(word), 10)
+			default:
+				w.buf = append(w.buf, column.Type.Show(word)...)
 			}
 			w.buf = append(w.buf, ',')
-			at += 8
 		}
 		w.buf[len(w.buf)-1] = '\n'
 		if len(w.buf) >= 256<<10 {
 			if err := w.Flush(); err != nil {
-				return at, err
+				return row * rowBytes, err
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 func rowFormats() (formats []*codec.Format) {
 	for _, f := range codec.All() {
-		if f.Kind != codec.Text {
+		if !f.Schema.IsText() {
 			formats = append(formats, f)
 		}
 	}
@@ -47,7 +47,7 @@ func TestWrittenValuesReadBack(t *testing.T) {
 	for _, f := range rowFormats() {
 		checkReadsBack(t, f, nil)
 		for _, edge := range edges {
-			checkReadsBack(t, f, bytes.Repeat(binary.LittleEndian.AppendUint64(nil, edge), len(f.Kind.Columns())))
+			checkReadsBack(t, f, bytes.Repeat(binary.LittleEndian.AppendUint64(nil, edge), len(f.Schema.Columns())))
 		}
 		var values []byte
 		for range 1000 {

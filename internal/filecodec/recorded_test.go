@@ -67,7 +67,7 @@ func throughFormat(t *testing.T, path, format, columns string) []byte {
 	t.Helper()
 	var stream, text bytes.Buffer
 	e := Encoding{Files: Files{In: path, Out: "-", Force: true, Stdout: &stream}, Format: must(codec.Lookup(format)), Ticks: csvimport.Options{Columns: columns, Allow: csvimport.LoseColumns}}
-	e.Unpack = e.Format.Kind == codec.Text
+	e.Unpack = e.Format.Schema.IsText()
 	if _, err := e.Run(t.Context()); err != nil {
 		t.Fatal(err)
 	}

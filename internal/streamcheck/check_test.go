@@ -35,7 +35,7 @@ func open(t *testing.T, f *codec.Format, stream []byte, p codec.Params) *streamc
 }
 
 func inputOf(f *codec.Format, values []byte) *streamcheck.Input {
-	if f.Kind == codec.Text {
+	if f.Schema.IsText() {
 		return &streamcheck.Input{Path: "-", Stdin: bytes.NewReader(values)}
 	}
 	var text bytes.Buffer
@@ -69,7 +69,7 @@ func checkCase(t *testing.T, f *codec.Format, c *vectors.Case) {
 	}
 	if c.Kind == vectors.Reject {
 		if broken := f.Read(c.Stream, c.Params, plain.Options{}).Err; v.Valid.Status != streamcheck.No || v.Canonical.Status != streamcheck.NotChecked ||
-			f.Kind != codec.Text && (v.Valid.Rule != broken.Rule || !strings.HasPrefix(v.Valid.Detail, fmt.Sprintf("at bit %d,", broken.Bit))) {
+			!f.Schema.IsText() && (v.Valid.Rule != broken.Rule || !strings.HasPrefix(v.Valid.Detail, fmt.Sprintf("at bit %d,", broken.Bit))) {
 			t.Errorf("%v gives %+v", broken, v)
 		}
 		return
@@ -99,13 +99,13 @@ func checkCase(t *testing.T, f *codec.Format, c *vectors.Case) {
 
 func TestEveryDifferenceFromTheInputIsSeen(t *testing.T) {
 	for _, f := range codec.Implemented() {
-		name := map[codec.Kind]string{codec.Floats: "walk-floats", codec.Ints: "second-ints", codec.Points: "walk-points", codec.Quotes: "walk-quotes", codec.Text: "futures-text"}[f.Kind]
-		values, row := must(series.Make(name, 1, 40)), f.Kind.RowBytes()
+		name := map[*codec.Schema]string{codec.FloatSchema: "walk-floats", codec.TimeSchema: "second-ints", codec.SizeSchema: "second-ints", codec.PointSchema: "walk-points", codec.QuoteSchema: "walk-quotes", codec.TextSchema: "futures-text"}[f.Schema]
+		values, row := must(series.Make(name, 1, 40)), f.Schema.RowBytes()
 		stream := must(f.Encode(nil, values, f.ParamsFor(codec.Encode, codec.Params{"chunk": "16", "block": "64"})))
 		changed := func(at int) []byte { return slices.Concat(values[:at], []byte{values[at] ^ 1}, values[at+1:]) }
 		for want, input := range map[string][]byte{
 			"yes": values, "no: standard input ends": values[:len(values)-row], "no: the stream ends": slices.Concat(values, values[len(values)-row:]),
-			" 0": changed(0), fmt.Sprint(" ", f.Kind.Rows(values)-1): changed(len(values) - min(row, 8)),
+			" 0": changed(0), fmt.Sprint(" ", f.Schema.Rows(values)-1): changed(len(values) - min(row, 8)),
 		} {
 			got := must(open(t, f, stream, f.WithCount(nil, values)).Check(inputOf(f, input))).Input.String()
 			if !strings.HasPrefix(got, want) && !strings.HasPrefix(got, "no: row"+want) && !strings.HasPrefix(got, "no: byte"+want) {

@@ -59,11 +59,11 @@ func Of(format string, c adapter.Codec) adapter.Adapter {
 func Wrap(name string, fault Fault) adapter.Codec {
 	sound := adapter.Builtin().Codecs[name]
 	format, _ := codec.Lookup(name)
-	kind := format.Kind
+	schema := format.Schema
 	return adapter.Codec{
 		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
 			if fault == NegativeZeroLost {
-				for at := range floatOffsets(kind, values, func(v float64) bool { return v == 0 }) {
+				for at := range floatOffsets(schema, values, func(v float64) bool { return v == 0 }) {
 					binary.LittleEndian.PutUint64(values[at:], 0)
 				}
 			}
@@ -80,12 +80,12 @@ func Wrap(name string, fault Fault) adapter.Codec {
 				return nil, errInvalid
 			case err != nil:
 			case fault == EmptyInventsRow && len(values) == 0:
-				values = make([]byte, kind.RowBytes())
-			case fault == SingleRowLost && len(values) == kind.RowBytes():
+				values = make([]byte, schema.RowBytes())
+			case fault == SingleRowLost && len(values) == schema.RowBytes():
 				values = nil
 			case fault == NaNEndsSeries:
-				for at := range floatOffsets(kind, values, math.IsNaN) {
-					return values[:at-at%kind.RowBytes()], nil
+				for at := range floatOffsets(schema, values, math.IsNaN) {
+					return values[:at-at%schema.RowBytes()], nil
 				}
 			}
 			return values, err
@@ -93,11 +93,11 @@ func Wrap(name string, fault Fault) adapter.Codec {
 	}
 }
 
-func floatOffsets(kind codec.Kind, values []byte, chosen func(float64) bool) func(func(int) bool) {
+func floatOffsets(schema *codec.Schema, values []byte, chosen func(float64) bool) func(func(int) bool) {
 	return func(yield func(int) bool) {
-		columns := kind.Columns()
+		columns := schema.Columns()
 		for at := 0; at < len(values); at += 8 {
-			isFloat := columns[at/8%len(columns)].Float
+			isFloat := columns[at/8%len(columns)].IsFloat()
 			if isFloat && chosen(math.Float64frombits(binary.LittleEndian.Uint64(values[at:]))) && !yield(at) {
 				return
 			}

@@ -146,7 +146,7 @@ func (c *coder) result(values []byte) ([]byte, error) {
 }
 
 func point(values []byte, row int) (time int64, value uint64) {
-	return int64(codec.Points.Word(values, row, 0)), codec.Points.Word(values, row, 1)
+	return int64(codec.PointSchema.Word(values, row, 0)), codec.PointSchema.Word(values, row, 1)
 }
 
 func appendPoint(values []byte, time int64, value uint64) []byte {
@@ -157,7 +157,7 @@ func appendPoint(values []byte, time int64, value uint64) []byte {
 func TSZ(fault Fault) adapter.Codec {
 	buckets := [4]int{7, 9, 12, 32}
 	encode := func(_, values []byte, p codec.Params) ([]byte, error) {
-		c, rows := coder{fault: fault, buckets: buckets}, codec.Points.Rows(values)
+		c, rows := coder{fault: fault, buckets: buckets}, codec.PointSchema.Rows(values)
 		var previous, delta int64
 		if rows > 0 {
 			previous, _ = point(values, 0)
@@ -211,7 +211,7 @@ func TSZ(fault Fault) adapter.Codec {
 func Prometheus(fault Fault) adapter.Codec {
 	buckets := [4]int{14, 17, 20, 64}
 	encode := func(_, values []byte, _ codec.Params) ([]byte, error) {
-		c, rows := coder{fault: fault, buckets: buckets}, codec.Points.Rows(values)
+		c, rows := coder{fault: fault, buckets: buckets}, codec.PointSchema.Rows(values)
 		c.bad = rows > math.MaxUint16 && fault != CountWraps
 		c.put(uint64(rows), 16)
 		var previous, delta int64

@@ -112,20 +112,20 @@ func columnFor(format *codec.Format, data scenario.Columns) (values, asPoints []
 	points := make([]gorilla.Point, len(data.Price))
 	for i := range points {
 		points[i] = gorilla.Point{Time: firstTime + 1000*int64(i), Value: data.Price[i]}
-		switch format.Column {
-		case codec.ColumnTime:
+		switch format.Schema {
+		case codec.TimeSchema:
 			points[i] = gorilla.Point{Time: data.Time[i]}
-		case codec.ColumnSize:
+		case codec.SizeSchema:
 			points[i].Value = float64(data.Size[i])
 		}
 	}
 	asPoints = words.Wire(points)
 	switch {
-	case format.Kind == codec.Points:
+	case format.Schema == codec.PointSchema:
 		return asPoints, asPoints
-	case format.Column == codec.ColumnTime:
+	case format.Schema == codec.TimeSchema:
 		return words.Wire(data.Time), asPoints
-	case format.Column == codec.ColumnSize:
+	case format.Schema == codec.SizeSchema:
 		return words.Wire(data.Size), asPoints
 	}
 	return words.Wire(data.Price), asPoints

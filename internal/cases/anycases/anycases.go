@@ -36,17 +36,17 @@ func Build(corpus *cases.Corpus) {
 			panic(err)
 		}
 		h.Format, h.corpus = f, corpus
-		if f.Kind != codec.Ints {
+		if f.Schema.HasFloats() {
 			h.floats()
 		}
-		if f.Kind != codec.Floats {
+		if f.Schema != codec.FloatSchema {
 			h.times()
 			h.wraps()
 		}
-		if f.Kind == codec.Ints {
+		if !f.Schema.HasFloats() {
 			h.ints()
 		}
-		if f.Kind == codec.Quotes {
+		if f.Schema == codec.QuoteSchema {
 			h.quotes()
 		}
 		h.lengths()
@@ -81,11 +81,11 @@ func (h host) rows(times []int64, floats ...[]uint64) []byte {
 	var out []uint64
 	for row := range count {
 		cell, next := base, 0
-		for _, column := range h.Kind.Columns() {
+		for _, column := range h.Schema.Columns() {
 			switch {
-			case !column.Float && times != nil:
+			case !column.IsFloat() && times != nil:
 				out = append(out, uint64(times[row]))
-			case !column.Float:
+			case !column.IsFloat():
 				out = append(out, uint64(h.origin+series.Step*int64(row+1)))
 			default:
 				if next < len(floats) {
@@ -104,7 +104,7 @@ var base = edges.Decimal(10130, 2)
 
 // afterSteady adds values that begin as the steady series does, so that only their end is stored.
 func (h host) afterSteady(family, name, note, rule string, values []byte) {
-	h.family(family).Series(h.steady, 0, h.Kind.Rows(values))
+	h.family(family).Series(h.steady, 0, h.Schema.Rows(values))
 	h.draft(family, name, note, rule).RoundTrip(values)
 }
 

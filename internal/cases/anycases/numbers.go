@@ -22,7 +22,7 @@ func (h host) floats() {
 		e.Values = e.Values[:min(len(e.Values), maxEdgeRows/2)]
 		all = append(all, e)
 	}
-	if h.Kind != codec.Quotes {
+	if h.Schema != codec.QuoteSchema {
 		all = append(all, edges.EveryWindow(base)...)
 	}
 	for _, e := range slices.Concat(edges.OneWaySteps(), edges.Halves()) {
@@ -42,7 +42,7 @@ func (h host) floats() {
 		// points. There the second half of the sweep is a bit shorter, to be odd.
 		for repeats := range 65 {
 			chain := edges.NewChain(base, uint64(repeats)).Repeat(repeats)
-			if h.Kind == codec.Points {
+			if h.Schema == codec.PointSchema {
 				chain.XOR(edges.Nudge(repeats < 32))
 			}
 			s.Add(chain)
@@ -96,7 +96,7 @@ func (h host) times() {
 	}{{"short-steps", []int64{45, 181, 1451, 5803, -5803, -1451, -181, -45}}, {"long-step", []int64{0x5a5a5b, -0x5a5a5b}}, {"wide-step", []int64{0x5a5a5a5a5b, -0x5a5a5a5a5b}}} {
 		for repeats := range 65 {
 			floats := edges.NewChain(base, 0).Repeat(repeats)
-			if floats.Repeat(1); h.Kind == codec.Points {
+			if floats.Repeat(1); h.Schema == codec.PointSchema {
 				floats.Values[repeats+1] ^= edges.Nudge(repeats < 32)
 			}
 			times := edges.Clock(first, append(make([]int64, repeats), s.dods...)...)
@@ -110,7 +110,7 @@ func (h host) times() {
 		h.afterSteady("block-boundary", fmt.Sprintf("gap/at-row-%d", row), "A gap is lost where one block ends and the next begins.", "ANY-STEP", h.rows(times))
 	}
 
-	if h.Kind == codec.Points {
+	if h.Schema == codec.PointSchema {
 		for _, gap := range append(edges.Around(0, 7, 8, 13, 14, 15, 16, 27, 31, 32), 0, 7199, 7200) {
 			const note = "The first time's distance from the start wraps, or is taken for a marker."
 			name := "from-start/" + edges.Signed(gap)

@@ -14,13 +14,13 @@ import (
 func (h host) schemes() {
 	h.runs()
 	h.recurrences()
-	if h.Kind != codec.Ints {
+	if h.Schema.HasFloats() {
 		h.narrowFloats()
 	}
-	if h.Kind != codec.Floats {
+	if h.Schema != codec.FloatSchema {
 		h.stepsBack()
 	}
-	if h.Kind == codec.Floats || h.Kind == codec.Ints {
+	if h.Schema == codec.FloatSchema || !h.Schema.HasFloats() {
 		h.draft("lengths", "noise/66000-rows", "A dictionary's index overflows.", "ANY-LONG").RoundTrip(h.family("lengths").Series(h.noise, 66000, 66000))
 	}
 }
@@ -32,16 +32,16 @@ func (h host) runs() {
 	const note = "A run is as long as its counter holds, or just longer."
 	first := h.origin + 1
 	for _, rows := range runLengths {
-		if h.Kind != codec.Floats {
+		if h.Schema != codec.FloatSchema {
 			times := append(slices.Repeat([]int64{first}, rows), first+1)
 			h.draft("runs", fmt.Sprintf("same-time/%d-rows", rows), note, "ANY-ORDER").RoundTrip(h.rows(times))
 		}
-		if h.Kind != codec.Ints {
+		if h.Schema.HasFloats() {
 			prices := append(edges.Repeat(base, rows), edges.Decimal(10131, 2))
 			h.afterSteady("runs", fmt.Sprintf("same-price/%d-rows", rows), note, "ANY-LONG", h.rows(nil, prices))
 		}
 	}
-	series := map[codec.Kind]string{codec.Floats: h.steady, codec.Ints: "flat-ints"}[h.Kind]
+	series := map[*codec.Schema]string{codec.FloatSchema: h.steady, codec.IntSchema: "flat-ints"}[h.Schema]
 	for rows := 1<<16 - 1; series != "" && rows <= 1<<16+1; rows++ {
 		h.draft("runs", fmt.Sprintf("same-value/%d-rows", rows), note, "ANY-LONG").RoundTrip(h.family("runs").Series(series, 0, rows))
 	}
@@ -50,7 +50,7 @@ func (h host) runs() {
 // recurrences bring a value back after so many different ones.
 func (h host) recurrences() {
 	const note = "A value is found again at the far end of a ring, a window or a dictionary."
-	if h.Kind != codec.Floats && h.Kind != codec.Ints {
+	if h.Schema != codec.FloatSchema && h.Schema.HasFloats() {
 		return
 	}
 	for _, back := range []int{15, 16, 17, 63, 64, 65, 127, 128, 129, 255, 256, 257} {
@@ -60,7 +60,7 @@ func (h host) recurrences() {
 			floats[row] = edges.Decimal(ints[row], 2)
 		}
 		values := h.rows(ints)
-		if h.Kind == codec.Floats {
+		if h.Schema == codec.FloatSchema {
 			values = h.rows(nil, floats)
 		}
 		h.draft("recurrences", fmt.Sprintf("%d-rows-back", back), note, "ANY-ROUND-TRIP").RoundTrip(values)

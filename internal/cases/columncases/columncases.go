@@ -91,10 +91,10 @@ func (h host) counted(d cases.Draft, rows int) cases.Draft {
 // rows returns times or floats in wire form. Points get steady times, or a
 // constant value, in place of a nil column.
 func (h host) rows(times []int64, floats []uint64) []byte {
-	switch h.Kind {
-	case codec.Floats:
+	switch h.Schema {
+	case codec.FloatSchema:
 		return words.Wire(floats)
-	case codec.Ints:
+	case codec.TimeSchema, codec.SizeSchema:
 		return words.Wire(times)
 	}
 	points := make([][2]uint64, max(len(times), len(floats)))
@@ -177,7 +177,7 @@ func (h host) stream(rows []code) cases.Bits {
 	}
 	for i, row := range rows {
 		switch {
-		case h.Kind == codec.Floats:
+		case h.Schema == codec.FloatSchema:
 		case row.time != "":
 			head += row.time
 		case i < len(steady):
@@ -185,7 +185,7 @@ func (h host) stream(rows []code) cases.Bits {
 		default:
 			head += "0"
 		}
-		if h.Kind != codec.Ints {
+		if h.Schema.HasFloats() {
 			head += row.value
 		}
 	}

@@ -53,17 +53,17 @@ func (h host) cuts() {
 // so that from one to eight of its bits are missing.
 func (h host) cutLastFields(dods []int64) {
 	pads := 8
-	if h.Kind != codec.Points {
+	if h.Schema != codec.PointSchema {
 		pads = 16 // each pad is half a bit
 	}
 	for pad := range pads {
-		if h.Kind != codec.Points && pad%2 == 1 {
+		if h.Schema != codec.PointSchema && pad%2 == 1 {
 			continue
 		}
 		cut := func(field string, values []byte) {
 			h.cut(fmt.Sprintf("ends-in-%s/pad-%d", field, pad), values, h.params(), lastByte)
 		}
-		if h.Kind == codec.Ints {
+		if !h.Schema.HasFloats() {
 			for i, width := range h.bucketWidths() {
 				values, _ := h.afterLeadIn(pad, dods[i:i+1])
 				cut(fmt.Sprintf("%d-bits", width), values)

@@ -109,7 +109,7 @@ func (h host) costliestRuns() {
 	for range rows + 1 {
 		chain.Window(0, 64)
 	}
-	if h.Kind == codec.Floats {
+	if h.Schema == codec.FloatSchema {
 		add("costliest", h.floats(chain.Values))
 		return
 	}

@@ -21,7 +21,7 @@ func ordinary(d cases.Draft) cases.Draft {
 func (h host) scenarios() {
 	for _, s := range scenario.All() {
 		rows := 2*defaultBlock + 100
-		if h.Kind == codec.Points || h.Name == timeColumn {
+		if h.Schema == codec.PointSchema || h.Name == timeColumn {
 			rows = 600
 		}
 		columns := s.Generate(rows)
@@ -29,7 +29,7 @@ func (h host) scenarios() {
 		switch {
 		case h.Name == size:
 			ints = columns.Size
-		case h.Kind == codec.Points:
+		case h.Schema == codec.PointSchema:
 			// Milliseconds from the start, which every block of points can hold.
 			for i := len(ints) - 1; i >= 0; i-- {
 				ints[i] = start + (ints[i]-ints[0])/1e6
@@ -43,9 +43,9 @@ func (h host) scenarios() {
 // seriesNames returns the format's ordinary series, its cheapest, and its costliest.
 func (h host) seriesNames() (walk, flat, noise string) {
 	switch {
-	case h.Kind == codec.Points:
+	case h.Schema == codec.PointSchema:
 		return "walk-points", "steady-points", "finite-points"
-	case h.Kind == codec.Floats:
+	case h.Schema == codec.FloatSchema:
 		return "walk-floats", "flat-floats", "noise-words"
 	case h.Name == size:
 		return "size-ints", "size-ints", "noise-words"

@@ -156,7 +156,7 @@ func (h host) timeAlignments() {
 			const note = "A field is lost only where it straddles a byte or a word in one way."
 			return h.draft("time-alignments", s.name+suffix, note).Likely("BITS-ALIGNMENT").Likely(bucketRules...).Likely("DOD-ZERO")
 		}
-		if s.name != "zero-last" || h.Kind == codec.Ints { // points end in a value
+		if s.name != "zero-last" || !h.Schema.HasFloats() { // points end in a value
 			h.sweep(draft, h.params(), func(pad int) ([]byte, int) { return h.afterLeadIn(pad, s.dods) })
 		}
 	}

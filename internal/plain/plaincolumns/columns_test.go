@@ -113,7 +113,7 @@ func TestOddStreams(t *testing.T) {
 		if got.Err != nil {
 			broken = got.Err.Rule
 		}
-		if f.Kind.Rows(got.Values) != c.rows || got.Lenient != c.lenient || broken != c.broken {
+		if f.Schema.Rows(got.Values) != c.rows || got.Lenient != c.lenient || broken != c.broken {
 			t.Errorf("%s, %s: got %+v", c.format, c.description, got)
 		}
 	}
