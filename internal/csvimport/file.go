@@ -109,10 +109,8 @@ func (file *File) Series(f *codec.Format) ([]Series, error) {
 			return nil, file.named(err)
 		}
 		ways = len(plans)
-		for column := range r.layout {
-			r.layout[column].leftOut = true
-		}
-		r.follow(f, plans[i])
+		r.lost = LoseColumns // other columns are expected, so they get no refusal or note
+		r.setFields(f.Name, plans[i])
 		switch series, err := file.drain(r); {
 		case err == nil:
 			all = append(all, series)

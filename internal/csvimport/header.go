@@ -17,58 +17,58 @@ const maxTitleLines = 100
 
 // header is what the top of a file says about its rows.
 type header struct {
-	names      []string // one a column; all empty if the file has no header
-	named      bool
+	named      bool       // the file has a line of names
+	names      []string   // one a column; all empty unless named
+	firstRows  [][]string // a few, unless named
 	titleLines int
-	firstRows  [][]string // a few, of a file without a header
 }
 
-// topLine is one of a file's first lines.
+// topLine is one of a file's first lines, split by the separator that suits it best.
 type topLine struct {
-	text         []byte
-	number       int
-	start, after int // offsets of the line and of the next
+	text      string
+	separator byte
+	cells     []string
+	number    int
+	start     int // its offset in the file
 }
 
-var separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:punct:]\t ])"?[,;\t ]*$`)
+var (
+	firstLine     = regexp.MustCompile(`^([^\r\n]*)\r?\n?`)
+	separatorLine = regexp.MustCompile(`(?i)^"?sep=([[:punct:]\t ])"?[,;\t ]*$`)
+)
 
 // readHeader finds the separator and the header, and leaves s at the first row.
-func readHeader(s *scanner, wishes []columnWish) (*header, error) {
+func readHeader(s *scanner, choices []columnChoice) (*header, error) {
 	if err := s.fill(); err != nil {
 		return nil, err
 	}
-	if err := checkText(s.rest); err != nil {
+	if err := checkText([]byte(s.rest)); err != nil {
 		return nil, err
 	}
 	lines := topLines(s.rest, s.ended)
-	separators := []byte{'\t', ';', '|', ',', ' '}
-	if len(lines) > 0 {
-		if match := separatorLine.FindSubmatch(lines[0].text); match != nil {
-			separators, lines = []byte{match[1][0]}, lines[1:]
-		}
-	}
-	if len(lines) == 0 {
-		if !s.ended {
-			return nil, fault("no whole row in the first 128 KiB; is this CSV?")
-		}
+	if len(lines) == 0 && s.ended {
 		return nil, fault("the file is empty")
+	} else if len(lines) == 0 {
+		return nil, fault("no whole row in the first 128 KiB; is this CSV?")
 	}
-
-	at, separator, named := findTable(lines, separators, wishes)
-	if err := checkNoHeaderBelow(lines[at:], separators, wishes, named); err != nil {
-		return nil, err
-	}
-	h := &header{names: splitLine(lines[at].text, separator), named: named, titleLines: at}
-	s.separator = separator
+	at, separator, named := findTable(lines, choices)
+	first := lines[at]
+	h := &header{named: named, names: splitLine(first.text, separator), titleLines: at}
+	s.separator, s.rest, s.linesDone = separator, s.rest[first.start:], first.number-1
 	if named {
-		s.rest, s.linesDone = s.rest[lines[at].after:], lines[at].number
-		return h, nil
+		_, err := s.split()
+		return h, err
 	}
-	for _, line := range lines[at:min(at+2, len(lines))] {
-		h.firstRows = append(h.firstRows, splitLine(line.text, separator))
+	for _, line := range lines[at:] {
+		if knownNames(line.cells, choices) > 1 {
+			return nil, lineFault(first.number, "data stands above the header on line %d; "+
+				"move it below the header, or delete it", line.number)
+		}
+		if len(h.firstRows) < 2 {
+			h.firstRows = append(h.firstRows, splitLine(line.text, separator))
+		}
 	}
-	h.names = make([]string, len(h.names))
-	s.rest, s.linesDone = s.rest[lines[at].start:], lines[at].number-1
+	clear(h.names)
 	return h, nil
 }
 
@@ -89,107 +89,78 @@ func checkText(head []byte) error {
 	return nil
 }
 
-func topLines(text []byte, ended bool) []topLine {
-	var lines []topLine
-	for at, number := 0, 1; at < len(text) && len(lines) < maxTitleLines; number++ {
-		length := bytes.IndexAny(text[at:], "\r\n")
-		if length < 0 {
-			length = len(text) - at
-		}
-		after := at + length + lineEndLength(text[at+length:])
-		if after == len(text) && !ended {
+// topLines returns the first lines that are not empty. Unless top is the whole file, its last line is cut and is left out.
+func topLines(top string, whole bool) (lines []topLine) {
+	separators, start := "\t;|, ", 0
+	for number := 1; start < len(top) && len(lines) < maxTitleLines; number++ {
+		match := firstLine.FindStringSubmatch(top[start:])
+		line := topLine{text: match[1], number: number, start: start}
+		if start += len(match[0]); start == len(top) && !whole {
 			break
 		}
-		if line := text[at : at+length]; len(bytes.Trim(line, " \t,;|\"\u00a0\x1a")) > 0 || string(line) == `""` {
-			lines = append(lines, topLine{line, number, at, after})
+		if match := separatorLine.FindStringSubmatch(line.text); match != nil && lines == nil {
+			separators = match[1]
+		} else if strings.Trim(line.text, padding+",;|\"") != "" || line.text == `""` {
+			line.separator = separatorOf(line.text, separators)
+			line.cells = splitLine(line.text, line.separator)
+			lines = append(lines, line)
 		}
-		at = after
 	}
 	return lines
 }
 
-// splitLine gives a line with broken quoting as one cell.
-func splitLine(line []byte, separator byte) []string {
-	s := scanner{rest: line, ended: true, separator: separator}
-	if _, err := s.split(); err != nil {
-		return []string{string(line)}
-	}
-	cells := make([]string, len(s.cells))
-	for i, cell := range s.cells {
-		cells[i] = string(cell)
-	}
-	return cells
-}
-
 // findTable returns the line on which the table starts, and whether that is a header or a row.
 // The lines above it are a title, so it never looks past a line that holds data.
-func findTable(lines []topLine, separators []byte, wishes []columnWish) (at int, separator byte, named bool) {
-	best, bestScore, width := -1, 1, 0
-	firstRow, rowSeparator := -1, byte(0)
+func findTable(lines []topLine, choices []columnChoice) (at int, separator byte, named bool) {
+	best, bestScore, width, firstRow := -1, 1, 0, 0
 	for i, line := range lines {
-		lineSeparator := separatorOf(line.text, separators)
-		cells := splitLine(line.text, lineSeparator)
-		if score := knownNames(cells, wishes); score >= bestScore {
-			best, bestScore, separator, width = i, score, lineSeparator, len(cells)
+		if score := knownNames(line.cells, choices); score >= bestScore {
+			best, bestScore, width = i, score, len(line.cells)
 		}
-		fitsHeader := width > 1 && len(cells) == width && slices.ContainsFunc(cells, looksLikeData)
-		if fitsHeader || isRow(cells) {
-			firstRow, rowSeparator = i, lineSeparator
+		fitsHeader := width > 1 && len(line.cells) == width && slices.ContainsFunc(line.cells, looksLikeData)
+		if fitsHeader || isRow(line.cells) {
+			firstRow = i
 			break
 		}
 	}
 	// A lone name is a header only over lone cells: "Prices" may be a title.
 	if best >= 0 && (width > 1 || best+1 == len(lines) || isLoneCell(lines[best+1].text)) {
-		return best, separator, true
-	}
-	if firstRow < 0 {
-		firstRow, rowSeparator = 0, separatorOf(lines[0].text, separators)
+		return best, lines[best].separator, true
 	}
 	// The names are unknown, if there are any. Lines of the table's width belong to it, up to one without data.
-	width = len(splitLine(lines[firstRow].text, rowSeparator))
+	separator, width = lines[firstRow].separator, len(lines[firstRow].cells)
 	for at = firstRow; ; at-- {
-		cells := splitLine(lines[at].text, rowSeparator)
+		cells := splitLine(lines[at].text, separator)
 		if len(cells) != width || at < firstRow && isPaddedTitle(cells) {
-			return at + 1, rowSeparator, false
+			return at + 1, separator, false
 		}
-		named = !slices.ContainsFunc(cells, looksLikeData) && slices.ContainsFunc(cells, func(c string) bool { return c != "" })
+		named = !slices.ContainsFunc(cells, looksLikeData) && slices.ContainsFunc(cells, filled)
 		if named || at == 0 {
-			return at, rowSeparator, named
+			return at, separator, named
 		}
 	}
-}
-
-// checkNoHeaderBelow refuses data above a header, which would otherwise pass for a file without one.
-func checkNoHeaderBelow(table []topLine, separators []byte, wishes []columnWish, named bool) error {
-	for _, line := range table {
-		if !named && knownNames(splitLine(line.text, separatorOf(line.text, separators)), wishes) > 1 {
-			return &Error{Line: table[0].number, Detail: fmt.Sprintf("data stands above the header on line %d; move it below the header, or delete it", line.number)}
-		}
-	}
-	return nil
 }
 
 // knownNames counts the roles and the user's names in a line. A line with data has none.
-func knownNames(cells []string, wishes []columnWish) int {
+func knownNames(cells []string, choices []columnChoice) int {
 	if slices.ContainsFunc(cells, looksLikeData) {
 		return 0
 	}
-	roles, wished := uint(0), 0
+	roles, chosen := uint(0), 0
 	for _, cell := range cells {
-		if known := recognise(cell).role; known != noRole && known != symbolRole { // titles say "Symbol" too
+		isChosen := func(c columnChoice) bool { return sameName(c.name, cell) }
+		if known := recognise(cell).role; known == noRole && slices.ContainsFunc(choices, isChosen) {
+			chosen++
+		} else if known != noRole && known != symbolRole { // titles say "Symbol" too
 			roles |= 1 << known
-		} else if known == noRole && slices.ContainsFunc(wishes, func(w columnWish) bool { return sameName(w.name, cell) }) {
-			wished++
 		}
 	}
-	return bits.OnesCount(roles) + wished
+	return bits.OnesCount(roles) + chosen
 }
 
-func isLoneCell(line []byte) bool {
-	cell := []byte(splitLine(line, noSeparator)[0])
-	_, point := plainNumber(nil, cell, '.')
-	_, comma := plainNumber(nil, cell, ',')
-	return point || comma || !bytes.ContainsAny(cell, ",;\t|")
+func isLoneCell(line string) bool {
+	cell := splitLine(line, noSeparator)[0]
+	return isNumber(cell) || !strings.ContainsAny(cell, ",;\t|")
 }
 
 // isPaddedTitle recognises a title that a spreadsheet has filled up with empty
@@ -200,19 +171,12 @@ func isPaddedTitle(cells []string) bool {
 
 // separatorOf returns the first of separators that splits the line. Spaces
 // count only between known names or numbers, since they also stand inside cells.
-func separatorOf(line []byte, separators []byte) byte {
-	if len(separators) == 1 {
-		return separators[0]
-	}
-	for _, separator := range separators {
+func separatorOf(line, separators string) byte {
+	isText := func(cell string) bool { return cell != "" && recognise(cell).role == noRole && !isNumber(cell) }
+	for _, separator := range []byte(separators) {
 		cells := splitLine(line, separator)
-		if separator == ' ' && slices.ContainsFunc(cells, func(cell string) bool {
-			_, number := plainNumber(nil, []byte(cell), '.')
-			return cell != "" && recognise(cell).role == noRole && !number
-		}) {
-			continue
-		}
-		if len(cells) > 1 && (separator != ' ' || cells[1] != "" && recognise(string(line)).rank != plainName) {
+		oneCell := separator == ' ' && (slices.ContainsFunc(cells, isText) || recognise(line).rank == plainName || !slices.ContainsFunc(cells[1:], filled))
+		if len(separators) == 1 || len(cells) > 1 && !oneCell {
 			return separator
 		}
 	}
@@ -222,24 +186,17 @@ func separatorOf(line []byte, separators []byte) byte {
 // dataStart matches the start of a number in any spelling, and what programs write for a missing one.
 var dataStart = regexp.MustCompile(`(?i)^[^\pL\d#]*\d|^[-+]?(nan|inf|infinity)($|\()|^(#?n/?a|null|none|#[\w/]+[!?])$`)
 
-func looksLikeData(cell string) bool { return dataStart.MatchString(cell) || isDate(cell) }
-
-func isDate(cell string) bool {
-	_, problem := new(dateParser).parse([]byte(cell), 0)
-	return problem == ""
-}
+func looksLikeData(cell string) bool { return dataStart.MatchString(cell) || isStamp(cell, 0) }
 
 // isRow reports whether a line is data rather than a title. A title may have one
 // date or whole number among its words, as in "Exported,2024-01-05".
 func isRow(cells []string) bool {
 	values, words := 0, 0
 	for _, cell := range cells {
-		_, point := plainNumber(nil, []byte(cell), '.')
-		_, comma := plainNumber(nil, []byte(cell), ',')
 		switch {
-		case (point || comma) && strings.ContainsAny(cell, ".,"):
+		case isNumber(cell) && strings.ContainsAny(cell, ".,"):
 			return true
-		case isDate(cell) || dataStart.MatchString(cell) && !titleWord.MatchString(cell):
+		case isStamp(cell, 0) || dataStart.MatchString(cell) && !titleWord.MatchString(cell):
 			values++
 		case cell != "":
 			words++
@@ -286,9 +243,4 @@ func (h *header) describe() string {
 		rows = append(rows, safetext.Clip(strings.Join(cells, " "), 400))
 	}
 	return "the file has no header, and begins with the row " + strings.Join(rows, ", then ")
-}
-
-// repeats reports whether a row is the header again, as in files that were joined.
-func (h *header) repeats(cells [][]byte) bool {
-	return h.named && slices.EqualFunc(h.names, cells, func(name string, cell []byte) bool { return name == string(cell) })
 }

@@ -48,31 +48,19 @@ func (s *spool) close() {
 
 // lookAhead shows visit the current row and those after it, until visit has
 // seen enough or the text ends. The scanner stays where it is.
-func (s *scanner) lookAhead(visit func(cells [][]byte) (enough bool)) error {
+func (s *scanner) lookAhead(visit func(cells []string) (enough bool)) error {
 	if visit(s.cells) {
 		return nil
 	}
-	kept := new(spool)
+	kept, ahead := new(spool), *s
 	s.spools = append(s.spools, kept)
-	ahead := scanner{src: io.TeeReader(s.src, kept), rest: s.rest, ended: s.ended, separator: s.separator, linesDone: s.linesDone}
+	ahead.src, ahead.cells = io.TeeReader(s.src, kept), nil
 	err := ahead.next()
 	for err == nil && !visit(ahead.cells) {
 		err = ahead.next()
 	}
-	if err != nil && err != io.EOF {
-		return err
+	if s.src = io.MultiReader(kept.replay(), s.src); err == io.EOF {
+		return nil
 	}
-	if ahead.ended { // a terminal would wait for more after its end
-		s.src = kept.replay()
-	} else {
-		s.src = io.MultiReader(kept.replay(), s.src)
-	}
-	return nil
-}
-
-func (s *scanner) close() {
-	for _, kept := range s.spools {
-		kept.close()
-	}
-	s.spools = nil
+	return err
 }

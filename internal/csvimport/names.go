@@ -23,6 +23,8 @@ const (
 
 var roleNames = [roleCount]string{"", "time", "date", "bid", "ask", "price", "size", "value", "symbol"}
 
+var roleList = strings.Join(roleNames[1:], ", ")
+
 // Where several columns could have a role, the highest rank has it.
 const (
 	looseName = iota + 1
@@ -35,7 +37,7 @@ const (
 type meaning struct {
 	role role
 	rank int
-	unit unit
+	unit Unit
 }
 
 var meanings = func() map[string]meaning {
@@ -45,8 +47,10 @@ var meanings = func() map[string]meaning {
 			all[name] = meaning{role: r, rank: rank}
 		}
 	}
-	add(timeRole, plainName, "time timestamp datetime ts epoch unixtime unixtimestamp gmttime utctime timeutc timestamputc datetimeutc")
-	add(timeRole, looseName, "t localtime localtimestamp tsevent eventtime tradetime transacttime transactiontime ratedatetime exchangetime")
+	add(timeRole, plainName, "time timestamp datetime epoch unixtime unixtimestamp")
+	add(timeRole, plainName, "gmttime utctime timeutc timestamputc datetimeutc")
+	add(timeRole, looseName, "t localtime localtimestamp tsevent eventtime tradetime")
+	add(timeRole, looseName, "transacttime transactiontime ratedatetime exchangetime")
 	add(dateRole, plainName, "date day tradedate")
 	add(bidRole, plainName, "bid bidprice bidpx bestbid bestbidprice ratebid bidpx00")
 	add(askRole, plainName, "ask askprice askpx bestask bestaskprice rateask askpx00 offer offerprice")
@@ -66,21 +70,19 @@ var meanings = func() map[string]meaning {
 	return all
 }()
 
-// fold leaves of a name only its letters, in lower case, and digits.
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
+// wordsOf splits a name at everything but letters and digits, in lower case.
+func wordsOf(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) })
 }
+
+// fold removes from a name the differences that do not matter.
+func fold(name string) string { return strings.Join(wordsOf(name), "") }
 
 func sameName(a, b string) bool { return fold(a) != "" && fold(a) == fold(b) }
 
 // recognise reads a name such as "<BID>", "time_msc" or "Price (USD)".
 func recognise(name string) meaning {
-	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := wordsOf(name)
 	if last := len(words) - 1; last > 0 && unitWords[words[last]] != 0 {
 		if stem := meanings[strings.Join(words[:last], "")]; stem.role == timeRole || meanings[fold(name)].role == timeRole {
 			return meaning{timeRole, nameWithUnit, unitWords[words[last]]}

@@ -2,130 +2,85 @@ package csvimport
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/safetext"
 )
 
-// plan says which columns fill a format's row: the time, if it has one, and then the numbers.
-type plan struct {
-	time, date int // -1 for none
-	numbers    []int
-	whole      []bool // for each of the numbers, whether it is an integer
-}
-
-// roleOf gives the file's column that fills a format's column of numbers.
-var roleOf = map[codec.Role]role{codec.RoleBid: bidRole, codec.RoleAsk: askRole, codec.RolePrice: priceRole, codec.RoleSize: sizeRole}
-
-// plans returns each way in which the columns can fill a format.
-func (r *Reader) plans(f *codec.Format) ([]plan, error) {
-	l, base := r.layout, plan{time: -1, date: -1}
-	numbers, needsTime := f.Schema.Columns(), f.Schema.Find(codec.RoleTime) == 0
-	if needsTime {
-		numbers = numbers[1:]
-	}
-	for _, column := range numbers {
-		if _, known := roleOf[column.Role]; !known || column.Nullable || column.Type != codec.Float64 && column.Type != codec.Int64 {
-			return nil, misfit("a tick file cannot fill the %s column %q of %s", column.Type.Name, column.Name, f.Name)
-		}
-		base.whole = append(base.whole, !column.IsFloat())
-	}
-	only := l.onlyColumn()
-	if needsTime {
-		var err error
-		if base.time, base.date, err = l.timeColumns(); err != nil {
-			return nil, err
-		}
-		if base.time < 0 && len(numbers) == 0 && only >= 0 && (l[only].role == noRole || l[only].role == valueRole) {
-			base.time = only
-		}
-		if base.time < 0 {
-			return nil, r.lacks(f, timeRole)
-		}
-	}
-
-	candidates := []role{valueRole, bidRole, askRole, priceRole}
-	switch {
-	case len(numbers) != 1: // only a lone number can be taken from any of several columns
-		for _, column := range numbers {
-			i, err := l.withRole(roleOf[column.Role])
-			if err != nil {
-				return nil, err
-			}
-			if i < 0 {
-				return nil, r.lacks(f, roleOf[column.Role])
-			}
-			base.numbers = append(base.numbers, i)
-		}
-		return []plan{base}, nil
-	case numbers[0].Role == codec.RoleSize:
-		candidates = []role{valueRole, sizeRole}
-	}
-	found, err := l.withRoles(candidates)
+// NewReader reads the header of src, and prepares to read the rows of a format. That may be of any kind but text.
+func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
+	r, err := open(src, o)
 	if err != nil {
 		return nil, err
 	}
-	if found == nil && only >= 0 && !needsTime {
-		found = []int{only}
+	plans, err := r.plans(f)
+	if err == nil && len(plans) > 1 {
+		err = r.choiceNeeded(f, plans)
 	}
-	if found == nil && needsTime && l.selected() {
-		if found, err = l.withRoles([]role{sizeRole}); err != nil {
-			return nil, err
-		}
+	if err != nil {
+		r.Close()
+		return nil, err
 	}
-	if found == nil {
-		return nil, r.lacks(f, candidates[len(candidates)-1])
-	}
-	plans := make([]plan, len(found))
-	for i, number := range found {
-		plans[i] = base
-		plans[i].numbers = []int{number}
-	}
-	return plans, nil
+	r.setFields(f.Name, plans[0])
+	return r, nil
 }
 
-// withRoles returns the columns that have the roles; one that the user has made
-// the value or the price stands alone.
-func (l layout) withRoles(roles []role) (found []int, err error) {
-	for _, r := range roles {
-		i, err := l.withRole(r)
+// plans returns each way in which the file's columns can fill a format's row.
+func (r *Reader) plans(f *codec.Format) ([][]field, error) {
+	only := r.layout.onlyColumn()
+	onlyTimes := f.Kind == codec.Ints && f.Column != codec.ColumnSize
+	var row []field
+	if f.Kind == codec.Points || f.Kind == codec.Quotes || onlyTimes {
+		time, date, err := r.layout.timeColumns()
 		if err != nil {
 			return nil, err
 		}
-		if i >= 0 && l[i].rank == namedByUser && l[i].name != "" && (r == valueRole || r == priceRole) {
-			return []int{i}, nil
+		if time < 0 && onlyTimes && only >= 0 && (r.layout[only].role == noRole || r.layout[only].role == valueRole) {
+			time = only
 		}
-		if i >= 0 {
-			found = append(found, i)
+		if time < 0 {
+			return nil, r.lacks(f, timeRole)
 		}
+		row = []field{{holds: timeField, column: time, dateColumn: date, unit: UnitOf(f)}}
 	}
-	return found, nil
-}
 
-func (l layout) timeColumns() (time, date int, err error) {
-	if time, err = l.withRole(timeRole); err != nil {
-		return -1, -1, err
+	holds, roles := floatField, []role{valueRole, bidRole, askRole, priceRole}
+	switch {
+	case onlyTimes:
+		return [][]field{row}, nil
+	case f.Kind == codec.Quotes:
+		for _, side := range []role{bidRole, askRole} {
+			column, err := r.layout.withRole(side)
+			if err != nil {
+				return nil, err
+			}
+			if column < 0 {
+				return nil, r.lacks(f, side)
+			}
+			row = append(row, field{column: column, dateColumn: -1})
+		}
+		return [][]field{row}, nil
+	case f.Kind == codec.Ints:
+		holds, roles = intField, []role{valueRole, sizeRole}
 	}
-	date, err = l.withRole(dateRole)
-	if time < 0 {
-		return date, -1, err
+	found, err := r.layout.withRoles(roles...)
+	switch {
+	case found != nil || err != nil:
+	case row == nil && only >= 0:
+		found = []int{only}
+	case row != nil && r.layout.hasLeftOut(): // the user has kept a size on purpose
+		found, err = r.layout.withRoles(sizeRole)
 	}
-	return time, date, err
-}
-
-func (l layout) selected() bool {
-	return slices.ContainsFunc(l, func(c column) bool { return c.leftOut })
-}
-
-// onlyColumn returns the one column that is not left out, or -1.
-func (l layout) onlyColumn() int {
-	kept := func(c column) bool { return !c.leftOut && (c.name != "" || c.role != noRole || len(l) == 1) }
-	if i := slices.IndexFunc(l, kept); i >= 0 && !slices.ContainsFunc(l[i+1:], kept) {
-		return i
+	if found == nil && err == nil {
+		err = r.lacks(f, roles[len(roles)-1])
 	}
-	return -1
+	var plans [][]field
+	for _, column := range found {
+		plans = append(plans, append(slices.Clone(row), field{holds: holds, column: column, dateColumn: -1}))
+	}
+	return plans, err
 }
 
 func (r *Reader) lacks(f *codec.Format, needed role) error {
@@ -133,36 +88,39 @@ func (r *Reader) lacks(f *codec.Format, needed role) error {
 	if needed == askRole {
 		article = "an"
 	}
-	if r.layout.selected() && r.symbol == "" {
-		return misfit("%s needs %s %s column, and --columns keeps none", f.Name, article, name)
+	if r.layout.hasLeftOut() {
+		return fault("%s needs %s %s column, and %s keeps none", f.Name, article, name, columnsOption).asMisfit()
 	}
-	return misfit("%s needs %s %s column; name one with --columns %s=NAME, or by its number; %s", f.Name, article, name, name, r.describe())
+	return fault("%s needs %s %s column; name one with %s, or by its number; %s",
+		f.Name, article, name, columnsOption.With(name+"=NAME"), r.describe()).asMisfit()
 }
 
-func (r *Reader) choiceNeeded(f *codec.Format, plans []plan) error {
-	var names, flags []string
-	for _, p := range plans {
-		names = append(names, r.layout.title(p.numbers[0]))
-		flags = append(flags, safetext.Command("--columns", r.layout.flagFor(p)))
+func (r *Reader) choiceNeeded(f *codec.Format, plans [][]field) error {
+	var names, options []string
+	for _, fields := range plans {
+		names = append(names, r.layout.title(fields[len(fields)-1].column))
+		options = append(options, columnsOption.With(r.layout.optionFor(fields)))
 	}
-	return misfit("%s holds one column of prices, and the file has %s; choose with %s", f.Name, strings.Join(names, " and "), strings.Join(flags, " or "))
+	return fault("%s holds one column of prices, and the file has %s; choose with %s",
+		f.Name, strings.Join(names, " and "), strings.Join(options, " or ")).asMisfit()
 }
 
-// flagFor returns the --columns that chooses a plan of one number. It replaces
-// the user's own, so it cannot rely on the roles which that gave.
-func (l layout) flagFor(p plan) string {
-	if !slices.ContainsFunc(l, func(c column) bool { return c.rank == namedByUser }) {
-		if p.time >= 0 {
-			return l.title(p.time) + "," + l.title(p.numbers[0])
+// optionFor returns the columns option that chooses fields with one number. It
+// replaces the user's own, so it cannot rely on the roles which that gave.
+func (l layout) optionFor(fields []field) string {
+	byNumber := slices.ContainsFunc(l, func(c column) bool { return c.rank == namedByUser })
+	var items []string
+	for _, f := range fields {
+		switch {
+		case !byNumber:
+			items = append(items, l.title(f.column))
+		case f.dateColumn >= 0:
+			items = append(items, fmt.Sprintf("date=%d,time=%d", f.dateColumn+1, f.column+1))
+		case f.holds == timeField:
+			items = append(items, fmt.Sprintf("time=%d", f.column+1))
+		default:
+			items = append(items, fmt.Sprintf("value=%d", f.column+1))
 		}
-		return l.title(p.numbers[0])
 	}
-	var pairs string
-	if p.date >= 0 {
-		pairs = fmt.Sprintf("date=%d,", p.date+1)
-	}
-	if p.time >= 0 {
-		pairs += fmt.Sprintf("time=%d,", p.time+1)
-	}
-	return fmt.Sprintf("%svalue=%d", pairs, p.numbers[0]+1)
+	return strings.Join(items, ",")
 }

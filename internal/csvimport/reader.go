@@ -1,7 +1,6 @@
 package csvimport
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -11,58 +10,48 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/safetext"
 )
 
-// Reader streams a tick file as the values of one format. Its memory is bounded:
+// Reader streams a tick file as rows of 64-bit fields. Its memory is bounded:
 // where it must read ahead to settle a doubt, it uses a temporary file.
 type Reader struct {
 	settings
-	format   *codec.Format
-	unpacked io.Closer
-	scanner  scanner
 	*header
-	symbols       symbolFilter
-	tradeColumns  []int // MetaTrader's last price and volume, if only its trades are read
-	skippedQuotes bool
-	marksSearched bool // the whole file has been searched for decimal marks
-	layout        layout
-	plan          plan
-	unused        []int // columns whose content would be lost
-	times         timeReader
+	scanner
+	rowFilter
+	unpacked io.Closer
+	layout   layout
+
+	target string // what the rows are for, such as a format's name
+	fields []field
+	unused []int // columns whose content would be lost
 
 	rows     int64
-	previous [2]struct { // of each number of the plan
-		bits  uint64
-		known bool
-	}
-	scratch  []byte
 	lost     Loss
 	refusals []error
 	notes    []string
-	sawUnits bool
 }
 
-// NewReader reads the header of src. The format may have any kind but text.
-func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
-	r, err := open(src, o)
-	if err != nil {
-		return nil, err
-	}
-	plans, err := r.plans(f)
-	if err == nil && len(plans) > 1 {
-		err = r.choiceNeeded(f, plans)
-	}
-	if err != nil {
-		r.Close()
-		return nil, err
-	}
-	r.follow(f, plans[0])
-	return r, nil
+// field is one value of the rows that a Reader gives, and where in the file it comes from.
+type field struct {
+	holds      fieldType
+	column     int
+	dateColumn int  // of a time whose date may have a column of its own; otherwise -1
+	unit       Unit // that a time is wanted in; 0 for the file's own
+
+	times    *timeReader // nil until the first time is read
+	previous uint64      // the value in the row above
 }
 
+type fieldType int
+
+const (
+	floatField fieldType = iota
+	intField
+	timeField
+)
+
+// open reads the top of a file and finds its columns. The rows can be read once setFields has been called.
 func open(src io.Reader, o Options) (*Reader, error) {
 	s, err := o.parse()
 	if err != nil {
@@ -73,21 +62,21 @@ func open(src io.Reader, o Options) (*Reader, error) {
 		return nil, err
 	}
 	r := &Reader{settings: s, unpacked: unpacked}
-	r.scanner.src = transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop))
-	if r.header, err = readHeader(&r.scanner, s.columns); err == nil {
-		r.layout, err = newLayout(r.header, s.columns)
+	r.src = transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop))
+	if r.header, err = readHeader(&r.scanner, s.choices); err == nil {
+		r.layout, err = newLayout(r.header, s.choices)
 	}
 	if err == nil {
-		err = r.findSymbols()
+		err = r.findSymbolColumns()
 	}
 	if err != nil {
-		r.Close()
+		_ = unpacked.Close()
 		return nil, err
 	}
-	if n := r.header.titleLines; n > 0 {
-		r.note("%d line(s) of text above the table are no part of it", n)
+	if r.titleLines > 0 {
+		r.note("%d line(s) of text above the table are read as its title", r.titleLines)
 	}
-	if r.header.isHistData() && r.layout[0].name != "" {
+	if r.isHistData() && r.layout[0].name != "" {
 		r.note("the file has no header and is read in HistData's layout: time, bid, ask, volume")
 	}
 	if r.isMetaTrader() && r.empty == emptyIsFault {
@@ -97,59 +86,66 @@ func open(src io.Reader, o Options) (*Reader, error) {
 	return r, nil
 }
 
-func (r *Reader) follow(f *codec.Format, p plan) {
-	r.format, r.plan, r.times.to = f, p, unitOf(f)
+func (r *Reader) setFields(target string, fields []field) {
+	r.target, r.fields = target, fields
 	for i, c := range r.layout {
-		if !c.leftOut && i != p.time && i != p.date && !slices.Contains(p.numbers, i) {
+		if picked := r.symbol != "" && slices.Contains(r.symbolColumns, i); !picked && !c.leftOut && !r.reads(i) {
 			r.unused = append(r.unused, i)
 		}
-		if r.empty == emptyIsUnchanged && (sameName(c.name, "last") || sameName(c.name, "volume")) {
-			r.tradeColumns = append(r.tradeColumns, i)
-		}
 	}
-	if !slices.ContainsFunc(p.numbers, func(i int) bool { return slices.Contains(r.tradeColumns, i) }) {
-		r.tradeColumns = nil
-	}
+	r.findTradeColumns()
+}
+
+func (r *Reader) reads(column int) bool {
+	return slices.ContainsFunc(r.fields, func(f field) bool { return f.column == column || f.dateColumn == column })
 }
 
 // Close frees the reader's resources. It does not close the source.
 func (r *Reader) Close() {
-	r.scanner.close()
+	for _, kept := range r.spools {
+		kept.close()
+	}
 	_ = r.unpacked.Close() // its errors have come from Read
 }
 
 // Read appends up to limit rows to dst, in wire form. After the last row it
-// returns io.EOF, perhaps together with rows. After any error the reader is spent.
+// returns io.EOF, perhaps together with rows. It cannot go on after any error.
 func (r *Reader) Read(dst []byte, limit int) ([]byte, error) {
 	var err error
 	for ; limit > 0 && err == nil; limit-- {
-		if err = r.scanner.next(); err != nil {
-			if err == io.EOF {
-				err = r.atEnd()
-			}
-			break
-		}
-		before := len(dst)
-		if dst, err = r.appendRow(dst); err != nil {
-			if dst = dst[:before]; r.header.repeats(r.scanner.cells) {
-				err = nil
-			} else if knownNames(r.rowText(), nil) > 1 {
-				err = &Error{Line: r.scanner.line, Detail: "a second header differs from the first; read the joined files one at a time"}
-			}
+		if err = r.nextRow(); err == nil {
+			dst, err = r.appendRow(dst)
 		}
 	}
-	// Losses wait for the end of the batch, so that one run names all the flags needed.
+	// Losses wait for the end of the batch, so that one run names all the options needed.
 	if r.refusals != nil && (err == nil || err == io.EOF) {
 		err = errors.Join(r.refusals...)
 	}
 	return dst, err
 }
 
+func (r *Reader) appendRow(dst []byte) ([]byte, error) {
+	row := dst
+	for i := range r.fields {
+		value, err := r.readField(&r.fields[i])
+		if err != nil {
+			return dst, r.blameSecondHeader(err)
+		}
+		r.fields[i].previous, row = value, binary.LittleEndian.AppendUint64(row, value)
+	}
+	if t := r.fields[0].times; r.rows == 0 && t != nil && t.dateColumn != r.fields[0].dateColumn {
+		r.unused = append(r.unused, r.fields[0].dateColumn) // the time has turned out not to need it
+	}
+	r.rows++
+	r.checkUnused()
+	return row, nil
+}
+
 // ReadAll returns all the rows that are left, in wire form.
 func (r *Reader) ReadAll() (values []byte, err error) {
 	const batch = 1 << 14
 	for err == nil {
-		if cap(values)-len(values) < batch*r.format.Schema.RowBytes() {
+		if cap(values)-len(values) < batch*8*len(r.fields) {
 			values = slices.Grow(values, len(values)/2)
 		}
 		values, err = r.Read(values, batch)
@@ -160,24 +156,27 @@ func (r *Reader) ReadAll() (values []byte, err error) {
 	return values, nil
 }
 
-// Columns names the columns that fill the format, such as "time, bid".
+// Columns names the columns that are read, such as "time, bid".
 func (r *Reader) Columns() string {
 	var names []string
-	if r.plan.time >= 0 {
-		names = append(names, roleNames[timeRole])
-	}
-	for _, column := range r.plan.numbers {
-		names = append(names, r.layout.title(column))
+	for _, f := range r.fields {
+		if f.holds == timeField {
+			names = append(names, roleNames[timeRole])
+		} else {
+			names = append(names, r.layout.title(f.column))
+		}
 	}
 	return strings.Join(names, ", ")
 }
 
-// Notes says, in sentences for the user, how the rows so far were understood
-// and what was lost.
+// Notes says, in sentences for the user, how the rows so far were understood and what was lost.
 func (r *Reader) Notes() []string {
 	notes := slices.Clone(r.notes)
-	if to := r.times.to; to != 0 && unitOf(r.format) == 0 {
-		notes = append(notes, fmt.Sprintf("times are in %v, which %s does not record; decode --time-unit %s puts that in the header", to, r.format.Name, to.symbol()))
+	for _, f := range r.fields {
+		if f.unit == 0 && f.times != nil && f.times.to != 0 {
+			notes = append(notes, fmt.Sprintf("times are in %v, which %s does not record; decode %s puts that in the header",
+				f.times.to, r.target, f.times.to.asOption()))
+		}
 	}
 	return notes
 }
@@ -186,151 +185,23 @@ func (r *Reader) note(format string, args ...any) {
 	r.notes = append(r.notes, fmt.Sprintf(format, args...))
 }
 
-func (r *Reader) isNew(loss Loss) bool { return r.lost&loss == 0 }
-
-// lose records the first loss of a kind: as a note if it is allowed.
+// lose records the first loss of a kind: as a note if the user allows it, and otherwise as a refusal.
 func (r *Reader) lose(loss Loss, refusal *Error, note string) {
-	r.lost |= loss
-	if refusal.Loss = loss; r.allow&loss == 0 {
-		r.refusals = append(r.refusals, refusal)
+	if r.lost |= loss; r.allow&loss == 0 {
+		r.refusals = append(r.refusals, refusal.asMisfit())
 	} else {
 		r.notes = append(r.notes, note)
 	}
 }
 
-func (r *Reader) cellFault(column int, format string, args ...any) *Error {
-	return &Error{Line: r.scanner.line, Column: column + 1, Name: r.layout[column].name, Detail: fmt.Sprintf(format, args...)}
-}
-
-func (r *Reader) cellMisfit(column int, format string, args ...any) *Error {
-	err := r.cellFault(column, format, args...)
-	err.misfit = true
+// columnFault is an error in a column of the current row.
+func (r *Reader) columnFault(column int, format string, args ...any) *Error {
+	err := lineFault(r.line, format, args...)
+	err.place += ", " + r.layout.label(column)
 	return err
 }
 
-func (r *Reader) rowText() (cells []string) {
-	for _, cell := range r.scanner.cells {
-		cells = append(cells, string(cell))
-	}
-	return cells
-}
-
-// wantsRow reports whether the current row is part of the series.
-func (r *Reader) wantsRow() (bool, error) {
-	// A row without even a time is a spreadsheet's empty row. Where rows have no time, it has empty cells.
-	if !slices.ContainsFunc(r.scanner.cells, filled) && len(r.layout) > 1 && slices.ContainsFunc(r.layout, column.isTime) {
-		return false, nil
-	}
-	if r.scanner.afterBlank && len(r.layout) == 1 && r.empty != emptyIsFault {
-		return false, &Error{Line: r.scanner.line - 1, Detail: `a blank line may be an empty cell or no row at all; write "" for an empty cell, or leave out --empty to pass over blank lines`}
-	}
-	if len(r.scanner.cells) != len(r.layout) {
-		if err := r.fitWidth(); err != nil {
-			return false, err
-		}
-	}
-	if r.rows == 0 && (r.header.repeats(r.scanner.cells) || r.takeUnitsRow()) {
-		return false, nil
-	}
-	if wanted, err := r.wantsSymbol(); !wanted {
-		return false, err
-	}
-	isFilled := func(column int) bool { return filled(r.scanner.cells[column]) }
-	if slices.ContainsFunc(r.unused, isFilled) && !r.header.repeats(r.scanner.cells) {
-		r.loseColumns()
-	}
-	if r.tradeColumns != nil && !slices.ContainsFunc(r.tradeColumns, isFilled) {
-		if !r.skippedQuotes {
-			r.note("only trades are read: rows with neither a last price nor a volume are quotes")
-		}
-		r.skippedQuotes = true
-		return false, nil
-	}
-	return true, nil
-}
-
-func (c column) isTime() bool {
-	named := recognise(c.name).role
-	return c.role == timeRole || c.role == dateRole || named == timeRole || named == dateRole
-}
-
-func (r *Reader) appendRow(dst []byte) ([]byte, error) {
-	if wanted, err := r.wantsRow(); !wanted {
-		return dst, err
-	}
-	if r.rows == 0 && r.plan.time >= 0 {
-		if err := r.startTimes(); err != nil {
-			return dst, err
-		}
-	}
-	if r.plan.time >= 0 {
-		t, err := r.readTime()
-		if err != nil {
-			return dst, err
-		}
-		dst = binary.LittleEndian.AppendUint64(dst, uint64(t))
-	}
-	for i, column := range r.plan.numbers {
-		bits, err := r.readNumber(i, column)
-		if err != nil {
-			return dst, err
-		}
-		r.previous[i].bits, r.previous[i].known = bits, true
-		dst = binary.LittleEndian.AppendUint64(dst, bits)
-	}
-	r.rows++
-	return dst, nil
-}
-
-// takeUnitsRow passes over one row of units, such as "ms,USD,USD", below the header.
-func (r *Reader) takeUnitsRow() bool {
-	time, _, _ := r.layout.timeColumns()
-	if r.sawUnits || r.symbols.first != nil || r.symbols.others != nil || r.skippedQuotes || !r.header.named || time < 0 || len(r.layout) < 2 || slices.ContainsFunc(r.scanner.cells, func(cell []byte) bool {
-		return bytes.ContainsAny(cell, "0123456789#") || looksLikeData(string(cell))
-	}) {
-		return false
-	}
-	r.layout[time].unitsCell = string(trimBrackets(r.scanner.cells[time]))
-	if r.sawUnits = true; r.layout[time].unit == 0 {
-		r.layout[time].unit = unitWords[fold(string(r.scanner.cells[time]))]
-	}
-	r.note("line %d has no numbers and is read as a row of units", r.scanner.line)
-	return true
-}
-
-func trimBrackets(cell []byte) []byte { return bytes.Trim(cell, "()[]") }
-
-// fitWidth accepts a row that differs from the header only by a separator at its end.
-func (r *Reader) fitWidth() error {
-	cells, width := r.scanner.cells, len(r.layout)
-	hint := ""
-	if len(cells) > width {
-		if !slices.ContainsFunc(cells[width:], filled) {
-			r.scanner.cells = cells[:width]
-			return nil
-		}
-		if r.scanner.separator == ',' {
-			hint = "; a cell with a comma in it, such as a number, needs quotes"
-		}
-	} else if !slices.ContainsFunc(r.layout[len(cells):], func(c column) bool { return c.name != "" || c.role != noRole }) {
-		r.scanner.cells = append(cells, make([][]byte, width-len(cells))...)
-		return nil
-	}
-	return &Error{Line: r.scanner.line, Detail: fmt.Sprintf("the row %s has %d cell(s), and the table has %d%s",
-		show(bytes.Join(cells, []byte{r.scanner.separator})), len(cells), width, hint)}
-}
-
-// loseColumns is called when a column that has no place turns out not to be empty.
-func (r *Reader) loseColumns() {
-	var names []string
-	for _, column := range r.unused {
-		if name := r.layout[column].name; name != "" {
-			names = append(names, name)
-		} else if filled(r.scanner.cells[column]) {
-			names = append(names, columnLabel(column, ""))
-		}
-	}
-	list := safetext.Clip(strings.Join(names, ", "), 200)
-	r.lose(LoseColumns, misfit("%s has no place for %s; --drop-columns keeps only %s", r.format.Name, list, r.Columns()), "left out: "+list)
-	r.unused = nil
+// cellFault is a columnFault whose sentence begins with the cell.
+func (r *Reader) cellFault(column int, format string, args ...any) *Error {
+	return r.columnFault(column, "%s %s", show(r.cells[column]), fmt.Sprintf(format, args...))
 }

@@ -15,7 +15,15 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/option"
 )
+
+// The tests expect messages as the command's user sees them.
+func init() {
+	option.Spell = func(name option.Name, value string) string {
+		return strings.TrimSpace("--" + string(name) + " " + value)
+	}
+}
 
 func format(t testing.TB, name string) *codec.Format {
 	t.Helper()
@@ -113,6 +121,7 @@ func TestSavedInOtherWays(t *testing.T) {
 		"padded":           swap(",", " , ", "\n", " \n"),
 		"decimal commas":   swap(",", ";", ".", ","),
 		"quoted commas":    `"` + strings.TrimSuffix(swap(",", `","`, "\n", "\"\n\"", ".", ","), `"`),
+		"padded quotes":    swap("bid", `"bid" `, "1.5", ` "1.5" `, "1.75", `"1.75" `),
 		"sep line":         "sep=;\r\n" + swap(",", ";"),
 		"odd sep line":     "sep=~\n" + swap(",", "~"),
 		"upper case":       strings.ToUpper(clean),
@@ -142,7 +151,8 @@ func TestSavedInOtherWays(t *testing.T) {
 		{name: "cut gzip", text: packed(t, clean, gz)[:40], want: "!gzip data is cut short"},
 		{name: "cut row", text: clean + "1700000000789,1.", want: "!line 4...2 cell(s)"},
 		{name: "bare commas", text: swap(".", ","), want: "!line 2...needs quotes"},
-		{name: "open quote", text: swap("1.25", `"1.25`), want: "!line 3, column 2...never closed"},
+		{name: "open quote", text: swap("1.25", `"1.25`), want: "!line 3...column 2 is never closed"},
+		{name: "stray quote", text: "time,bid,ask,note\n1700000000,1,2,5\" disk\n", options: Options{Allow: LoseColumns}, want: "1700000000000 1 2"},
 		{name: "no units", text: swap("ask\n", "ask\n#N/A,#N/A,#N/A\n"), want: "!line 2"},
 		{name: "total", text: clean + "Total,3,4\n", want: `!line 4, column 1 (time_msc): "Total"`},
 		{name: "data above header", text: "1700000000000,1,2\n" + clean, want: "!line 1...above the header"},

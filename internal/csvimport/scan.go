@@ -1,8 +1,8 @@
 package csvimport
 
 import (
-	"bytes"
 	"io"
+	"strings"
 )
 
 const (
@@ -10,139 +10,124 @@ const (
 	maxRow = 1 << 20
 	// noSeparator is the separator of a file with one column.
 	noSeparator = '\n'
+	// padding may surround a cell. Joined files have byte-order marks in
+	// the middle, and old Windows tools end a file with Ctrl-Z.
+	padding = " \t\u00a0\ufeff\x1a"
 )
 
-// scanner splits text into rows of cells. It takes LF, CRLF and CR as line
-// ends, and allocates nothing for a row, which encoding/csv cannot offer.
+// scanner splits text into rows of cells. encoding/csv cannot take its place: it does not know CR as a
+// line end or bound a row, and it either refuses a stray quote or lets an open one swallow the rows below.
 type scanner struct {
 	src       io.Reader
-	rest      []byte // what has been read and not yet split
-	buf       []byte
-	ended     bool // src has nothing more
+	rest      string // what has been read and not yet split
+	ended     bool   // src has nothing more
 	separator byte
 	linesDone int
 	spools    []*spool
 
-	afterBlank bool     // a blank line stands above the current row
 	line       int      // where the current row starts
-	cells      [][]byte // the current row, trimmed and without quotes; valid until next
+	cells      []string // the current row, without padding or quotes
+	afterBlank bool     // a blank line stands above the current row
 }
 
-// fill reads until the buffer is full or the text ends.
+// fill reads another 128 KiB, or as much as there is.
 func (s *scanner) fill() error {
+	const chunk = 128 << 10
 	if len(s.rest) >= maxRow {
-		return &Error{Line: s.linesDone + 1, Detail: "the row is longer than 1 MiB; is a quote left open?"}
+		return lineFault(s.linesDone+1, "the row is longer than 1 MiB; is a quote left open?")
 	}
-	if size := max(128<<10, 2*len(s.rest)); size > len(s.buf) {
-		s.buf = make([]byte, size)
+	var text strings.Builder
+	text.Grow(len(s.rest) + chunk)
+	text.WriteString(s.rest)
+	_, err := io.CopyN(&text, s.src, chunk)
+	if s.rest, s.ended = text.String(), err == io.EOF; s.ended {
+		return nil
 	}
-	have := copy(s.buf, s.rest)
-	for have < len(s.buf) && !s.ended {
-		n, err := s.src.Read(s.buf[have:])
-		have += n
-		if s.ended = err == io.EOF; err != nil && !s.ended {
-			return err
-		}
-	}
-	s.rest = s.buf[:have]
-	return nil
+	return err
 }
 
 // next moves to the next row, passing over blank lines. It returns io.EOF after the last.
 func (s *scanner) next() error {
-	s.afterBlank = false
-	for {
-		if len(s.rest) == 0 && s.ended {
-			return io.EOF
-		}
-		before := s.rest
-		whole, err := s.split()
-		if err == nil && !whole {
-			err = s.fill()
-		}
-		if err != nil {
+	for s.afterBlank = false; s.rest != "" || !s.ended; {
+		switch row, err := s.split(); {
+		case err != nil:
 			return err
-		}
-		if whole && (len(s.cells) > 1 || len(trim(bytes.TrimRight(before[:len(before)-len(s.rest)], "\r\n"))) > 0) {
+		case row == "":
+			if err := s.fill(); err != nil {
+				return err
+			}
+		case len(s.cells) > 1 || s.cells[0] != "" || strings.Contains(row, `"`):
 			return nil
+		default:
+			s.afterBlank = true
 		}
-		s.afterBlank = s.afterBlank || whole
 	}
+	return io.EOF
 }
 
-func filled(cell []byte) bool { return len(cell) > 0 }
-
-// split takes one row from the buffer, if all of it is there.
-func (s *scanner) split() (whole bool, err error) {
-	text, separator, cells := s.rest, s.separator, s.cells[:0]
-	at, innerLines := 0, 0
-	for {
+// split takes one row from the text that has been read, and returns it. It returns "" if the row is not all there.
+func (s *scanner) split() (row string, err error) {
+	text, cells, at, innerLines := s.rest, s.cells[:0], 0, 0
+	for more := true; more; at++ {
 		for at < len(text) && text[at] == ' ' {
 			at++
 		}
-		start, quoteEnd := at, 0
-		if at < len(text) && text[at] == '"' {
-			length := quotedLength(text[at:])
-			if length < 0 && !s.ended {
-				return false, nil
-			}
-			if length < 0 {
-				return false, &Error{Line: s.linesDone + 1, Column: len(cells) + 1, Detail: "the quote is never closed"}
-			}
-			at += length
-			quoteEnd = at
-			innerLines += bytes.Count(text[start:at], []byte{'\n'})
-		}
-		for at < len(text) {
-			if c := text[at]; c == separator || c <= '\r' && (c == '\n' || c == '\r') {
-				break
-			}
+		quoted, closed := quotedPrefix(text[at:])
+		at += len(quoted)
+		start := at
+		for at < len(text) && text[at] != s.separator && text[at] != '\n' && text[at] != '\r' {
 			at++
 		}
 		if at+1 >= len(text) && !s.ended { // one more byte, to see the LF after a CR
-			return false, nil
+			return "", nil
 		}
-		cell := text[start:at]
-		if quoteEnd > 0 {
-			if len(trim(text[quoteEnd:at])) > 0 {
-				return false, &Error{Line: s.linesDone + 1, Column: len(cells) + 1, Detail: "text follows the closing quote"}
+		cell := trim(text[start:at])
+		if quoted != "" {
+			if !closed || cell != "" {
+				return "", lineFault(s.linesDone+1, "the quote in column %d is never closed, or text follows it", len(cells)+1)
 			}
-			cell = text[start+1 : quoteEnd-1]
-		}
-		if n := len(cell); n > 0 && (cell[0]-'!' > '~'-'!' || cell[n-1]-'!' > '~'-'!') {
-			cell = trim(cell)
+			cell = trim(quoted[1 : len(quoted)-1])
+			innerLines += strings.Count(quoted, "\n")
 		}
 		cells = append(cells, cell)
-		if at == len(text) || text[at] == '\n' || text[at] == '\r' {
-			break
-		}
+		more = at < len(text) && text[at] != '\n' && text[at] != '\r'
+	}
+	if at < len(text) && text[at-1:at+1] == "\r\n" {
 		at++
 	}
-	s.cells, s.rest = cells, text[at+lineEndLength(text[at:]):]
-	s.line = s.linesDone + 1
-	s.linesDone += 1 + innerLines
-	return true, nil
+	at = min(at, len(text))
+	s.cells, s.rest = cells, text[at:]
+	s.line, s.linesDone = s.linesDone+1, s.linesDone+1+innerLines
+	return text[:at], nil
 }
 
-// trim also removes the Ctrl-Z with which old Windows tools end a file.
-func trim(cell []byte) []byte { return bytes.Trim(cell, " \t\u00a0\ufeff\x1a") }
-
-func lineEndLength(text []byte) int {
-	if len(text) >= 2 && text[0] == '\r' && text[1] == '\n' {
-		return 2
-	}
-	return min(1, len(text))
-}
-
-// quotedLength measures the quoted cell that text begins with, or returns -1.
-func quotedLength(text []byte) int {
-	for at := 1; ; at++ {
-		n := bytes.IndexByte(text[at:], '"')
-		if n < 0 {
-			return -1
+// quotedPrefix returns the quoted cell that text begins with, if any, with its quotes.
+func quotedPrefix(text string) (quoted string, closed bool) {
+	at := 0
+	for at < len(text) && text[at] == '"' { // a doubled quote closes one part and opens the next
+		length := strings.IndexByte(text[at+1:], '"')
+		if length < 0 {
+			return text, false
 		}
-		if at += n + 1; at == len(text) || text[at] != '"' {
-			return at
-		}
+		at += length + 2
 	}
+	return text[:at], true
 }
+
+// splitLine splits one line on its own. A line with broken quoting is one cell.
+func splitLine(line string, separator byte) []string {
+	s := scanner{rest: line, ended: true, separator: separator}
+	if _, err := s.split(); err != nil {
+		return []string{line}
+	}
+	return s.cells
+}
+
+func trim(cell string) string {
+	if cell == "" || cell[0]-'0' <= 9 && cell[len(cell)-1]-'0' <= 9 { // a shortcut for nearly all cells
+		return cell
+	}
+	return strings.Trim(cell, padding)
+}
+
+func filled(cell string) bool { return cell != "" }

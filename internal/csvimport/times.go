@@ -1,351 +1,347 @@
 package csvimport
 
 import (
-	"bytes"
 	"cmp"
 	"math"
-	"slices"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // timeStyle is how a file spells its times.
 type timeStyle int
 
 const (
-	countStyle timeStyle = iota // a number of units since 1970
-	dateStyle
-	sinceMidnightStyle // a number of units since the midnight of the date column
-	excelStyle         // days since 1899
+	since1970     timeStyle = iota // a count of some unit
+	sinceMidnight                  // such a count, from the midnight of the date column
+	calendar                       // a date and a time of day, in one column or two
+	excelDays                      // days since 1899
 )
 
-// timeReader is the state of a Reader's time column.
+// timeReader reads one field of times.
 type timeReader struct {
-	style    timeStyle
-	from, to unit // both 0 where the file's numbers are stored as they are
-	inferred bool // from comes from the size of the first time
-	possible dateOrder
-	dates    dateParser
-	joined   []byte
-	// fullExponents is set once a time in exponent form has had all its digits.
-	fullExponents bool
+	*Reader
+	column, dateColumn int // dateColumn is -1 if the time needs no date beside it
+	style              timeStyle
+	from, to           Unit           // both 0 where the file's numbers are stored as they are
+	inferred           bool           // from comes from the size of the first time
+	fullExponents      bool           // a time in exponent form has had all its digits
+	possible           dateOrder      // the orders that the dates so far allow
+	localZone          *time.Location // of times that carry no zone; nil until one is met
+
+	// Most rows have the date and the zone of the row above, so these are parsed once.
+	dateText, zoneText string
+	midnight           int64
+	cellZone           *time.Location
 }
 
-// timeCell returns a row's time, joined to its date if that has a column.
-func (r *Reader) timeCell(cells [][]byte) []byte {
-	if max(r.plan.time, r.plan.date) >= len(cells) {
-		return nil
-	}
-	if r.plan.date < 0 || r.times.style == sinceMidnightStyle {
-		return cells[r.plan.time]
-	}
-	if len(cells[r.plan.time]) == 0 {
-		return nil
-	}
-	t := &r.times
-	// A spreadsheet may have given the date a midnight of its own.
-	t.joined = append(t.joined[:0], bytes.TrimSuffix(cells[r.plan.date], []byte(" 00:00:00"))...)
-	t.joined = append(append(t.joined, ' '), cells[r.plan.time]...)
-	return t.joined
-}
-
-// startTimes learns from the first row how times are spelled, and in which unit.
-func (r *Reader) startTimes() error {
-	t, first := &r.times, r.scanner.cells[r.plan.time]
-	t.possible = anyOrder
-	if r.order != 0 {
-		t.possible = r.order
-	}
-	stated := r.layout[r.plan.time].unit
-	if r.unit != 0 {
-		stated = r.unit
-	}
-	count, digitsOnly := quickInt(first)
-	_, problem := new(dateParser).parse(first, r.order)
-	_, point := plainNumber(nil, first, '.')
-	_, comma := plainNumber(nil, first, ',')
-	if r.plan.date >= 0 && !r.excel {
-		if problem == "" && len(first) > 9 && (!digitsOnly || len(first) >= 14 && stated == 0) {
-			r.plan.date = -1 // the time has a date of its own
-		} else if point || comma {
-			if err := r.placeCount(first, stated); err != nil {
-				return err
-			}
+// readTime returns the current row's time in the plan's unit.
+func (r *Reader) readTime(f *field) (uint64, error) {
+	if f.times == nil {
+		t := &timeReader{
+			Reader: r, column: f.column, dateColumn: f.dateColumn,
+			to: f.unit, possible: cmp.Or(r.order, anyOrder), localZone: r.zone,
 		}
+		if err := t.start(); err != nil {
+			return 0, err
+		}
+		f.times = t
 	}
-	packedDate := digitsOnly && problem == "" && stated == 0 &&
-		(r.order != 0 || t.to != 0 && len(first) >= 14 && unitOfSize(count) == 0)
+	count, exact, fits, err := f.times.read()
+	switch to := f.times.to; {
+	case err != nil:
+		return 0, err
+	case !fits:
+		return 0, r.cellFault(f.column, "does not fit 64 bits as whole %v", to).asMisfit()
+	case !exact && r.lost&LoseTime == 0:
+		refusal := r.cellFault(f.column, "is finer than the whole %v that %s holds; %s rounds times down",
+			to, r.target, truncateTimeOption)
+		r.lose(LoseTime, refusal, "times are rounded down to whole "+to.String())
+	}
+	return uint64(count), nil
+}
+
+// start learns from the first row how times are spelled, and in which unit.
+func (t *timeReader) start() (err error) {
+	first := t.cells[t.column]
+	t.from = cmp.Or(t.unit, t.layout[t.column].unit)
+	// Digits alone are a count, unless the user has given the order of a date.
+	hasOwnDate := isStamp(first, t.order) && (!isNumber(first) || t.order != 0 && t.from == 0)
 	switch {
-	case r.excel:
-		t.style, t.from = excelStyle, millisecond
-	case t.style == sinceMidnightStyle:
-		t.from = stated
-	case r.plan.date >= 0 || packedDate || !point && !comma:
-		t.style, t.from = dateStyle, second
-	case stated != 0:
-		t.from = stated
-		if err := r.checkHeadersUnit(first); err != nil {
-			return err
-		}
+	case t.excel:
+		t.style, t.from = excelDays, millisecond
+	case hasOwnDate && (t.dateColumn < 0 || len(first) > len("170509250")):
+		t.style, t.dateColumn = calendar, -1
+	case !isNumber(first):
+		t.style = calendar
 	default:
-		size, err := r.count(first)
-		if err != nil {
-			return err
-		}
-		if t.to == 0 && !bytes.ContainsAny(first, ".,") {
-			return r.checkCountsHaveNoZone()
-		}
-		if t.from, t.inferred = unitOfSize(size.whole), true; t.from == 0 {
-			return r.cellFault(r.plan.time, "the unit of the time %s is unknown, as it lies in the years 1980 to 2099 in none; give --time-unit s, ms, us or ns, or --time-format excel for a spreadsheet's day numbers, or --time-format ymd for 20240131", show(first))
-		}
-		r.note("times are read as %v since 1970, the one unit that puts them in our age; --time-unit overrides that", t.from)
+		err = t.startCounts()
 	}
-	if t.style == countStyle {
-		if err := r.checkCountsHaveNoZone(); err != nil {
-			return err
-		}
+	if t.style == calendar {
+		t.from = second
 	}
-	if t.to != 0 {
-		return nil
+	if err != nil || t.to != 0 {
+		return err
 	}
-	if t.to = t.from; t.style == dateStyle || t.style != excelStyle && !digitsOnly {
-		return r.findFinestUnit()
+	if t.to = t.from; t.style == calendar || t.style != excelDays && countDigits(first) < len(first) && t.to != 0 {
+		return t.findFinestUnit()
 	}
 	return nil
 }
 
-// placeCount decides what a number beside a date counts from: 1970, or that date's midnight.
-// A short number without a unit is left to be read as a clock, such as 093000.
-func (r *Reader) placeCount(first []byte, stated unit) error {
-	count, err := r.count(first)
-	if err != nil || stated == 0 && count.whole < 1e9 && unitOfSize(count.whole) == 0 {
+// startCounts finds what a time that is a number counts from, and in which unit.
+func (t *timeReader) startCounts() error {
+	first, err := t.count()
+	if err == nil && t.dateColumn >= 0 {
+		err = t.placeBesideDate(first)
+	}
+	if err != nil || t.style != since1970 {
 		return err
 	}
-	seconds, _, _ := convert(count, cmp.Or(stated, unitOfSize(count.whole), second), second)
-	date, problem := new(dateParser).parse(r.scanner.cells[r.plan.date], r.order)
-	// A trading day may begin some days before its date.
-	nearDate := slices.ContainsFunc(date.days[:], func(days int64) bool { return max(days-seconds/secondsPerDay, seconds/secondsPerDay-days) <= 7 })
+	cell, likely := t.cells[t.column], likelyUnit(first)
 	switch {
-	case stated != 0 && seconds >= 0 && seconds < secondsPerDay:
-		r.times.style = sinceMidnightStyle
-		r.note("times are read as %v since the midnight of their date", stated)
-	case unitOfSize(seconds) == second && (nearDate || problem != "" || stated != 0):
-		r.plan.date = -1
+	case t.from == 0 && t.to == 0 && !strings.ContainsAny(cell, ".,"): // stored as they are
+	case t.from == 0 && likely == 0:
+		return t.cellFault(t.column, "is not between 1980 and 2099 in any unit; give %s s, ms, us or ns, "+
+			"or %s for a spreadsheet's day numbers, or %s for 20240131",
+			timeUnitOption, timeFormatOption.With("excel"), timeFormatOption.With("ymd"))
+	case t.from == 0:
+		t.from, t.inferred = likely, true
+		t.note("times are read as %v since 1970, the only unit that gives dates between 1980 and 2099; "+
+			"%s overrides that", likely, timeUnitOption)
+	case t.unit != 0 || likely == 0 || likely == t.from:
+	case countDigits(cell) == len(cell): // only a note, since decode may have written this file
+		t.note("times are read as %v, as the header says, though they look like %v; %s overrides that",
+			t.from, likely, timeUnitOption)
 	default:
-		return r.cellFault(r.plan.time, "%s is not a time on the date %s; for a count since midnight or since 1970, give its --time-unit", show(first), show(r.scanner.cells[r.plan.date]))
+		return t.cellFault(t.column, "looks like %v, and the header says %v; give %s or %s",
+			likely, t.from, likely.asOption(), t.from.asOption())
 	}
-	return nil
+	return t.checkCountsHaveNoZone()
 }
 
-// sinceMidnight reads a date and the count beside it, in seconds.
-func (r *Reader) sinceMidnight() (fixed, error) {
-	cell := r.scanner.cells[r.plan.time]
-	count, err := r.count(cell)
-	if err != nil {
-		return count, err
+// placeBesideDate decides whether a number beside a date is a clock time
+// such as 093000, a count since that date's midnight, or a count since 1970.
+func (t *timeReader) placeBesideDate(first string) error {
+	likely := likelyUnit(first)
+	if _, digits := significant(first); t.from == 0 && likely == 0 && digits <= len("170509250") {
+		t.style = calendar
+		return nil
 	}
-	nanos, exact, fits := convert(count, r.times.from, nanosecond)
-	if !fits || nanos < 0 || nanos >= secondsPerDay*1e9 {
-		return count, r.cellFault(r.plan.time, "%s is not a number of %v since midnight; check --time-unit", show(cell), r.times.from)
+	seconds, _, _ := convert(first, cmp.Or(t.from, likely, second), second)
+	d, _, err := parseStamp(t.cells[t.dateColumn], t.order)
+	contradicted := err == nil && t.from == 0
+	for _, midnight := range d.midnight { // a trading day may begin some days before its date
+		contradicted = contradicted && max(midnight-seconds, seconds-midnight) > 7*secondsPerDay
 	}
-	return r.date(r.scanner.cells[r.plan.date], fixed{nanos / 1e9, nanos % 1e9, !exact})
-}
-
-// checkHeadersUnit holds the header's unit against the size of the first time.
-// A whole number gets only a note, since [Writer] may have written it.
-func (r *Reader) checkHeadersUnit(first []byte) error {
-	size, err := r.count(first)
-	stated, seems := r.times.from, unitOfSize(size.whole)
-	if err != nil || r.unit != 0 || seems == 0 || seems == stated {
-		return err
+	switch {
+	case t.from != 0 && seconds >= 0 && seconds < secondsPerDay:
+		t.style = sinceMidnight
+		t.note("times are read as %v since the midnight of their date", t.from)
+	case likely != 0 && likely == cmp.Or(t.from, likely) && !contradicted:
+		t.dateColumn = -1
+	default:
+		return t.cellFault(t.column, "is not a time on the date %s; for a count since midnight or since 1970, give its %s",
+			show(t.cells[t.dateColumn]), timeUnitOption)
 	}
-	if _, whole := quickInt(first); !whole {
-		return r.cellFault(r.plan.time, "the header says %v, and %s looks like %v; give --time-unit %s or --time-unit %s", stated, show(first), seems, seems.symbol(), stated.symbol())
-	}
-	r.note("times are read as %v, as the header says, though they look like %v; --time-unit overrides that", stated, seems)
 	return nil
 }
 
 // findFinestUnit chooses, for a format without a unit, the coarsest that loses nothing.
-func (r *Reader) findFinestUnit() error {
-	t := &r.times
-	var dates dateParser
-	return r.scanner.lookAhead(func(cells [][]byte) bool {
-		var value fixed
-		if cell := r.timeCell(cells); t.style == dateStyle {
-			s, _ := dates.parse(cell, r.order)
-			value = s.clock
-		} else if i := bytes.LastIndexAny(cell, ".,"); i >= 0 {
-			if plain, ok := plainNumber(nil, cell, rune(cell[i])); ok {
-				value, _ = toDecimal(nil, plain).fixed()
+func (t *timeReader) findFinestUnit() error {
+	return t.lookAhead(func(cells []string) bool {
+		cell, decimals := cellAt(cells, t.column), 0
+		if t.style == calendar {
+			if t.dateColumn < 0 {
+				_, cell = splitStamp(cell)
 			}
+			c, _ := parseClock(cell)
+			decimals = len(strings.TrimRight(c.fraction, "0"))
+		} else {
+			mark, _ := markShown(cell)
+			plain, _ := plainNumber(cell, cmp.Or(t.layout[t.column].mark, mark, '.'))
+			digits, point := significant(plain)
+			decimals = len(digits) - point
 		}
-		for value.whole = 0; t.to > nanosecond; t.to /= 1000 {
-			if _, exact, _ := convert(value, t.from, t.to); exact {
-				break
-			}
-		}
+		t.to = min(max(t.to, t.from+Unit((decimals+2)/3)), nanosecond)
 		return t.to == nanosecond
 	})
 }
 
-// readTime returns the current row's time in the format's unit.
-func (r *Reader) readTime() (int64, error) {
-	t, cell := &r.times, r.timeCell(r.scanner.cells)
-	var value fixed
-	var err error
-	from := t.from
-	switch {
-	case len(cell) == 0:
-		return 0, r.cellFault(r.plan.time, "the time is empty")
-	case t.style == dateStyle:
-		value, err = r.date(cell, fixed{})
-	case t.style == sinceMidnightStyle:
-		value, err = r.sinceMidnight()
-		from = second
-	case t.style == excelStyle:
-		value, err = r.excelTime()
-	default:
-		value, err = r.count(cell)
-		if err == nil && t.inferred && unitOfSize(value.whole) != t.from {
-			err = r.cellFault(r.plan.time, "the first time is in %v, and %s does not look so; if it is, give --time-unit %s", t.from, show(cell), t.from.symbol())
-		}
+func cellAt(cells []string, column int) string {
+	if column >= len(cells) {
+		return ""
 	}
-	if err != nil {
-		return 0, err
-	}
-	count, exact, fits := value.whole, value.billionths == 0 && !value.inexact, true
-	if from != t.to {
-		count, exact, fits = convert(value, from, t.to)
-	}
-	if !fits {
-		return 0, r.cellMisfit(r.plan.time, "%s does not fit 64 bits in %v", show(cell), t.to)
-	}
-	if !exact && r.isNew(LoseTime) {
-		held := "numbers"
-		if t.to != 0 {
-			held = t.to.String()
-		}
-		r.lose(LoseTime, r.cellMisfit(r.plan.time, "%s holds whole %s, and %s is finer; --truncate-time rounds times down", r.format.Name, held, show(cell)),
-			"times are rounded down to whole "+held)
-	}
-	return count, nil
+	return cells[column]
 }
 
-// count reads a time that is a number.
-func (r *Reader) count(cell []byte) (fixed, error) {
-	if n, ok := quickInt(cell); ok {
-		return fixed{whole: n}, nil
+func (t *timeReader) read() (count int64, exact, fits bool, err error) {
+	if t.style != since1970 {
+		seconds, fraction, err := t.readDated()
+		count, exact, fits = inUnit(seconds, fraction, t.to)
+		return count, exact, fits, err
 	}
-	plain, err := r.plain(r.plan.time, cell)
+	plain, err := t.count()
 	if err != nil {
-		return fixed{}, err
+		return 0, false, false, err
 	}
-	var scratch [40]byte
-	d := toDecimal(scratch[:], plain)
-	value, fits := d.fixed()
-	if !fits {
-		return value, r.cellFault(r.plan.time, "%s does not fit 64 bits", show(cell))
+	if t.inferred && likelyUnit(plain) != t.from {
+		err = t.cellFault(t.column, "does not look like %v, as the first time does; if it is, give %s",
+			t.from, t.from.asOption())
 	}
-	if r.times.fullExponents || !bytes.ContainsRune(plain, 'e') || d.point < 9 {
-		return value, nil
+	count, exact, fits = convert(plain, t.from, t.to)
+	return count, exact, fits, err
+}
+
+// count returns a time that is a number, unless a spreadsheet has rounded it.
+func (t *timeReader) count() (string, error) {
+	plain, err := t.number(t.column)
+	if err != nil || t.fullExponents || !strings.Contains(plain, "e") {
+		return plain, err
 	}
-	// One time may end in zeros by chance. If all do, a spreadsheet has rounded them.
-	err = r.scanner.lookAhead(func(cells [][]byte) bool {
-		mantissa, _, scaled := bytes.Cut(bytes.ToLower(r.timeCell(cells)), []byte("e"))
-		r.times.fullExponents = scaled && len(mantissa) > min(d.point, 13)
-		return r.times.fullExponents
+	_, point := significant(plain)
+	// One time may end in zeros by chance. If all do, their last digits are gone.
+	err = t.lookAhead(func(cells []string) bool {
+		mantissa, _, hasExponent := strings.Cut(strings.ToLower(cellAt(cells, t.column)), "e")
+		t.fullExponents = hasExponent && len(mantissa) > min(point, 13)
+		return t.fullExponents || point < 9
 	})
-	if err == nil && !r.times.fullExponents {
-		err = r.cellFault(r.plan.time, "the time %s has lost its last digits, as happens in a spreadsheet; export the file again with this column as whole numbers or text", show(cell))
+	if err == nil && !t.fullExponents && point >= 9 {
+		err = t.cellFault(t.column, "has lost its last digits, as happens in a spreadsheet; "+
+			"export the file again with this column as whole numbers or text")
 	}
-	return value, err
+	return plain, err
 }
 
-// excelTime reads days since 1899, to the millisecond that spreadsheets keep.
-func (r *Reader) excelTime() (fixed, error) {
-	const daysTo1970 = 25569
+// readDated reads a time in any style that names a day, as seconds since 1970 and the digits of their fraction.
+func (t *timeReader) readDated() (seconds int64, fraction string, err error) {
+	var c clock
+	switch t.style {
+	case excelDays:
+		c, err = t.readExcelDays()
+	case sinceMidnight:
+		c, err = t.readSinceMidnight()
+	default:
+		c, err = t.readCalendar()
+	}
+	if err != nil {
+		return 0, "", err
+	}
+	seconds, err = t.toUTC(t.midnight+c.seconds, c.zone)
+	return seconds, c.fraction, err
+}
+
+// clockOf splits a count of a unit, which is not negative, into seconds and their fraction.
+func clockOf(count int64, u Unit) clock {
+	fraction := strconv.FormatInt(u.perSecond()+count%u.perSecond(), 10)[1:]
+	return clock{seconds: count / u.perSecond(), fraction: fraction}
+}
+
+// readExcelDays reads days since 1899, to the millisecond that spreadsheets keep.
+func (t *timeReader) readExcelDays() (clock, error) {
 	days := 0.0
-	for _, column := range []int{r.plan.date, r.plan.time} {
-		if column < 0 {
-			continue
-		}
-		plain, err := r.plain(column, r.scanner.cells[column])
-		if err != nil {
-			return fixed{}, err
-		}
-		if part := parseFloat(plain); part < 1 {
+	for _, column := range []int{t.column, t.dateColumn} {
+		if column >= 0 && days < 1 { // only a time of day needs the date beside it
+			plain, err := t.number(column)
+			if err != nil {
+				return clock{}, err
+			}
+			part, _ := strconv.ParseFloat(plain, 64)
 			days += part
-		} else {
-			days = part // a whole time needs no date beside it
 		}
 	}
-	// Before March 1900 spreadsheets count a day that never was.
+	// Before March 1900 spreadsheets count a day that never was. They end with the year 9999.
 	if !(days >= 61 && days < 2958466) {
-		return fixed{}, r.cellFault(r.plan.time, "%s is no spreadsheet's day number", show(r.scanner.cells[r.plan.time]))
+		return clock{}, t.cellFault(t.column, "is not a spreadsheet's day number")
 	}
-	millis := int64(math.Round((days - daysTo1970) * 86400e3))
-	local, _, _ := convert(fixed{whole: millis}, millisecond, second)
-	utc, err := r.toUTC(local, r.scanner.cells[r.plan.time])
-	return fixed{whole: millis + (utc-local)*1000}, err
+	t.midnight = -25569 * secondsPerDay // of day 0
+	return clockOf(int64(math.Round(days*secondsPerDay*1000)), millisecond), nil
 }
 
-// date reads a time that is spelled as a date, in seconds. The clock is the time of day, if another cell gave that.
-func (r *Reader) date(cell []byte, clock fixed) (fixed, error) {
-	t := &r.times
-	s, problem := t.dates.parse(cell, r.order)
-	if problem != "" {
-		return fixed{}, r.cellFault(r.plan.time, "%s %s", show(cell), problem)
+func (t *timeReader) readSinceMidnight() (clock, error) {
+	plain, err := t.count()
+	if err != nil {
+		return clock{}, err
 	}
-	if t.style == sinceMidnightStyle {
-		if s.clock != (fixed{}) || s.zoned {
-			return fixed{}, r.cellFault(r.plan.date, "%s is more than a date, and the time counts from midnight", show(cell))
-		}
-		s.clock = clock
+	nanos, exact, _ := convert(plain, t.from, nanosecond)
+	if !exact || nanos < 0 || nanos >= secondsPerDay*1e9 {
+		return clock{}, t.cellFault(t.column, "is not a number of %v since midnight; check %s", t.from, timeUnitOption)
 	}
-	possible := anyOrder
-	if !s.fixed {
-		if err := r.settleOrder(cell, &s.day); err != nil {
-			return fixed{}, err
-		}
-		possible = t.possible
-	}
-	days, _ := s.under(possible)
-	s.clock.whole += days * secondsPerDay
-	var err error
-	if !s.zoned {
-		s.clock.whole, err = r.toUTC(s.clock.whole, cell)
-	}
-	return s.clock, err
+	return clockOf(nanos, nanosecond), t.readDateColumn()
 }
 
-// settleOrder narrows the file's order of day and month until d is one date.
-func (r *Reader) settleOrder(cell []byte, d *day) error {
-	t := &r.times
-	column := r.plan.time
-	if r.plan.date >= 0 {
-		column = r.plan.date
+func (t *timeReader) readCalendar() (c clock, err error) {
+	clockText := t.cells[t.column]
+	if t.dateColumn >= 0 {
+		err = t.readDateColumn()
+	} else {
+		var dateText string
+		if dateText, clockText = splitStamp(clockText); dateText == "" {
+			return c, t.cellFault(t.column, "is a time of day without a date; if a spreadsheet has cut it, "+
+				"export the file again, and if the date has a column, give %s", columnsOption.With("date=NAME"))
+		}
+		err = t.setDate(t.column, dateText)
 	}
-	if t.possible&d.valid == 0 {
-		return r.cellFault(column, "%s is no date in the order %s, which the rest of the file has; --time-format sets the order", show(cell), strings.Join(t.possible.names(), " or "))
+	if err != nil {
+		return c, err
 	}
-	t.possible &= d.valid
-	if _, agreed := d.under(t.possible); agreed {
+	if c, err = parseClock(clockText); err != nil {
+		return c, t.cellFault(t.column, "%v", err)
+	}
+	return c, nil
+}
+
+func (t *timeReader) readDateColumn() error {
+	dateText, clockText := splitStamp(t.cells[t.dateColumn])
+	// A spreadsheet may have given the date a midnight of its own.
+	if c, err := parseClock(clockText); err != nil || c != (clock{}) {
+		return t.cellFault(t.dateColumn, "is more than a date, and the time of day has its own column")
+	}
+	return t.setDate(t.dateColumn, dateText)
+}
+
+// setDate sets the current row's midnight. It narrows the file's order of day,
+// month and year, reading ahead if it must, until the text is only one date.
+func (t *timeReader) setDate(column int, text string) (err error) {
+	if text == t.dateText && text != "" {
 		return nil
 	}
-	if d.dots {
+	d := parseDate(text, t.order)
+	switch {
+	case d.valid == 0:
+		return t.cellFault(column, "%v", errNoDate)
+	case d.evident:
+	case t.possible&d.valid == 0:
+		return t.cellFault(column, "is not a date in the order %s, which the rest of the file has; %s sets the order",
+			strings.Join(t.possible.names(), " or "), timeFormatOption)
+	default:
+		t.possible &= d.valid
+	}
+	if _, agreed := d.under(t.possible); !agreed && d.dotted {
 		t.possible = dmy
-		r.note("dates with dots are read day first; --time-format overrides that")
-		return nil
+		t.note("dates with dots are read day first; %s overrides that", timeFormatOption)
+	} else if !agreed {
+		err = t.findOrder(column)
 	}
-	var dates dateParser
-	err := r.scanner.lookAhead(func(cells [][]byte) bool {
-		if s, problem := dates.parse(cells[min(column, len(cells)-1)], r.order); problem == "" && !s.fixed && t.possible&s.valid != 0 {
-			t.possible &= s.valid
+	midnight, agreed := d.under(t.possible)
+	if err == nil && !agreed {
+		return t.cellFault(column, "is ambiguous, and no later row shows the order of day and month; give %s %s",
+			timeFormatOption, strings.Join(t.possible.names(), " or "+timeFormatOption.String()+" "))
+	}
+	t.dateText, t.midnight = text, midnight
+	return err
+}
+
+// findOrder reads ahead until the dates allow only one order.
+func (t *timeReader) findOrder(column int) error {
+	previous := ""
+	return t.lookAhead(func(cells []string) bool {
+		if text, _ := splitStamp(cellAt(cells, column)); text != previous {
+			if d := parseDate(text, t.order); !d.evident && t.possible&d.valid != 0 {
+				t.possible &= d.valid
+			}
+			previous = text
 		}
 		return t.possible&(t.possible-1) == 0
 	})
-	if _, agreed := d.under(t.possible); err == nil && !agreed {
-		return r.cellFault(column, "the order of day and month in %s is ambiguous, and no later row settles it; give --time-format %s", show(cell), strings.Join(t.possible.names(), " or --time-format "))
-	}
-	return err
 }

@@ -1,89 +1,71 @@
 package csvimport
 
 import (
-	"math"
-	"math/big"
 	"strings"
-	"time"
 
 	"github.com/tickproof/tickproof/codec"
 )
 
-// unit is a unit of time, in nanoseconds.
-type unit int64
+// Unit is a unit of time, or 0 for none. Each is a thousand times finer than the one before.
+type Unit int
 
 const (
-	second      = unit(time.Second)
-	millisecond = unit(time.Millisecond)
-	microsecond = unit(time.Microsecond)
-	nanosecond  = unit(time.Nanosecond)
+	second Unit = iota + 1
+	millisecond
+	microsecond
+	nanosecond
 )
 
-var units = [...]unit{second, millisecond, microsecond, nanosecond}
-
-var unitWords = map[string]unit{
+var unitWords = map[string]Unit{
 	"s": second, "sec": second, "secs": second, "seconds": second,
 	"ms": millisecond, "msc": millisecond, "msec": millisecond, "millis": millisecond, "milliseconds": millisecond,
-	"us": microsecond, "µs": microsecond, "μs": microsecond, "usec": microsecond, "micros": microsecond, "microseconds": microsecond,
-	"ns": nanosecond, "nsec": nanosecond, "nanos": nanosecond, "nanoseconds": nanosecond,
+	"us": microsecond, "µs": microsecond, "μs": microsecond, "usec": microsecond, "micros": microsecond,
+	"microseconds": microsecond, "ns": nanosecond, "nsec": nanosecond, "nanos": nanosecond, "nanoseconds": nanosecond,
 }
 
-func parseUnit(flag string) (unit, error) {
-	u := unitWords[strings.ToLower(flag)]
-	if u == 0 && flag != "" {
-		return 0, fault("--time-unit %s is not s, ms, us or ns", show(flag))
+// ParseUnit reads the option that names a unit. It gives 0 for "".
+func ParseUnit(text string) (Unit, error) {
+	u := unitWords[strings.ToLower(text)]
+	if u == 0 && text != "" {
+		return 0, fault("%s is not s, ms, us or ns", timeUnitOption.With(text))
 	}
 	return u, nil
 }
 
-func (u unit) symbol() string {
-	return map[unit]string{second: "s", millisecond: "ms", microsecond: "us", nanosecond: "ns"}[u]
+// UnitOf returns the unit of a format's times, or 0 if it has none of its own.
+func UnitOf(f *codec.Format) Unit {
+	if f.Kind == codec.Quotes {
+		return millisecond
+	}
+	return unitWords[strings.TrimPrefix(f.TimeUnit.String(), "1")]
 }
 
-func (u unit) String() string {
-	return map[unit]string{second: "", millisecond: "milli", microsecond: "micro", nanosecond: "nano"}[u] + "seconds"
+// Symbol returns s, ms, us or ns.
+func (u Unit) Symbol() string { return [...]string{"", "s", "ms", "us", "ns"}[u] }
+
+func (u Unit) String() string {
+	return [...]string{"numbers", "seconds", "milliseconds", "microseconds", "nanoseconds"}[u]
 }
 
-// unitOfSize returns the unit in which a count since 1970 falls in the years
-// 1980 to 2099, or 0. That span is less than a factor of 1000, so at most one does.
-func unitOfSize(count int64) unit {
-	const from, to = 315532800, 4102444800
-	for i, scale := 0, int64(1); i < len(units); i, scale = i+1, scale*1000 {
-		if count >= from*scale && count < to*scale {
-			return units[i]
+func (u Unit) asOption() string { return timeUnitOption.With(u.Symbol()) }
+
+func (u Unit) perSecond() int64 { return [...]int64{1, 1, 1e3, 1e6, 1e9}[u] }
+
+// convert changes the unit of a plain number, rounding down.
+func convert(plain string, from, to Unit) (count int64, exact, fits bool) {
+	return scaled(plain, 3*int(to-from))
+}
+
+const startOf1980, startOf2100 = 315532800, 4102444800
+
+// likelyUnit returns the unit in which a count since 1970 falls in the years 1980 to 2099,
+// or 0. That span is less than a factor of 1000, so at most one unit does.
+func likelyUnit(plain string) Unit {
+	count, _, _ := scaled(plain, 0)
+	for u := second; u <= nanosecond; u++ {
+		if count >= startOf1980*u.perSecond() && count < startOf2100*u.perSecond() {
+			return u
 		}
 	}
 	return 0
-}
-
-// convert changes a time's unit, rounding down.
-func convert(t fixed, from, to unit) (count int64, exact, fits bool) {
-	exact = !t.inexact
-	if from <= to {
-		ratio := int64(to / from)
-		count = t.whole / ratio
-		rest := t.whole % ratio
-		if rest < 0 {
-			count--
-		}
-		return count, exact && rest == 0 && t.billionths == 0, true
-	}
-	ratio := int64(from / to)
-	step := 1e9 / ratio
-	part := t.billionths / step
-	exact = exact && t.billionths%step == 0
-	if limit := math.MaxInt64 / ratio; t.whole < limit && t.whole > -limit {
-		return t.whole*ratio + part, exact, true
-	}
-	wide := big.NewInt(t.whole)
-	wide.Add(wide.Mul(wide, big.NewInt(ratio)), big.NewInt(part))
-	return wide.Int64(), exact, wide.IsInt64()
-}
-
-// unitOf returns the unit of a format's times, or 0 if it has none of its own.
-func unitOf(f *codec.Format) unit {
-	if at := f.Schema.Find(codec.RoleTime); at >= 0 && f.TimeUnit == 0 {
-		return unit(f.Schema.Columns()[at].Unit)
-	}
-	return unit(f.TimeUnit)
 }

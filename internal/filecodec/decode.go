@@ -73,7 +73,7 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 		if r.ranged() {
 			unit = ""
 		}
-		csv, err := csvimport.NewWriter(out, r.Format, unit)
+		csv, err := NewCSVWriter(out, r.Format, unit)
 		if err != nil {
 			return nil, err
 		}
@@ -126,12 +126,12 @@ func (r *decodingRun) prepare() (err error) {
 	}
 	r.from, r.to = math.MinInt64, math.MaxInt64
 	if r.From != "" {
-		if r.from, _, err = csvimport.ParseTime(r.From, f, r.TimeUnit); err != nil {
+		if r.from, _, err = csvimport.ParseTime(r.From, csvimport.UnitOf(f), r.TimeUnit); err != nil {
 			return fmt.Errorf("%s: %w", optFrom, err)
 		}
 	}
 	if r.To != "" {
-		if _, r.to, err = csvimport.ParseTime(r.To, f, r.TimeUnit); err != nil {
+		if _, r.to, err = csvimport.ParseTime(r.To, csvimport.UnitOf(f), r.TimeUnit); err != nil {
 			return fmt.Errorf("%s: %w", optTo, err)
 		}
 	}

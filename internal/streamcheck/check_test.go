@@ -11,7 +11,7 @@ import (
 	"github.com/sebdah/goldie/v2"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/filecodec"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/internal/streamcheck"
@@ -39,7 +39,7 @@ func inputOf(f *codec.Format, values []byte) *streamcheck.Input {
 		return &streamcheck.Input{Path: "-", Stdin: bytes.NewReader(values)}
 	}
 	var text bytes.Buffer
-	w := must(csvimport.NewWriter(&text, f, ""))
+	w := must(filecodec.NewCSVWriter(&text, f, ""))
 	must(w.Write(values))
 	must(0, w.Flush())
 	return &streamcheck.Input{Path: "-", Stdin: &text}

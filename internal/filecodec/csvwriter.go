@@ -1,4 +1,4 @@
-package csvimport
+package filecodec
 
 import (
 	"fmt"
@@ -8,44 +8,48 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/option"
 )
 
-// Writer writes a format's values as CSV that a [Reader] for the same format
+const timeUnitOption option.Name = "time-unit"
+
+// CSVWriter writes a format's values as CSV that a [csvimport.Reader] for the same format
 // turns into the same bits, with no options.
-type Writer struct {
+type CSVWriter struct {
 	dst    io.Writer
 	schema *codec.Schema
 	buf    []byte
 }
 
-// NewWriter starts a file. For a format that has no unit of time, timeUnit may
+// NewCSVWriter starts a file. For a format that has no unit of time, timeUnit may
 // name the one to put in the header.
-func NewWriter(dst io.Writer, f *codec.Format, timeUnit string) (*Writer, error) {
-	given, err := parseUnit(timeUnit)
+func NewCSVWriter(dst io.Writer, f *codec.Format, timeUnit string) (*CSVWriter, error) {
+	given, err := csvimport.ParseUnit(timeUnit)
 	if err != nil {
 		return nil, err
 	}
-	own, columns := unitOf(f), f.Schema.Columns()
+	own, columns := csvimport.UnitOf(f), f.Schema.Columns()
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		switch names[i] = column.Name; {
 		case column.Takes(codec.RoleTime) && column.Unit == 0:
-			names[i] = strings.TrimSuffix("time_"+max(own, given).symbol(), "_")
+			names[i] = strings.TrimSuffix("time_"+max(own, given).Symbol(), "_")
 		case column.Role == codec.RoleSize:
-			names[i] = roleNames[sizeRole]
+			names[i] = "size"
 		}
 	}
 	switch {
 	case given != 0 && own != 0 && given != own:
-		return nil, fault("the times of %s are in %v; leave out --time-unit", f.Name, own)
+		return nil, fmt.Errorf("the times of %s are in %v; leave out %s", f.Name, own, timeUnitOption)
 	case given != 0 && !f.Schema.Has(codec.RoleTime):
-		return nil, fault("%s holds no times; leave out --time-unit", f.Name)
+		return nil, fmt.Errorf("%s holds no times; leave out %s", f.Name, timeUnitOption)
 	}
-	return &Writer{dst, f.Schema, []byte(strings.Join(names, ",") + "\n")}, nil
+	return &CSVWriter{dst, f.Schema, []byte(strings.Join(names, ",") + "\n")}, nil
 }
 
 // Write takes whole rows in wire form.
-func (w *Writer) Write(values []byte) (int, error) {
+func (w *CSVWriter) Write(values []byte) (int, error) {
 	rowBytes := w.schema.RowBytes()
 	if len(values)%rowBytes != 0 {
 		return 0, fmt.Errorf("%d bytes are not whole rows of %d", len(values), rowBytes)
@@ -74,7 +78,7 @@ func (w *Writer) Write(values []byte) (int, error) {
 }
 
 // Flush writes what is buffered. It must follow the last Write.
-func (w *Writer) Flush() error {
+func (w *CSVWriter) Flush() error {
 	_, err := w.dst.Write(w.buf)
 	w.buf = w.buf[:0]
 	return err
@@ -83,11 +87,11 @@ func (w *Writer) Flush() error {
 func appendFloat(dst []byte, bits uint64) []byte {
 	v := math.Float64frombits(bits)
 	switch size := math.Abs(v); {
-	case bits == quietNaN:
+	case bits == csvimport.QuietNaN:
 		return append(dst, "NaN"...)
-	case isNaN(bits):
+	case math.IsNaN(v):
 		return fmt.Appendf(dst, "NaN(0x%016x)", bits)
-	case bits == infinity:
+	case math.IsInf(v, 1):
 		return append(dst, "Inf"...)
 	case bits == 1<<63: // programs that take "-0" for an integer lose its sign
 		return append(dst, "-0.0"...)
