@@ -152,7 +152,7 @@ func splitStamp(cell string) (dateText, clockText string) {
 	if !timed {
 		return cell, ""
 	}
-	isBetween := func(c rune) bool { return strings.ContainsRune(" ,Tt", c) }
+	isBetween := func(c rune) bool { return strings.ContainsRune(" ,Tt\u00a0", c) }
 	dateText = strings.TrimRightFunc(beforeColon, unicode.IsDigit)
 	return strings.TrimRightFunc(dateText, isBetween), cell[len(dateText):]
 }
