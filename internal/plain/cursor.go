@@ -43,14 +43,12 @@ func (c *Cursor) Peek(width int) uint64 { return c.PeekAt(0, width) }
 
 // PeekAt is [Cursor.Peek] after skipping some bits.
 func (c *Cursor) PeekAt(skip int64, width int) uint64 {
-	var value uint64
-	for at := c.bit + skip; at < c.bit+skip+int64(width); at++ {
-		value <<= 1
-		if at/8 < int64(len(c.stream)) {
-			value |= uint64(c.stream[at/8] >> (7 - at%8) & 1)
-		}
-	}
-	return value
+	// The bits lie within nine bytes: a word, and the top of one more byte.
+	at := c.bit + skip
+	var nine [9]byte
+	copy(nine[:], c.stream[min(at/8, int64(len(c.stream))):])
+	word := binary.BigEndian.Uint64(nine[:])<<(at%8) | uint64(nine[8])>>(8-at%8)
+	return word >> (64 - width)
 }
 
 // Bits reads a field of at most 64 bits, top bit first.
@@ -184,7 +182,7 @@ func (c *Cursor) flush() {
 }
 
 func (c *Cursor) exercise(rule string) {
-	if rule != "" && !slices.Contains(c.reading.Rules, rule) {
+	if !c.options.NoRules && rule != "" && !slices.Contains(c.reading.Rules, rule) {
 		c.reading.Rules = append(c.reading.Rules, rule)
 	}
 }

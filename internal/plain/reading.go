@@ -33,6 +33,8 @@ type Options struct {
 	// NoValues leaves [Reading.Values] empty, so that memory does not grow with the rows. In a
 	// very long block, a rule that depends on all its values then gives way to a general one.
 	NoValues bool
+	// NoRules leaves [Reading.Rules] empty, which saves time if only the values are wanted.
+	NoRules bool
 	// OnField, if set, gets every field in stream order. On an error the last
 	// one is the offending field, or as much of it as the stream holds.
 	OnField func(Field)

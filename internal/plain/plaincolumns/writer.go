@@ -9,7 +9,7 @@ import (
 	"github.com/tickproof/tickproof/internal/plain"
 )
 
-// writer builds a stream a bit at a time.
+// writer builds a stream a field at a time.
 type writer struct {
 	stream []byte
 	free   int // unused bits in the last byte
@@ -23,12 +23,13 @@ func (w *writer) pick(name string, options int) int { return w.choose.Pick(name,
 
 // bits writes the low width bits of value, top bit first.
 func (w *writer) bits(value uint64, width int) {
-	for i := width - 1; i >= 0; i-- {
+	for width > 0 {
 		if w.free == 0 {
 			w.stream, w.free = append(w.stream, 0), 8
 		}
-		w.free--
-		w.stream[len(w.stream)-1] |= byte(value>>i&1) << w.free
+		taken := min(width, w.free)
+		width, w.free = width-taken, w.free-taken
+		w.stream[len(w.stream)-1] |= byte(value>>width&ones(taken)) << w.free
 	}
 }
 
