@@ -1,35 +1,50 @@
-// Package cases makes the corpus. Each family of cases states what it expects,
-// and the plain readers and writers must agree before a case is kept.
+// Package cases builds the test cases of a format. To find where a case is built, take
+// its id, FORMAT/KIND/FAMILY/NAME, and search for FAMILY in the format's subpackage:
 //
-// The files in vectors/corpus are this package's golden files:
+//   - columncases: the Gorilla layouts and the three tickpack columns
+//   - csvcases: tickpack-csv
+//   - tkzcases: tkz
+//   - anycases: the any- formats, whose bytes are unknown
+//
+// Subpackage edges holds the awkward numbers that several of them use.
+//
+// Each case starts as a [Draft] and states what it expects. The format's plain reader
+// and writer must agree before the case is kept; no tuned codec takes part.
+// [Corpus.Cases] returns the cases in memory, and [Corpus.Files] as they are stored
+// in vectors/corpus. Those are this package's golden files:
 //
 //	go test ./internal/cases -update
-//	go test ./internal/cases -update -run TestCorpus/columncases
+//	go test ./internal/cases -update -run TestCorpus/gorilla-tsz
 package cases
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/corpusline"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
-	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// Corpus collects families. Its zero value is empty. Mistakes are gathered
-// rather than returned one by one, and [Corpus.Files] reports them.
+// Corpus collects the families of cases of one format, which need not be in the table of
+// formats. Mistakes in cases are gathered, and [Corpus.Cases] and [Corpus.Files] report them all.
 type Corpus struct {
-	families []*Builder
-	steps    map[string][]byte
-	seen     map[string]bool // by "document rule"
+	*codec.Format
+	// Exercised has every rule that the plain reader or writer met in some case.
+	Exercised map[string]bool
+
+	families map[string]*Builder // by file name
+	steps    map[string][]byte   // by path
 	errs     []error
+}
+
+// New returns an empty corpus.
+func New(f *codec.Format) *Corpus {
+	return &Corpus{Format: f, Exercised: map[string]bool{}, families: map[string]*Builder{}, steps: map[string][]byte{}}
 }
 
 // Builder adds cases to one family of one format.
@@ -47,36 +62,18 @@ type madeSeries struct {
 	values []byte
 }
 
-// Family returns the builder of FORMAT/FAMILY.jsonl. An unknown format panics.
-func (c *Corpus) Family(format, family string) *Builder {
-	f, err := codec.Lookup(format)
-	if err != nil {
-		panic(err)
+// Family returns the builder of a family, which it starts if need be.
+func (c *Corpus) Family(name string) *Builder {
+	file := name + ".jsonl"
+	if c.families[file] == nil {
+		c.families[file] = &Builder{Format: c.Format, corpus: c, family: name}
 	}
-	for _, b := range c.families {
-		if b.Format == f && b.family == family {
-			return b
-		}
-	}
-	b := &Builder{Format: f, corpus: c, family: family}
-	c.families = append(c.families, b)
-	return b
+	return c.families[file]
 }
 
-var stepName = regexp.MustCompile(`^\d\d-[a-z0-9-]+\.json$`)
-
-// Step adds FORMAT/steps/NAME, where name is like "01-tables.json". An export
-// copies the file as it is.
-func (c *Corpus) Step(format, name string, text []byte) {
-	path := format + "/steps/" + name
-	if !stepName.MatchString(name) || !json.Valid(text) || c.steps[path] != nil {
-		c.errs = append(c.errs, fmt.Errorf("%s: a step is JSON, with a name of its own like 01-tables.json", path))
-	}
-	if c.steps == nil {
-		c.steps = map[string][]byte{}
-	}
-	c.steps[path] = text
-}
+// Step adds a file of intermediate results for porters, with a name like "01-tables.json".
+// An export copies the file as it is.
+func (c *Corpus) Step(name string, text []byte) { c.steps["steps/"+name] = text }
 
 // Series returns a series of package series. A case of this family with these
 // values, even after a short stretch of them is overwritten, is stored as a recipe.
@@ -89,63 +86,40 @@ func (b *Builder) Series(name string, seed uint64, rows int) []byte {
 	return slices.Clone(values)
 }
 
-// Files returns the corpus by path, or every mistake made in building it.
-func (c *Corpus) Files() (map[string][]byte, error) {
-	files := map[string][]byte{}
-	for path, text := range c.steps {
-		files[path] = text
+// Cases returns the cases in the order in which [vectors.Load] would give them.
+func (c *Corpus) Cases() ([]*vectors.Case, error) {
+	var all []*vectors.Case
+	for _, file := range slices.Sorted(maps.Keys(c.families)) {
+		all = append(all, c.families[file].cases...)
 	}
-	errs := slices.Clone(c.errs)
-	for _, b := range c.families {
-		text, err := b.file()
-		files[b.Format.Name+"/"+b.family+".jsonl"] = text
-		errs = append(errs, err)
+	errs, taken := slices.Clone(c.errs), map[string]bool{}
+	for _, v := range all {
+		name := strings.ToLower(v.Name) // an export makes it a file name
+		if taken[name] {
+			errs = append(errs, fmt.Errorf("%s: two cases are named %s", c.Name, v.Name))
+		}
+		taken[name] = true
 	}
-	return files, errors.Join(errs...)
+	return all, errors.Join(errs...)
 }
 
-// judgedRules concern streams that only a port can make, so no case names them.
-var judgedRules = []string{"ANY-CUT", "ANY-DAMAGE", "ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES", "TKZ-MODEL-WRITTEN"}
-
-// CheckRules compares the cases with their formats' documents: every MUST is
-// exercised, and every rule that a case names is there.
-func (c *Corpus) CheckRules() error {
-	problems := map[string]bool{}
-	for _, b := range c.families {
-		document, _ := spec.Find(b.Format.Name)
-		documented := map[string]bool{"": true}
-		for _, rule := range document.Rules {
-			documented[rule.ID] = true
-			if rule.Mandatory() && !c.seen[b.seenKey(rule.ID)] && !slices.Contains(judgedRules, rule.ID) {
-				problems[document.Name+": no case exercises "+rule.ID] = true
-			}
-		}
-		for _, v := range b.cases {
-			for _, rule := range append([]string{v.Lenient}, v.Rules...) {
-				if !documented[rule] {
-					problems[b.Format.Name+": cases name "+rule+", which its document lacks"] = true
-				}
-			}
+// Files returns the files of the format's folder in vectors/corpus, by their paths within it.
+func (c *Corpus) Files() (map[string][]byte, error) {
+	if _, err := c.Cases(); err != nil {
+		return nil, err
+	}
+	files := maps.Clone(c.steps)
+	for file, b := range c.families {
+		var err error
+		if files[file], err = b.file(); err != nil {
+			return nil, err
 		}
 	}
-	if len(problems) == 0 {
-		return nil
-	}
-	return errors.New(strings.Join(slices.Sorted(maps.Keys(problems)), "\n"))
+	return files, nil
 }
 
 func (b *Builder) see(rules []string) {
-	if b.corpus.seen == nil {
-		b.corpus.seen = map[string]bool{}
-	}
 	for _, rule := range rules {
-		b.corpus.seen[b.seenKey(rule)] = true
+		b.corpus.Exercised[rule] = true
 	}
-}
-
-func (b *Builder) seenKey(rule string) string {
-	if !b.Format.KnownBytes() {
-		return "any " + rule
-	}
-	return b.Format.Name + " " + rule
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,13 @@ import (
 
 	"github.com/sebdah/goldie/v2"
 
+	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
+	"github.com/tickproof/tickproof/internal/cases/anycases"
+	"github.com/tickproof/tickproof/internal/cases/columncases"
+	"github.com/tickproof/tickproof/internal/cases/csvcases"
+	"github.com/tickproof/tickproof/internal/cases/tkzcases"
+	"github.com/tickproof/tickproof/spec"
 )
 
 const (
@@ -28,16 +35,17 @@ func TestCorpus(t *testing.T) {
 	if strconv.IntSize < 64 {
 		t.Skip("the plain readers must follow counts of more than 32 bits")
 	}
-	written, built := map[string]bool{"README.md": true}, 0
-	for _, name := range slices.Sorted(maps.Keys(familyPackages)) {
-		t.Run(name, func(t *testing.T) {
-			for _, path := range checkPackage(t, familyPackages[name]) {
-				format, _, _ := strings.Cut(path, "/")
-				written[path], written[format] = true, true
+	written, built := map[string]bool{"README.md": true}, []*cases.Corpus{}
+	for _, f := range codec.All() {
+		t.Run(f.Name, func(t *testing.T) {
+			corpus := build(f)
+			for _, path := range checkFiles(t, corpus) {
+				written[f.Name+"/"+path], written[f.Name] = true, true
 			}
-			built++
+			built = append(built, corpus)
 		})
 	}
+	checkRules(t, built)
 
 	var size int64
 	err := fs.WalkDir(os.DirFS(corpusDir), ".", func(path string, entry fs.DirEntry, err error) error {
@@ -46,7 +54,7 @@ func TestCorpus(t *testing.T) {
 		}
 		// With -run, only the formats that were built can be judged.
 		format, _, _ := strings.Cut(path, "/")
-		if !written[path] && (written[format] || built == len(familyPackages)) {
+		if !written[path] && (written[format] || len(built) == len(codec.All())) {
 			t.Errorf("nothing writes %s any more; remove it", path)
 		}
 		info, err := entry.Info()
@@ -63,9 +71,24 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-func checkPackage(t *testing.T, addFamilies func(*cases.Corpus)) (paths []string) {
-	var corpus cases.Corpus
-	addFamilies(&corpus)
+// build chooses the package that writes a format's cases.
+func build(f *codec.Format) *cases.Corpus {
+	corpus := cases.New(f)
+	switch features, isColumn := columncases.TableFeatures[f.Name]; {
+	case isColumn:
+		columncases.Build(corpus, features)
+	case f.Name == "tickpack-csv":
+		csvcases.Build(corpus)
+	case f.Name == "tkz":
+		tkzcases.Build(corpus)
+	default:
+		anycases.Build(corpus)
+	}
+	return corpus
+}
+
+func checkFiles(t *testing.T, corpus *cases.Corpus) (paths []string) {
+	dir := corpusDir + "/" + corpus.Name
 	files, err := corpus.Files()
 	if err != nil {
 		t.Fatalf("%.20000s", err)
@@ -73,17 +96,50 @@ func checkPackage(t *testing.T, addFamilies func(*cases.Corpus)) (paths []string
 	paths = slices.Sorted(maps.Keys(files))
 	for _, path := range paths {
 		if flag.Lookup("update").Value.String() == "true" {
-			if err := os.MkdirAll(corpusDir+"/"+path[:strings.LastIndex(path, "/")], 0o777); err != nil {
+			if err := os.MkdirAll(filepath.Dir(dir+"/"+path), 0o777); err != nil {
 				t.Fatal(err)
 			}
 		}
 		diff := func(got, want string) string { return path + ": " + firstDifference(got, want) }
-		goldie.New(t, goldie.WithFixtureDir(corpusDir), goldie.WithNameSuffix(""), goldie.WithDiffFn(diff)).Assert(t, path, files[path])
-	}
-	if err := corpus.CheckRules(); err != nil {
-		t.Error(err)
+		goldie.New(t, goldie.WithFixtureDir(dir), goldie.WithNameSuffix(""), goldie.WithDiffFn(diff)).Assert(t, path, files[path])
 	}
 	return paths
+}
+
+// judgedRules concern streams that only a port can make, so no case names them.
+var judgedRules = []string{"ANY-CUT", "ANY-DAMAGE", "ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES", "TKZ-MODEL-WRITTEN"}
+
+// checkRules compares the cases with their formats' documents: every MUST is
+// exercised, and every rule that a case names is there.
+func checkRules(t *testing.T, built []*cases.Corpus) {
+	exercisedByAny := map[string]bool{} // the any- formats share one document
+	for _, corpus := range built {
+		if !corpus.KnownBytes() {
+			maps.Copy(exercisedByAny, corpus.Exercised)
+		}
+	}
+	for _, corpus := range built {
+		exercised := corpus.Exercised
+		if !corpus.KnownBytes() {
+			exercised = exercisedByAny
+		}
+		document, _ := spec.Find(corpus.Name)
+		documented := map[string]bool{"": true}
+		for _, rule := range document.Rules {
+			documented[rule.ID] = true
+			if rule.Mandatory() && !exercised[rule.ID] && !slices.Contains(judgedRules, rule.ID) {
+				t.Errorf("%s: no case exercises %s", document.Name, rule.ID)
+			}
+		}
+		all, _ := corpus.Cases()
+		for _, c := range all {
+			for _, rule := range append([]string{c.Lenient}, c.Rules...) {
+				if !documented[rule] {
+					t.Errorf("%s names %s, which its document lacks", c.ID(), rule)
+				}
+			}
+		}
+	}
 }
 
 // firstDifference shows the first line that differs. A case's line begins with its name.

@@ -3,10 +3,8 @@ package cases
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/corpusline"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -20,19 +18,11 @@ const (
 )
 
 func (b *Builder) file() ([]byte, error) {
-	if len(b.cases) == 0 {
-		return nil, fmt.Errorf("%s: the family %s has no cases", b.Format.Name, b.family)
-	}
 	var out bytes.Buffer
 	encoder := json.NewEncoder(&out)
 	encoder.SetEscapeHTML(false)
-	names, firstWith, note := map[string]bool{}, map[string]string{}, ""
+	firstWith, note := map[string]string{}, ""
 	for _, c := range b.cases {
-		if names[strings.ToLower(c.Name)] {
-			return nil, fmt.Errorf("%s: two cases are named %s", c.Format, c.Name)
-		}
-		names[strings.ToLower(c.Name)] = true
-
 		line := b.line(c, firstWith[string(c.Values)])
 		if len(c.Values) > maxSharedValues && line.ValuesOf == "" {
 			firstWith[string(c.Values)] = line.Name
@@ -47,18 +37,18 @@ func (b *Builder) file() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// line picks how to store a case; twin names an earlier one with its values, if any.
-func (b *Builder) line(c *vectors.Case, twin string) *corpusline.Line {
+// line picks how to store a case; sameValues names an earlier case with its values, if any.
+func (b *Builder) line(c *vectors.Case, sameValues string) *corpusline.Line {
 	line := &corpusline.Line{
 		Name: strings.TrimPrefix(c.Name, b.family+"/"), Kind: string(c.Kind), Rules: c.Rules, Params: c.Params,
-		Lenient: c.Lenient, Cut: c.Cut, Damage: c.Damage, ValuesOf: twin, Stream: c.Stream,
+		Lenient: c.Lenient, Cut: c.Cut, Damage: c.Damage, ValuesOf: sameValues, Stream: c.Stream,
 	}
-	if twin != "" {
+	if sameValues != "" {
 		return line
 	}
 	if len(c.Values) > maxValues {
 		line.Series = b.seriesFor(c.Values)
-		line.Decode = line.Series == nil && b.decodes(c)
+		line.Decode = line.Series == nil && (c.Kind == vectors.Canonical || c.Kind == vectors.Valid)
 	}
 	if line.Series == nil && !line.Decode {
 		line.Values = c.Values
@@ -70,14 +60,6 @@ func (b *Builder) line(c *vectors.Case, twin string) *corpusline.Line {
 	}
 	line.Hash = corpusline.Hash(c.Values, c.Stream)
 	return line
-}
-
-func (b *Builder) decodes(c *vectors.Case) bool {
-	if c.Kind != vectors.Canonical && c.Kind != vectors.Valid {
-		return false
-	}
-	values, err := b.Format.Decode(nil, c.Stream, b.Format.ParamsFor(codec.Decode, c.Params), vectors.MaxRows)
-	return err == nil && bytes.Equal(values, c.Values)
 }
 
 // seriesFor returns the recipe with the shortest patch that gives values, or nil.

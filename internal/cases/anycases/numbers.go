@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/edges"
 	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
@@ -16,13 +15,13 @@ import (
 // maxEdgeRows shortens edges that are long only to suit one of our own formats.
 const maxEdgeRows = 12
 
-func (h host) floats() {
+func (h builder) floats() {
 	all := slices.Concat(edges.Windows(base), edges.Fits(base), edges.SpecialFloats(), edges.Decimals())
 	for _, e := range slices.Concat(edges.Roundings(), edges.WideDecimals()) {
 		e.Values = e.Values[:min(len(e.Values), maxEdgeRows/2)]
 		all = append(all, e)
 	}
-	if h.Schema != codec.QuoteSchema {
+	if !h.isQuotes() {
 		all = append(all, edges.EveryWindow(base)...)
 	}
 	for _, e := range slices.Concat(edges.OneWaySteps(), edges.Halves()) {
@@ -34,7 +33,7 @@ func (h host) floats() {
 		all = append(all, e)
 	}
 	for _, e := range all {
-		h.draft(e.Family, e.Name, e.Note, e.AnyRule).RoundTrip(h.rows(nil, e.Values))
+		h.Case(e.Family, e.Name, e.Note, e.AnyRule).RoundTrip(h.Rows(nil, e.Values))
 	}
 
 	for _, s := range edges.Sweeps() {
@@ -42,11 +41,11 @@ func (h host) floats() {
 		// points. There the second half of the sweep is a bit shorter, to be odd.
 		for repeats := range 65 {
 			chain := edges.NewChain(base, uint64(repeats)).Repeat(repeats)
-			if h.Schema == codec.PointSchema {
+			if h.IsPoints() {
 				chain.XOR(edges.Nudge(repeats < 32))
 			}
 			s.Add(chain)
-			h.afterSteady("float-alignments", fmt.Sprintf("%s/after-%d-repeats", s.Name, repeats), s.Note, s.AnyRule, h.rows(nil, chain.Values))
+			h.afterSteady("float-alignments", fmt.Sprintf("%s/after-%d-repeats", s.Name, repeats), s.Note, s.AnyRule, h.Rows(nil, chain.Values))
 		}
 	}
 
@@ -61,7 +60,7 @@ func (h host) floats() {
 			floats := edges.Repeat(base, row+4)
 			floats[row] = s.Bits
 			const note = "An odd value is lost where one block ends and the next begins."
-			h.afterSteady("block-boundary", fmt.Sprintf("%s/at-row-%d", s.Name, row), note, s.AnyRule, h.rows(nil, floats))
+			h.afterSteady("block-boundary", fmt.Sprintf("%s/at-row-%d", s.Name, row), note, s.AnyRule, h.Rows(nil, floats))
 		}
 	}
 }
@@ -73,21 +72,25 @@ func stepRule(step int64) string {
 	return "ANY-STEP"
 }
 
-func (h host) times() {
-	first := h.origin + series.Step
+func (h builder) times() {
+	first := h.Origin + series.Step
 	const note = "A bucket or a varint has the wrong width, prefix, sign or end."
 	for _, dod := range edges.Around(edges.UpTo(60)...) {
 		name := edges.Signed(dod)
-		h.draft("steps", "change/"+name, note, stepRule(dod)).RoundTrip(h.rows(edges.Clock(first, append(edges.Rising(dod), 0)...)))
+		h.Case("steps", "change/"+name, note, stepRule(dod)).RoundTrip(h.Rows(edges.Clock(first, append(edges.Rising(dod), 0)...)))
 		if dod > 0 {
-			h.draft("steps", "second/"+name, note, stepRule(dod)).RoundTrip(h.rows([]int64{first, first + dod, first + dod + 1}))
+			h.Case("steps", "second/"+name, note, stepRule(dod)).RoundTrip(h.Rows([]int64{first, first + dod, first + dod + 1}))
 		}
 	}
-	for _, dod := range edges.Around(6, 8, 11, 13, 16, 19, 31) {
-		h.draft("steps", "last-change/"+edges.Signed(dod), note, stepRule(dod)).RoundTrip(h.rows(edges.Clock(first, edges.Rising(dod)...)))
+	var bucketEnds []int
+	for _, width := range borrowedWidths() {
+		bucketEnds = append(bucketEnds, width-1)
+	}
+	for _, dod := range edges.Around(bucketEnds...) {
+		h.Case("steps", "last-change/"+edges.Signed(dod), note, stepRule(dod)).RoundTrip(h.Rows(edges.Clock(first, edges.Rising(dod)...)))
 	}
 	for _, e := range edges.OddTimes(first) {
-		h.started(h.family(e.Family).Case(e.Name, e.Note, e.AnyRule), e.Values[0]).RoundTrip(h.rows(e.Values))
+		h.Case(e.Family, e.Name, e.Note, e.AnyRule).Start(e.Values[0]).RoundTrip(h.Rows(e.Values))
 	}
 
 	for _, s := range []struct {
@@ -96,50 +99,50 @@ func (h host) times() {
 	}{{"short-steps", []int64{45, 181, 1451, 5803, -5803, -1451, -181, -45}}, {"long-step", []int64{0x5a5a5b, -0x5a5a5b}}, {"wide-step", []int64{0x5a5a5a5a5b, -0x5a5a5a5a5b}}} {
 		for repeats := range 65 {
 			floats := edges.NewChain(base, 0).Repeat(repeats)
-			if floats.Repeat(1); h.Schema == codec.PointSchema {
+			if floats.Repeat(1); h.IsPoints() {
 				floats.Values[repeats+1] ^= edges.Nudge(repeats < 32)
 			}
 			times := edges.Clock(first, append(make([]int64, repeats), s.dods...)...)
 			const note = "A field is lost only where it straddles a byte or a word in one way."
 			h.afterSteady("time-alignments", fmt.Sprintf("%s/after-%d-repeats", s.name, repeats), note, stepRule(s.dods[0]),
-				h.rows(times, floats.Repeat(len(s.dods)).Values))
+				h.Rows(times, floats.Repeat(len(s.dods)).Values))
 		}
 	}
 	for _, row := range blockEnds {
 		times := edges.Clock(first, slices.Concat(make([]int64, row-2), []int64{3000, -3000, 0})...)
-		h.afterSteady("block-boundary", fmt.Sprintf("gap/at-row-%d", row), "A gap is lost where one block ends and the next begins.", "ANY-STEP", h.rows(times))
+		h.afterSteady("block-boundary", fmt.Sprintf("gap/at-row-%d", row), "A gap is lost where one block ends and the next begins.", "ANY-STEP", h.Rows(times))
 	}
 
-	if h.Schema == codec.PointSchema {
+	if h.IsPoints() {
 		for _, gap := range append(edges.Around(0, 7, 8, 13, 14, 15, 16, 27, 31, 32), 0, 7199, 7200) {
 			const note = "The first time's distance from the start wraps, or is taken for a marker."
 			name := "from-start/" + edges.Signed(gap)
-			h.draft("first-time", name+"/alone", note, "ANY-FIRST-TIME").RoundTrip(h.rows([]int64{h.origin + gap}))
-			h.draft("first-time", name+"/then-others", note, "ANY-FIRST-TIME").RoundTrip(h.rows(edges.Clock(h.origin+gap, 0, 1)))
+			h.Case("first-time", name+"/alone", note, "ANY-FIRST-TIME").RoundTrip(h.Rows([]int64{h.Origin + gap}))
+			h.Case("first-time", name+"/then-others", note, "ANY-FIRST-TIME").RoundTrip(h.Rows(edges.Clock(h.Origin+gap, 0, 1)))
 		}
 	}
 	for _, time := range edges.Around(6, 7, 14, 31, 32, 41, 53, 62) {
 		const note = "The first time is held in too few bits, or without its sign."
-		h.started(h.family("first-time").Case("at/"+edges.Signed(time), note, "ANY-FIRST-TIME"), time).RoundTrip(h.rows(edges.Clock(time, 1)))
+		h.Case("first-time", "at/"+edges.Signed(time), note, "ANY-FIRST-TIME").Start(time).RoundTrip(h.Rows(edges.Clock(time, 1)))
 	}
 }
 
 // ints are integers that are not times: sizes, say.
-func (h host) ints() {
+func (h builder) ints() {
 	for _, n := range edges.Around(edges.UpTo(63)...) {
 		const note = "A number of one width is packed wrongly."
-		h.draft("widths", edges.Signed(n), note, "ANY-EXTREME-INT").RoundTrip(words.Wire([]int64{0, n, 1, n, n}))
+		h.Case("widths", edges.Signed(n), note, "ANY-EXTREME-INT").RoundTrip(words.Wire([]int64{0, n, 1, n, n}))
 	}
 	for _, rows := range []int{5, 64, 1025} {
-		h.draft("sizes", fmt.Sprintf("%d-rows", rows), "Trade sizes, in no order.", "ANY-ORDER").RoundTrip(h.family("sizes").Series("size-ints", 1, rows))
+		h.Case("sizes", fmt.Sprintf("%d-rows", rows), "Trade sizes, in no order.", "ANY-ORDER").RoundTrip(h.Family("sizes").Series("size-ints", 1, rows))
 	}
 }
 
 // quotes have a bid and an ask that differ.
-func (h host) quotes() {
+func (h builder) quotes() {
 	bids := edges.Prices()
 	add := func(name, rule string, bids, asks []uint64) {
-		h.draft("sides", name, "The ask is derived from the bid, or shares its grid or its state.", rule).RoundTrip(h.rows(nil, bids, asks))
+		h.Case("sides", name, "The ask is derived from the bid, or shares its grid or its state.", rule).RoundTrip(h.Rows(nil, bids, asks))
 	}
 	steps := []int64{1, 0, -2, 1, 2, 0, 1}
 	asks := edges.Walk(2, 10132, steps...)
@@ -165,7 +168,7 @@ func (h host) quotes() {
 	}
 }
 
-func (h host) scenarios() {
+func (h builder) scenarios() {
 	const rows = 200
 	for _, s := range scenario.All() {
 		columns := s.Generate(rows)
@@ -173,10 +176,10 @@ func (h host) scenarios() {
 		asks := make([]uint64, rows)
 		for i, time := range columns.Time {
 			// The clock in milliseconds, kept from standing still.
-			times[i] = h.origin + (time-columns.Time[0])/1e6 + int64(i)
+			times[i] = h.Origin + (time-columns.Time[0])/1e6 + int64(i)
 			asks[i] = math.Float64bits(columns.Price[i] + 0.25)
 		}
 		name := strings.ReplaceAll(s.Name, "+", "-and-")
-		h.draft("scenarios", name, "The first rows of a benchmark scenario.", "ANY-ROUND-TRIP").RoundTrip(h.rows(times, edges.Bits(columns.Price...), asks))
+		h.Case("scenarios", name, "The first rows of a benchmark scenario.", "ANY-ROUND-TRIP").RoundTrip(h.Rows(times, edges.Bits(columns.Price...), asks))
 	}
 }

@@ -6,51 +6,53 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/edges"
 )
 
 // schemes are the edges of techniques that other codecs use and ours do not.
-func (h host) schemes() {
+func (h builder) schemes() {
 	h.runs()
 	h.recurrences()
-	if h.Schema.HasFloats() {
+	if h.HasFloats() {
 		h.narrowFloats()
 	}
-	if h.Schema != codec.FloatSchema {
+	if h.HasInts() {
 		h.stepsBack()
 	}
-	if h.Schema == codec.FloatSchema || !h.Schema.HasFloats() {
-		h.draft("lengths", "noise/66000-rows", "A dictionary's index overflows.", "ANY-LONG").RoundTrip(h.family("lengths").Series(h.noise, 66000, 66000))
+	if h.isOneColumn() {
+		h.Case("lengths", "noise/66000-rows", "A dictionary's index overflows.", "ANY-LONG").RoundTrip(h.Family("lengths").Series(h.noise, 66000, 66000))
 	}
 }
 
 // runLengths lie around the ends of a run counter, whether it counts rows or repeats.
 var runLengths = []int{15, 16, 17, 63, 64, 65, 127, 128, 129, 130, 255, 256, 257, 258, 513}
 
-func (h host) runs() {
+func (h builder) runs() {
 	const note = "A run is as long as its counter holds, or just longer."
-	first := h.origin + 1
+	first := h.Origin + 1
 	for _, rows := range runLengths {
-		if h.Schema != codec.FloatSchema {
+		if h.HasInts() {
 			times := append(slices.Repeat([]int64{first}, rows), first+1)
-			h.draft("runs", fmt.Sprintf("same-time/%d-rows", rows), note, "ANY-ORDER").RoundTrip(h.rows(times))
+			h.Case("runs", fmt.Sprintf("same-time/%d-rows", rows), note, "ANY-ORDER").RoundTrip(h.Rows(times))
 		}
-		if h.Schema.HasFloats() {
+		if h.HasFloats() {
 			prices := append(edges.Repeat(base, rows), edges.Decimal(10131, 2))
-			h.afterSteady("runs", fmt.Sprintf("same-price/%d-rows", rows), note, "ANY-LONG", h.rows(nil, prices))
+			h.afterSteady("runs", fmt.Sprintf("same-price/%d-rows", rows), note, "ANY-LONG", h.Rows(nil, prices))
 		}
 	}
-	series := map[*codec.Schema]string{codec.FloatSchema: h.steady, codec.IntSchema: "flat-ints"}[h.Schema]
-	for rows := 1<<16 - 1; series != "" && rows <= 1<<16+1; rows++ {
-		h.draft("runs", fmt.Sprintf("same-value/%d-rows", rows), note, "ANY-LONG").RoundTrip(h.family("runs").Series(series, 0, rows))
+	series := "flat-ints"
+	if h.HasFloats() {
+		series = h.steady
+	}
+	for rows := 1<<16 - 1; h.isOneColumn() && rows <= 1<<16+1; rows++ {
+		h.Case("runs", fmt.Sprintf("same-value/%d-rows", rows), note, "ANY-LONG").RoundTrip(h.Family("runs").Series(series, 0, rows))
 	}
 }
 
 // recurrences bring a value back after so many different ones.
-func (h host) recurrences() {
+func (h builder) recurrences() {
 	const note = "A value is found again at the far end of a ring, a window or a dictionary."
-	if h.Schema != codec.FloatSchema && h.Schema.HasFloats() {
+	if !h.isOneColumn() {
 		return
 	}
 	for _, back := range []int{15, 16, 17, 63, 64, 65, 127, 128, 129, 255, 256, 257} {
@@ -59,16 +61,12 @@ func (h host) recurrences() {
 			ints[row] = 10130 + int64(row%back*(row%back+7))
 			floats[row] = edges.Decimal(ints[row], 2)
 		}
-		values := h.rows(ints)
-		if h.Schema == codec.FloatSchema {
-			values = h.rows(nil, floats)
-		}
-		h.draft("recurrences", fmt.Sprintf("%d-rows-back", back), note, "ANY-ROUND-TRIP").RoundTrip(values)
+		h.Case("recurrences", fmt.Sprintf("%d-rows-back", back), note, "ANY-ROUND-TRIP").RoundTrip(h.Rows(ints, floats))
 	}
 }
 
 // narrowFloats lie at the ends of the types that a codec may store a float as.
-func (h host) narrowFloats() {
+func (h builder) narrowFloats() {
 	const note = "A float is stored as an integer, a float32 or a decimal that it only just fits, or just does not."
 	values := map[string]float64{
 		"2-to-the-15": 0x1p15, "2-to-the-24": 0x1p24, "2-to-the-31": 0x1p31, "2-to-the-32": 0x1p32, "2-to-the-53": 0x1p53,
@@ -80,19 +78,19 @@ func (h host) narrowFloats() {
 		below, above := min(value-1, math.Nextafter(value, 0)), max(value+1, math.Nextafter(value, math.Inf(1)))
 		for i, sign := range []string{"plus", "minus"} {
 			factor := float64(1 - 2*i)
-			h.draft("narrow-floats", name+"/"+sign, note, "ANY-DECIMAL").RoundTrip(h.rows(nil, edges.Bits(1, factor*value, 2)))
-			h.draft("narrow-floats", name+"/"+sign+"-and-neighbours", note, "ANY-DECIMAL").
-				RoundTrip(h.rows(nil, edges.Bits(factor*below, factor*value, factor*above)))
+			h.Case("narrow-floats", name+"/"+sign, note, "ANY-DECIMAL").RoundTrip(h.Rows(nil, edges.Bits(1, factor*value, 2)))
+			h.Case("narrow-floats", name+"/"+sign+"-and-neighbours", note, "ANY-DECIMAL").
+				RoundTrip(h.Rows(nil, edges.Bits(factor*below, factor*value, factor*above)))
 		}
 	}
 }
 
-func (h host) stepsBack() {
-	first := h.origin + 1<<33
+func (h builder) stepsBack() {
+	first := h.Origin + 1<<33
 	for _, step := range edges.Around(6, 7, 8, 13, 14, 15, 16, 21, 24, 28, 31, 32) {
 		if step < 0 {
-			h.started(h.family("steps").Case("back/"+edges.Signed(step), "A step back is at the end of a signed field.", "ANY-ORDER"), first).
-				RoundTrip(h.rows([]int64{first, first + step, first + step + 1}))
+			h.Case("steps", "back/"+edges.Signed(step), "A step back is at the end of a signed field.", "ANY-ORDER").Start(first).
+				RoundTrip(h.Rows([]int64{first, first + step, first + step + 1}))
 		}
 	}
 }

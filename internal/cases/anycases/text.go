@@ -18,11 +18,11 @@ var ordinaryLines = []string{
 func strictText(lines ...string) string { return strings.Join(lines, "\r\n") + "\r\n" }
 
 func text(corpus *cases.Corpus) {
-	textFields(corpus.Family("any-csv", "fields"))
-	textLines(corpus.Family("any-csv", "lines"))
-	textLengths(corpus.Family("any-csv", "lengths"))
+	textFields(corpus.Family("fields"))
+	textLines(corpus.Family("lines"))
+	textLengths(corpus.Family("lengths"))
 
-	b := corpus.Family("any-csv", "damage")
+	b := corpus.Family("damage")
 	add := func(name string, text []byte) {
 		b.Case(name, "Cut and damaged copies of the codec's own output are decoded too.", "ANY-ROUND-TRIP").Damage().RoundTrip(text)
 	}

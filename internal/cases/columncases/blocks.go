@@ -12,8 +12,8 @@ import (
 )
 
 // blockBoundaries puts one odd value on either side of the end of a default block.
-func (h host) blockBoundaries() {
-	b := h.family("block-boundary")
+func (h builder) blockBoundaries() {
+	b := h.Family("block-boundary")
 	odd := append(edges.Specials(),
 		edges.Special{Name: "one-ulp-off", Bits: offGrid, Rule: "PRICE-GRID-EXACT"},
 		edges.Special{Name: "finer", Bits: edges.Decimal(101305, 3), Rule: "PRICE-SCALE-SMALLEST"},
@@ -37,12 +37,12 @@ func (h host) blockBoundaries() {
 	}
 	h.sweep(draft, nil, func(pad int) ([]byte, int) {
 		chain := edges.NewChain(offGrid, 1).Window(0, 1+pad%64).Repeat(defaultBlock-2).Window(0, 64).Window(0, 64).Repeat(1)
-		return h.floats(chain.Values), defaultBlock
+		return h.Floats(chain.Values), defaultBlock
 	})
 }
 
 // carriedState covers the XOR state that passes from block to block.
-func (h host) carriedState() {
+func (h builder) carriedState() {
 	const note = "After a grid block, the XOR state is what encoding all its values would have left."
 	for _, block := range []int{16, defaultBlock} {
 		// fill repeats a block's first value until it is full.
@@ -76,11 +76,11 @@ func (h host) carriedState() {
 			add := func(name, rule string, next func(*edges.Chain) *edges.Chain) {
 				// The last XOR keeps the block off every grid.
 				chain := next(edges.NewChain(state.previous, 1)).XOR(1, 1<<62)
-				d := h.draft("carried-state", fmt.Sprintf("block-%d/%s/%s", block, before.name, name), note).Likely(rule, "PRICE-XOR-CONTINUES", "PRICE-GRID-LAST-VALUE")
+				d := h.Case("carried-state", fmt.Sprintf("block-%d/%s/%s", block, before.name, name), note).Likely(rule, "PRICE-XOR-CONTINUES", "PRICE-GRID-LAST-VALUE")
 				if block != defaultBlock {
 					d = d.With(codec.ParamBlock, int64(block))
 				}
-				d.Canonical(h.floats(slices.Concat(values, chain.Values[1:])))
+				d.Canonical(h.Floats(slices.Concat(values, chain.Values[1:])))
 			}
 			lead, length := state.lead, state.length
 			if length == 0 {
@@ -96,7 +96,7 @@ func (h host) carriedState() {
 	h.carriedByHand()
 }
 
-func (h host) carriedByHand() {
+func (h builder) carriedByHand() {
 	const rows = 4
 	flat := func(level uint64) cases.Bits { return tight(packed, 0, int64(level), 1, zeros(rows-1)...).bits() }
 	whole := func(n float64) uint64 { return math.Float64bits(n) }
@@ -104,21 +104,21 @@ func (h host) carriedByHand() {
 	for _, level := range []uint64{9, 10} {
 		const note = "A grid block goes on from the window that the stream gave, not the one that the encoder would have chosen."
 		last := whole(float64(level)) ^ 1<<20
-		h.draft("carried-state", fmt.Sprintf("loose-window-outlives-a-grid-at-%d", level), note, "PRICE-GRID-WINDOW").Accept(
+		h.Case("carried-state", fmt.Sprintf("loose-window-outlives-a-grid-at-%d", level), note, "PRICE-GRID-WINDOW").Accept(
 			column(2*rows+1, rows, first+flat(level)+"01 10"+cases.Uint(1, 40)),
-			h.floats(slices.Concat(edges.Bits(8, 9, 9, 9), edges.Repeat(whole(float64(level)), rows), []uint64{last})))
+			h.Floats(slices.Concat(edges.Bits(8, 9, 9, 9), edges.Repeat(whole(float64(level)), rows), []uint64{last})))
 	}
 	for _, width := range []int{0, 64} {
 		const note = "Blocks in which no value changes leave no window."
 		reuse := "01 10" + cases.Uint(1, width)
-		h.draft("bad-windows", fmt.Sprintf("no-window/after-a-flat-grid/%d-bits", width), note, "XOR-NO-WINDOW").Reject(column(rows+1, rows, flat(9)+reuse))
-		h.draft("bad-windows", fmt.Sprintf("no-window/after-two-flat-grids/%d-bits", width), note, "XOR-NO-WINDOW").
+		h.Case("bad-windows", fmt.Sprintf("no-window/after-a-flat-grid/%d-bits", width), note, "XOR-NO-WINDOW").Reject(column(rows+1, rows, flat(9)+reuse))
+		h.Case("bad-windows", fmt.Sprintf("no-window/after-two-flat-grids/%d-bits", width), note, "XOR-NO-WINDOW").
 			Reject(column(2*rows+1, rows, flat(9)+flat(9)+reuse))
 	}
 }
 
 // gridAlignments starts a block of each mode at every bit.
-func (h host) gridAlignments() {
+func (h builder) gridAlignments() {
 	const rows = 40
 	const note = "A grid block's field is lost only where it straddles a byte or a word in one way."
 	modes := slices.Concat(
@@ -126,10 +126,10 @@ func (h host) gridAlignments() {
 		cents(zeroFlag, slices.Repeat([]int64{300, 0, 0, -299, 0, 1, 0, 0, 0, 0, 5, 0, -7}, 3)...).values(),
 		cents(zeroRuns, slices.Concat(zeros(17), []int64{9, -1}, zeros(20))...).values())
 	draft := func(suffix string) cases.Draft {
-		return h.draft("grid-alignments", "every-mode"+suffix, note, "PRICE-BLOCK-UNALIGNED", modeRules[0], modeRules[1], modeRules[2])
+		return h.Case("grid-alignments", "every-mode"+suffix, note, "PRICE-BLOCK-UNALIGNED", modeRules[0], modeRules[1], modeRules[2])
 	}
 	h.sweep(draft, codec.Params{}.With(codec.ParamBlock, rows), func(pad int) ([]byte, int) {
-		return h.floats(append(edges.NewChain(offGrid, 1).Window(0, 1+pad%64).Repeat(rows-2).Values, modes...)), rows
+		return h.Floats(append(edges.NewChain(offGrid, 1).Window(0, 1+pad%64).Repeat(rows-2).Values, modes...)), rows
 	})
 
 	for pad := range 64 {
@@ -142,25 +142,25 @@ func (h host) gridAlignments() {
 			g.runWidth = 63
 			bits, values = bits+g.bits(), append(values, g.values()...)
 		}
-		h.draft("grid-alignments", name, note, "BITS-ALIGNMENT", "PRICE-SIZED-64", "PRICE-STEP-WIDTH-64").Accept(column(len(values), 4, bits), h.floats(values))
+		h.Case("grid-alignments", name, note, "BITS-ALIGNMENT", "PRICE-SIZED-64", "PRICE-STEP-WIDTH-64").Accept(column(len(values), 4, bits), h.Floats(values))
 	}
 }
 
-func (h host) gridCuts() {
+func (h builder) gridCuts() {
 	for mode, steps := range [][]int64{
 		packed:   {3, -1, -2, 3, -2, -2, -2, -2, -2},
 		zeroFlag: {300, 0, -299, 1, 0, 5, -299, -299, 0, 0, 0, 0},
 		zeroRuns: slices.Concat(zeros(17), []int64{9, -1}, zeros(20), []int64{-1, -1}),
 	} {
-		h.cut(modeNames[mode], h.floats(cents(mode, steps...).values()), nil, nil)
+		h.cut(modeNames[mode], h.Floats(cents(mode, steps...).values()), nil, nil)
 		for pad := range 8 {
 			// Each bit of the first mantissa moves the end of the block by one.
-			h.cut(fmt.Sprintf("ends-in-%s/pad-%d", modeNames[mode], pad), h.floats(tight(mode, 2, 10131<<pad, 1, steps...).values()), nil, lastByte)
+			h.cut(fmt.Sprintf("ends-in-%s/pad-%d", modeNames[mode], pad), h.Floats(tight(mode, 2, 10131<<pad, 1, steps...).values()), nil, lastByte)
 		}
 	}
 	for pad := range 8 {
 		final := tight(zeroRuns, 2, 10131<<pad, 1, slices.Concat([]int64{1}, zeros(32))...)
-		h.cut(fmt.Sprintf("ends-in-a-final-run/pad-%d", pad), h.floats(final.values()), nil, lastByte)
-		h.cut(fmt.Sprintf("ends-in-a-flat-header/pad-%d", pad), h.floats(edges.Walk(2, 10131<<pad, zeros(9)...)), nil, lastByte)
+		h.cut(fmt.Sprintf("ends-in-a-final-run/pad-%d", pad), h.Floats(final.values()), nil, lastByte)
+		h.cut(fmt.Sprintf("ends-in-a-flat-header/pad-%d", pad), h.Floats(edges.Walk(2, 10131<<pad, zeros(9)...)), nil, lastByte)
 	}
 }

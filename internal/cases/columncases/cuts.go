@@ -5,14 +5,15 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
 const cutNote = "A cut stream gives wrong or too few values and no error, as when missing bits read as zeros."
 
-func (h host) cut(name string, values []byte, p codec.Params, lengths func(whole int) []int) {
+func (h builder) cut(name string, values []byte, p codec.Params, lengths func(whole int) []int) {
 	stream := h.encode(values, p)
-	d := h.family("cuts").Case(name, cutNote).Params(h.WithCount(p, values)).Likely("SERIES-EMPTY", "TSZ-END-MARKER")
+	d := h.Family("cuts").Case(name, cutNote).Params(h.WithCount(p, values)).Likely("SERIES-EMPTY", "TSZ-END-MARKER")
 	if lengths == nil {
 		d.Cuts(stream)
 	} else {
@@ -22,48 +23,52 @@ func (h host) cut(name string, values []byte, p codec.Params, lengths func(whole
 
 func lastByte(whole int) []int { return []int{whole - 1} }
 
-func (h host) cuts() {
+func (h builder) cuts() {
 	p := h.params()
 	h.cut("empty", nil, p, nil)
-	h.cut("one-row", h.rows([]int64{start + 1000}, edges.Bits(0.1)), p, nil)
+	h.cut("one-row", h.Rows([]int64{start + 1000}, edges.Bits(0.1)), p, nil)
 	h.cut("ordinary", h.sample(8), p, nil)
-	h.cut("flat", h.rows(edges.Clock(start+step, make([]int64, 28)...), edges.Repeat[uint64](offGrid, 30)), p, nil)
+	h.cut("flat", h.Rows(edges.Clock(start+step, make([]int64, 28)...), edges.Repeat[uint64](offGrid, 30)), p, nil)
 
-	var dods []int64
-	for _, width := range h.bucketWidths() {
-		dods = append(dods, 1<<(width-3)+1)
+	buckets := h.Buckets
+	if !h.hasTimes() {
+		buckets = plaincolumns.GorillaBuckets // only as a source of numbers of several lengths
 	}
-	floats := edges.NewChain(offGrid, 1).Window(20, 9).Window(21, 3).Window(40, 3).Repeat(len(dods)-3).Window(0, 64).Values
-	h.cut("every-field", h.rows(h.wrapped(edges.Clock(start+step, dods...)), floats), p, nil)
+	var dods []int64
+	for _, b := range buckets {
+		dods = append(dods, 1<<(b.Width-3)+1)
+	}
+	floats := edges.NewChain(offGrid, 1).Window(20, 9).Window(21, 3).Window(40, 3).Repeat(max(0, len(dods)-3)).Window(0, 64).Values
+	h.cut("every-field", h.Rows(h.asStored(edges.Clock(start+step, dods...)), floats), p, nil)
 
 	walk, _, noise := h.seriesNames()
 	for _, name := range []string{walk, noise} {
-		values := h.family("cuts").Series(name, 1, map[string]int{walk: defaultBlock + 3, noise: 40}[name])
+		values := h.Family("cuts").Series(name, 1, map[string]int{walk: defaultBlock + 3, noise: 40}[name])
 		h.cut("long-"+name, values, p, func(whole int) []int { return []int{whole / 2, whole - 9, whole - 8, whole - 1} })
 	}
-	if h.Takes(codec.Encode, codec.ParamBlock) {
+	if h.hasBlocks() {
 		h.cut("several-blocks", h.mixed(series.NewRand(3), 14), p.With(codec.ParamBlock, 4), nil)
 	}
-	if h.Name != size {
+	if !h.isSizes() {
 		h.cutLastFields(dods)
 	}
 }
 
 // cutLastFields takes the last byte from streams that end in each kind of field,
 // so that from one to eight of its bits are missing.
-func (h host) cutLastFields(dods []int64) {
+func (h builder) cutLastFields(dods []int64) {
 	pads := 8
-	if h.Schema != codec.PointSchema {
+	if !h.IsPoints() {
 		pads = 16 // each pad is half a bit
 	}
 	for pad := range pads {
-		if h.Schema != codec.PointSchema && pad%2 == 1 {
+		if !h.IsPoints() && pad%2 == 1 {
 			continue
 		}
 		cut := func(field string, values []byte) {
 			h.cut(fmt.Sprintf("ends-in-%s/pad-%d", field, pad), values, h.params(), lastByte)
 		}
-		if !h.Schema.HasFloats() {
+		if !h.HasFloats() {
 			for i, width := range h.bucketWidths() {
 				values, _ := h.afterLeadIn(pad, dods[i:i+1])
 				cut(fmt.Sprintf("%d-bits", width), values)
@@ -72,9 +77,9 @@ func (h host) cutLastFields(dods []int64) {
 			cut("zero", values)
 			continue
 		}
-		cut("a-repeat", h.floats(leadIn(pad).Repeat(1).Values))
-		cut("a-new-window", h.floats(leadIn(pad).Window(12, 20).Values))
-		cut("an-old-window", h.floats(leadIn(pad).Window(12, 20).Window(12, 9).Values))
-		cut("a-whole-word", h.floats(leadIn(pad).Window(0, 64).Values))
+		cut("a-repeat", h.Floats(leadIn(pad).Repeat(1).Values))
+		cut("a-new-window", h.Floats(leadIn(pad).Window(12, 20).Values))
+		cut("an-old-window", h.Floats(leadIn(pad).Window(12, 20).Window(12, 9).Values))
+		cut("a-whole-word", h.Floats(leadIn(pad).Window(0, 64).Values))
 	}
 }

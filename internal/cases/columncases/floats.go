@@ -8,13 +8,13 @@ import (
 	"github.com/tickproof/tickproof/internal/cases/edges"
 )
 
-func (h host) floatEdges() {
+func (h builder) floatEdges() {
 	for _, e := range slices.Concat(edges.Windows(offGrid), edges.EveryWindow(offGrid), edges.Fits(offGrid), edges.SpecialFloats()) {
-		d := h.draft(e.Family, e.Name, e.Note).Likely(e.Rule)
-		if h.Name == price {
+		d := h.Case(e.Family, e.Name, e.Note).Likely(e.Rule)
+		if h.PriceGrid {
 			d = d.Likely("PRICE-GRID-EXACT", "PRICE-TAG-GRID") // a few edges lie on a grid
 		}
-		d.Canonical(h.floats(e.Values))
+		d.Canonical(h.Floats(e.Values))
 	}
 }
 
@@ -23,7 +23,7 @@ func leadIn(pad int) *edges.Chain {
 	return edges.NewChain(offGrid, uint64(pad)).XOR(edges.Nudge(pad%2 == 1)).Repeat(pad / 2)
 }
 
-func (h host) floatAlignments() {
+func (h builder) floatAlignments() {
 	const note = "A field is lost only where it straddles a byte or a word in one way."
 	sweeps := append(edges.Sweeps(),
 		edges.Sweep{Name: "every-length", Note: note, Rule: "BITS-ALIGNMENT", Add: func(c *edges.Chain) {
@@ -35,30 +35,30 @@ func (h host) floatAlignments() {
 		edges.Sweep{Name: "repeat-last", Note: "The last bits are not flushed, or a byte too many is.", Rule: "XOR-ZERO", Add: func(c *edges.Chain) { c.Repeat(1) }},
 	)
 	for _, s := range sweeps {
-		draft := func(suffix string) cases.Draft { return h.draft("float-alignments", s.Name+suffix, s.Note, s.Rule) }
+		draft := func(suffix string) cases.Draft { return h.Case("float-alignments", s.Name+suffix, s.Note, s.Rule) }
 		h.sweep(draft, h.params(), func(pad int) ([]byte, int) {
 			chain := leadIn(pad)
 			row := len(chain.Values)
 			s.Add(chain)
-			return h.floats(chain.Values), row
+			return h.Floats(chain.Values), row
 		})
 	}
 }
 
 // spelled is a hand-made run of XOR values, with the floats that it stands for.
 type spelled struct {
-	rows         []code
+	rows         []rowBits
 	chain        *edges.Chain
 	lead, length int
 }
 
 // spell starts with one value. Until a window is opened, reuse takes 64 bits.
 func spell() *spelled {
-	return &spelled{rows: []code{{value: cases.Uint(offGrid, 64)}}, chain: edges.NewChain(offGrid, 0), length: 64}
+	return &spelled{rows: []rowBits{{value: cases.Uint(offGrid, 64)}}, chain: edges.NewChain(offGrid, 0), length: 64}
 }
 
 func (s *spelled) add(bits cases.Bits, xor uint64) *spelled {
-	s.rows = append(s.rows, code{value: bits})
+	s.rows = append(s.rows, rowBits{value: bits})
 	s.chain.XOR(xor)
 	return s
 }
@@ -81,10 +81,10 @@ func (s *spelled) reuse(bits uint64) *spelled {
 
 func (s *spelled) inWindow(bits uint64) uint64 { return bits << max(0, 64-s.lead-s.length) }
 
-func (h host) looseWindows() {
+func (h builder) looseWindows() {
 	add := func(name, note, rule string, s *spelled) {
 		accept := func(name string) {
-			h.draft("loose-windows", name, note, rule).Accept(h.stream(s.rows).Bytes(), h.floats(s.chain.Values))
+			h.Case("loose-windows", name, note, rule).Accept(h.stream(s.rows).Bytes(), h.Floats(s.chain.Values))
 		}
 		accept(name)
 		s.open(12, 40, 1<<39|1)
@@ -111,7 +111,7 @@ func (h host) looseWindows() {
 	add("zero-in-a-whole-word", zero, "XOR-ZERO-BITS", spell().open(0, 64, 0).reuse(0).reuse(edges.FullMask))
 	add("zero-in-one-bit-at-the-top", zero, "XOR-ZERO-BITS", spell().open(0, 1, 0).reuse(1).open(31, 33, 0).reuse(1))
 
-	if h.Name != prometheus {
+	if !h.ImpliedWindow {
 		return
 	}
 	const implied = "Prometheus can write `10` before any window, and means all 64 bits."
@@ -122,9 +122,9 @@ func (h host) looseWindows() {
 	add("implied-window/narrow-xor-last", implied, "PROM-IMPLIED-WINDOW", spell().reuse(1<<40))
 }
 
-func (h host) badWindows() {
+func (h builder) badWindows() {
 	reject := func(name, note, rule string, s *spelled) {
-		h.counted(h.draft("bad-windows", name, note, rule), len(s.rows)).Reject(h.stream(s.rows).Bytes())
+		h.withCount(h.Case("bad-windows", name, note, rule), len(s.rows)).Reject(h.stream(s.rows).Bytes())
 	}
 	const past = "A window that passes the end of the word gives a negative shift. All its bits are there."
 	for lead := 1; lead <= 31; lead++ {
@@ -144,7 +144,7 @@ func (h host) badWindows() {
 	reject("in-a-long-stream", past, "XOR-WINDOW-RANGE", busy(busy(spell()).open(20, 45, 1<<44)))
 	reject("whole-word-in-a-long-stream", past, "XOR-WINDOW-RANGE", busy(busy(spell()).open(1, 64, 1<<44)))
 
-	if h.Name == prometheus {
+	if h.ImpliedWindow {
 		return
 	}
 	const none = "`10` comes before any window, with as many bits as a decoder without the check would take."

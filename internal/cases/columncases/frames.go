@@ -22,15 +22,15 @@ func longVarint(value uint64, length int, last byte) (bits cases.Bits) {
 }
 
 // varintSpellings tries the needless and the overflowing spellings of one field of a stream.
-func (h host) varintSpellings(field string, value uint64, values []byte, stream func(varint cases.Bits) []byte) {
+func (h builder) varintSpellings(field string, value uint64, values []byte, stream func(varint cases.Bits) []byte) {
 	for length := cases.Varint(value).Len()/8 + 1; length <= 10; length++ {
 		const note = "A varint spelled longer than it needs is valid."
-		h.draft("varints", fmt.Sprintf("%s/in-%d-bytes", field, length), note, "VARINT-LONG-SPELLING").
+		h.Case("varints", fmt.Sprintf("%s/in-%d-bytes", field, length), note, "VARINT-LONG-SPELLING").
 			Accept(stream(longVarint(value, length, 0)), values)
 	}
 	reject := func(name string, varint cases.Bits) {
 		const note = "A varint passes 64 bits. Its low bits are right, so a decoder that drops the rest accepts it."
-		h.draft("varints", field+"/"+name, note, "VARINT-OVERFLOW").Reject(stream(varint))
+		h.Case("varints", field+"/"+name, note, "VARINT-OVERFLOW").Reject(stream(varint))
 	}
 	for _, last := range []byte{2, 4, 0x40, 0x7e} {
 		reject(fmt.Sprintf("tenth-byte-%d", last), longVarint(value, 10, last))
@@ -40,16 +40,16 @@ func (h host) varintSpellings(field string, value uint64, values []byte, stream 
 }
 
 // sample returns a few ordinary rows.
-func (h host) sample(rows int) []byte {
+func (h builder) sample(rows int) []byte {
 	times := edges.Clock(start+step, 0, 1, -1, 0, 300, -300)
-	if h.Name == size {
+	if h.isSizes() {
 		times = []int64{100, 200, 100, 37, 500, 100, 1000, 200}
 	}
-	return h.rows(times[:rows], edges.Prices()[:rows])
+	return h.Rows(times[:rows], edges.Prices()[:rows])
 }
 
 // countVarints covers the count with which a column begins.
-func (h host) countVarints() {
+func (h builder) countVarints() {
 	values := h.sample(8)
 	body := h.encode(values, nil)[1:]
 	with := func(count cases.Bits) []byte { return append(count.Bytes(), body...) }
@@ -58,20 +58,20 @@ func (h host) countVarints() {
 	h.varintSpellings("count-of-0", 0, nil, func(count cases.Bits) []byte { return append(count.Bytes(), empty...) })
 
 	for _, count := range []uint64{20, 1<<8 + 8, 1<<16 + 8, 1 << 20, 1 << 28, 1<<31 - 1, 1<<31 + 8, 1<<32 + 8, 1 << 40, 1<<61 + 8, math.MaxInt64} {
-		h.draft("count", fmt.Sprintf("8-written-%d-claimed", count), overclaimNote, "STREAM-CUT").Reject(with(cases.Varint(count)))
+		h.Case("count", fmt.Sprintf("8-written-%d-claimed", count), overclaimNote, "STREAM-CUT").Reject(with(cases.Varint(count)))
 	}
 	for _, count := range []uint64{1 << 63, 1<<63 + 8, math.MaxUint64} {
 		const note = "The count is larger than the data, and negative if it is read as signed."
-		h.draft("count", fmt.Sprintf("8-written-%d-claimed", count), note, "STREAM-LIMIT").Reject(with(cases.Varint(count)))
+		h.Case("count", fmt.Sprintf("8-written-%d-claimed", count), note, "STREAM-LIMIT").Reject(with(cases.Varint(count)))
 	}
 	for _, count := range []uint64{1, 1 << 32, 1 << 40} {
-		h.draft("count", fmt.Sprintf("0-written-%d-claimed", count), overclaimNote, "STREAM-CUT").Reject(append(cases.Varint(count).Bytes(), empty...))
+		h.Case("count", fmt.Sprintf("0-written-%d-claimed", count), overclaimNote, "STREAM-CUT").Reject(append(cases.Varint(count).Bytes(), empty...))
 	}
 }
 
-func (h host) blockSizes() {
-	name := map[string]string{price: "walk-floats", size: "size-ints"}[h.Name]
-	b := h.family("block-size")
+func (h builder) blockSizes() {
+	name, _, _ := h.seriesNames()
+	b := h.Family("block-size")
 	add := func(block int64, rows int) {
 		const note = "The block size is ignored, cut to fewer bits or to the count, or a block ends a row early or late."
 		b.Case(fmt.Sprintf("%d/%d-rows", block, rows), note, "BLOCK-SPLIT").Likely("BLOCK-SIZE-HUGE", "BLOCK-SIZE-GIVEN").
@@ -108,7 +108,7 @@ func (h host) blockSizes() {
 }
 
 // endings covers the padding, and bytes after the end.
-func (h host) endings() {
+func (h builder) endings() {
 	for _, rows := range []int{0, 1, 2, 8} {
 		values := h.sample(rows)
 		stream := h.encode(values, h.params())
@@ -119,18 +119,18 @@ func (h host) endings() {
 			{"zero-byte", []byte{0}}, {"byte-of-ones", []byte{0xff}}, {"two-zero-bytes", []byte{0, 0}}, {"second-stream", stream},
 			{"80-zero-bytes", make([]byte, 80)}, // a fast loop may count on the bytes to end it
 		} {
-			if h.Name == tsz && rows == 0 && len(tail.bytes) > 2 {
+			if h.Count == CountEndMarker && rows == 0 && len(tail.bytes) > 2 {
 				continue // that is long enough for a first point
 			}
 			name, longer := fmt.Sprintf("%s/after-%d-rows", tail.name, rows), slices.Concat(stream, tail.bytes)
-			if h.Name == size {
-				h.draft("trailing", name, "Bytes after the last value go unnoticed.", "SIZE-TRAILING").Reject(longer)
+			if h.isSizes() {
+				h.Case("trailing", name, "Bytes after the last value go unnoticed.", "SIZE-TRAILING").Reject(longer)
 			} else {
-				h.draft("trailing", name, "Bytes after the end are read as more values.").Likely("PROM-ZERO-BYTE", "STREAM-TRAILING").Accept(longer, values)
+				h.Case("trailing", name, "Bytes after the end are read as more values.").Likely("PROM-ZERO-BYTE", "STREAM-TRAILING").Accept(longer, values)
 			}
 		}
 	}
-	if h.Name == size {
+	if h.isSizes() {
 		return
 	}
 	for pad, seen := 0, 0; seen != 0xfe; pad++ {
@@ -143,6 +143,6 @@ func (h host) endings() {
 		}
 		seen |= 1 << last.Width
 		stream[len(stream)-1] |= 1<<last.Width - 1
-		h.draft("padding", fmt.Sprintf("%d-ones", last.Width), "A decoder looks at the padding.", "PADDING-IGNORED").Accept(stream, values)
+		h.Case("padding", fmt.Sprintf("%d-ones", last.Width), "A decoder looks at the padding.", "PADDING-IGNORED").Accept(stream, values)
 	}
 }

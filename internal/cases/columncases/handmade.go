@@ -17,15 +17,15 @@ import (
 var after = cents(packed)
 
 // acceptGrid adds a hand-made block alone, and with another behind it.
-func (h host) acceptGrid(family, name, note, rule string, g grid) {
+func (h builder) acceptGrid(family, name, note, rule string, g grid) {
 	rows := 1 + len(g.steps)
-	h.draft(family, name+"/alone", note, rule).Accept(column(rows, defaultBlock, g.bits()), h.floats(g.values()))
-	h.draft(family, name+"/then-a-block", note, rule).
-		Accept(column(rows+1, uint64(rows), g.bits()+after.bits()), h.floats(append(g.values(), after.values()...)))
+	h.Case(family, name+"/alone", note, rule).Accept(column(rows, defaultBlock, g.bits()), h.Floats(g.values()))
+	h.Case(family, name+"/then-a-block", note, rule).
+		Accept(column(rows+1, uint64(rows), g.bits()+after.bits()), h.Floats(append(g.values(), after.values()...)))
 }
 
 // looseGrids are ordinary prices in blocks that the encoder would write otherwise.
-func (h host) looseGrids() {
+func (h builder) looseGrids() {
 	const note = "A decoder counts on a choice that the format leaves to the encoder."
 	add := func(name, rule string, g grid, change func(*grid)) {
 		if change != nil {
@@ -65,8 +65,8 @@ func (h host) looseGrids() {
 		unit := int64(math.Pow10(scale - 2))
 		add(fmt.Sprintf("cents-at-scale-%d", scale), "PRICE-SCALE", tight(packed, scale, 10130*unit, uint64(unit), steps...), nil)
 	}
-	s := &spelled{rows: []code{{value: cases.Uint(math.Float64bits(12), 64)}}, chain: edges.NewChain(math.Float64bits(12), 0)}
-	h.draft("loose-grids", "xor-block-of-grid-values", note, "PRICE-TAG-XOR").Accept(h.stream(s.open(11, 1, 1).repeat(30).rows).Bytes(), h.floats(s.chain.Values))
+	s := &spelled{rows: []rowBits{{value: cases.Uint(math.Float64bits(12), 64)}}, chain: edges.NewChain(math.Float64bits(12), 0)}
+	h.Case("loose-grids", "xor-block-of-grid-values", note, "PRICE-TAG-XOR").Accept(h.stream(s.open(11, 1, 1).repeat(30).rows).Bytes(), h.Floats(s.chain.Values))
 
 	for width := range 65 {
 		var bits cases.Bits
@@ -78,12 +78,12 @@ func (h host) looseGrids() {
 			}
 			bits, values = bits+g.bits(), append(values, g.values()...)
 		}
-		h.draft("loose-grids", fmt.Sprintf("small-steps-in-%d-bits", width), note, modeRules...).Accept(column(len(values), 7, bits), h.floats(values))
+		h.Case("loose-grids", fmt.Sprintf("small-steps-in-%d-bits", width), note, modeRules...).Accept(column(len(values), 7, bits), h.Floats(values))
 	}
 }
 
 // wideGrids have mantissas that no float holds, and sums that wrap.
-func (h host) wideGrids() {
+func (h builder) wideGrids() {
 	add := func(name, note, rule string, g grid) { h.acceptGrid("wide-grids", name, note, rule, g) }
 	const inexact = "A mantissa is a 64-bit integer. It is rounded to a float, to nearest and ties to even, only to be divided."
 	add("past-2-to-the-53", inexact, "PRICE-MANTISSA-INEXACT", tight(packed, 0, 1<<53-1, 1, 1, 1, 1, 1, 1, 1, 1))
@@ -111,22 +111,22 @@ func (h host) wideGrids() {
 	}
 }
 
-func (h host) badGrids() {
+func (h builder) badGrids() {
 	steps := []int64{1, 0, 0, -2, 1, 0}
 	rows := 1 + len(steps)
 	good := cents(packed, steps...)
 	// The faulty block stands alone, last, and early among many.
 	reject := func(name, note, rule string, bad cases.Bits) {
-		h.draft("bad-grids", name+"/alone", note, rule).Reject(column(rows, defaultBlock, bad))
-		h.draft("bad-grids", name+"/last", note, rule).Reject(column(2*rows, uint64(rows), good.bits()+bad))
-		h.draft("bad-grids", name+"/among-many", note, rule).Reject(column(8*rows, uint64(rows), good.bits()+bad+good.bits().Times(6)))
+		h.Case("bad-grids", name+"/alone", note, rule).Reject(column(rows, defaultBlock, bad))
+		h.Case("bad-grids", name+"/last", note, rule).Reject(column(2*rows, uint64(rows), good.bits()+bad))
+		h.Case("bad-grids", name+"/among-many", note, rule).Reject(column(8*rows, uint64(rows), good.bits()+bad+good.bits().Times(6)))
 	}
 	for _, tag := range []cases.Bits{"10", "11"} {
 		const note = "A reserved tag is read as one of the others, or skipped."
 		reject("tag-"+string(tag)+"-before-a-grid", note, "PRICE-TAG-RESERVED", tag+good.bits()[2:])
 		xor := tag + cases.Bits("0").Times(rows)
-		h.draft("bad-grids", "tag-"+string(tag)+"-before-xor-values/last", note, "PRICE-TAG-RESERVED").Reject(column(2*rows, uint64(rows), good.bits()+xor))
-		h.draft("bad-grids", "tag-"+string(tag)+"-before-xor-values/alone", note, "PRICE-TAG-RESERVED").
+		h.Case("bad-grids", "tag-"+string(tag)+"-before-xor-values/last", note, "PRICE-TAG-RESERVED").Reject(column(2*rows, uint64(rows), good.bits()+xor))
+		h.Case("bad-grids", "tag-"+string(tag)+"-before-xor-values/alone", note, "PRICE-TAG-RESERVED").
 			Reject(column(rows, defaultBlock, tag+cases.Uint(offGrid, 64)+xor[3:]))
 		reject("tag-"+string(tag)+"-before-nothing", note, "PRICE-TAG-RESERVED", tag)
 	}
@@ -158,7 +158,7 @@ func (h host) badGrids() {
 	unused := func(name, rule string, count int, change func(*grid)) {
 		g := cents(zeroFlag, zeros(count-1)...)
 		change(&g)
-		h.draft("bad-grids", name, "A field is checked only where a step needs it.", rule).Reject(column(count, defaultBlock, g.bits()))
+		h.Case("bad-grids", name, "A field is checked only where a step needs it.", rule).Reject(column(count, defaultBlock, g.bits()))
 	}
 	unused("one-value/mode-3", "PRICE-MODE-RESERVED", 1, func(g *grid) { g.mode = 3 })
 	unused("one-value/step-width-65", "PRICE-STEP-WIDTH-RANGE", 1, func(g *grid) { g.width = 65 })
@@ -178,29 +178,29 @@ func (h host) badGrids() {
 		reject(fmt.Sprintf("later-run-past-the-end-by-%d", run), past, "PRICE-RUN-PAST-END", g.header()+move+cases.Uint(3+run, g.runWidth))
 	}
 	g.runWidth = 4
-	h.draft("bad-grids", "run-covers-the-next-block", past, "PRICE-RUN-PAST-END").Reject(column(2*rows, uint64(rows), g.header()+cases.Uint(13, 4)))
+	h.Case("bad-grids", "run-covers-the-next-block", past, "PRICE-RUN-PAST-END").Reject(column(2*rows, uint64(rows), g.header()+cases.Uint(13, 4)))
 
 	const endless = "A few bytes claim more values than any memory holds. A decoder needs a limit."
 	published, _ := hex.DecodeString("8080808080208080808080200000180000")
-	h.draft("endless", "flat-block", endless, "STREAM-LIMIT").Reject(published)
+	h.Case("endless", "flat-block", endless, "STREAM-LIMIT").Reject(published)
 	huge := cases.Varint(1<<40) + cases.Varint(1<<40)
-	h.draft("endless", "steps-of-no-bits", endless, "STREAM-LIMIT").Reject((huge + cents(packed, 1).bits()).Bytes())
+	h.Case("endless", "steps-of-no-bits", endless, "STREAM-LIMIT").Reject((huge + cents(packed, 1).bits()).Bytes())
 	g.runWidth = 41
-	h.draft("endless", "one-run", endless, "STREAM-LIMIT").Reject((huge + g.header() + cases.Uint(1<<40-1, 41)).Bytes())
+	h.Case("endless", "one-run", endless, "STREAM-LIMIT").Reject((huge + g.header() + cases.Uint(1<<40-1, 41)).Bytes())
 	for mode, name := range modeNames {
-		h.draft("endless", "one-block-of-"+name+"-cut-short", overclaimNote, "STREAM-CUT").
+		h.Case("endless", "one-block-of-"+name+"-cut-short", overclaimNote, "STREAM-CUT").
 			Reject(column(1<<20, 1<<20, cents(mode, slices.Repeat(steps[:5], 2)...).bits()))
 	}
 }
 
 // skippedFaults follow a fault with just what a decoder needs that passes over
 // it, or leaves the block, without reporting it.
-func (h host) skippedFaults() {
+func (h builder) skippedFaults() {
 	const note = "A fault ends the field or the block but not the decoding, and what follows happens to fit."
 	const rows = 7
 	flat := func(count int) cases.Bits { return cents(packed, zeros(count-1)...).bits() }
 	reject := func(name, rule string, bits cases.Bits) {
-		h.draft("bad-grids", "skipped/"+name, note, rule).Reject(column(rows, defaultBlock, bits))
+		h.Case("bad-grids", "skipped/"+name, note, rule).Reject(column(rows, defaultBlock, bits))
 	}
 	for _, tag := range []cases.Bits{"10", "11"} {
 		reject("tag-"+string(tag), "PRICE-TAG-RESERVED", tag+flat(rows))
@@ -219,6 +219,6 @@ func (h host) skippedFaults() {
 	for width := 9; width <= 16; width++ {
 		g := tight(packed, 0, 0, 0, zeros(rows-1)...)
 		g.sizedWidths = [3]int{width, 16, 25}
-		h.draft("cuts", fmt.Sprintf("fields-of-zeros/first-in-%d-bits", width), cutNote).Cuts(column(rows, rows, g.bits()), 7, 8, 9, 10, 11, 12)
+		h.Case("cuts", fmt.Sprintf("fields-of-zeros/first-in-%d-bits", width), cutNote).Cuts(column(rows, rows, g.bits()), 7, 8, 9, 10, 11, 12)
 	}
 }

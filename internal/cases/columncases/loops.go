@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
 	"github.com/tickproof/tickproof/internal/words"
@@ -14,9 +13,9 @@ import (
 // bytes. A short case meets only the careful code, so these families put the
 // edges where the loop takes them.
 
-func (h host) earlyFloats() {
+func (h builder) earlyFloats() {
 	add := func(name, rule string, values []uint64) {
-		h.draft("fast-loops", name, edges.LoopNote).Likely(rule, "XOR-WINDOW-FIT", "XOR-NEW-WINDOW").Canonical(h.floats(edges.AmongOthers(values)))
+		h.Case("fast-loops", name, edges.LoopNote).Likely(rule, "XOR-WINDOW-FIT", "XOR-NEW-WINDOW").Canonical(h.Floats(edges.AmongOthers(values)))
 	}
 	for _, e := range edges.Fits(offGrid) {
 		add("window-fit/"+e.Name, e.Rule, e.Values)
@@ -37,17 +36,17 @@ func (h host) earlyFloats() {
 }
 
 // timesWithTail goes on from times with rows that are long in every format.
-func (h host) timesWithTail(times []int64) []byte {
+func (h builder) timesWithTail(times []int64) []byte {
 	for i := range 2 * edges.TailRows {
 		last := len(times) - 1
 		times = append(times, 2*times[last]-times[max(last-1, 0)]+int64(1-i%2*2)<<24)
 	}
-	return h.rows(h.wrapped(times), nil)
+	return h.Rows(h.asStored(times))
 }
 
-func (h host) earlyTimes() {
+func (h builder) earlyTimes() {
 	draft := func(name string) cases.Draft {
-		return h.draft("fast-loops", name, edges.LoopNote).Likely(bucketRules...)
+		return h.Case("fast-loops", name, edges.LoopNote).Likely(h.bucketRules()...)
 	}
 	for _, width := range h.bucketWidths() {
 		dods := []int64{0, 0}
@@ -62,41 +61,37 @@ func (h host) earlyTimes() {
 		if h.refusal(e.Values) != "" {
 			continue
 		}
-		d := draft("odd-times/" + e.Name)
-		if h.Takes(codec.Encode, codec.ParamStart) {
-			d = d.With(codec.ParamStart, e.Values[0])
-		}
-		d.Canonical(h.timesWithTail(slices.Concat(edges.Repeat(e.Values[0], 3), e.Values)))
+		draft("odd-times/" + e.Name).Start(e.Values[0]).Canonical(h.timesWithTail(slices.Concat(edges.Repeat(e.Values[0], 3), e.Values)))
 	}
 }
 
 // earlyLooseBuckets have words of nothing but ones or zeros after a prefix, at every bit of a byte.
-func (h host) earlyLooseBuckets() {
+func (h builder) earlyLooseBuckets() {
 	for index, width := range h.bucketWidths() {
 		for _, dod := range []int64{0, -1, -2} {
-			if index == 0 && dod != 0 || h.Name == tsz && width == 32 && dod == -1 {
+			if index == 0 && dod != 0 || h.isEndMarker(index, dod) {
 				continue // the canonical spelling, and the end marker
 			}
-			rows, dods := []code{{value: cases.Uint(offGrid, 64)}, {value: "0"}}, []int64{}
+			rows, dods := []rowBits{{value: cases.Uint(offGrid, 64)}, {value: "0"}}, []int64{}
 			for pad := range 8 {
 				for range 1 + pad {
-					rows, dods = append(rows, code{value: "0"}), append(dods, 0)
+					rows, dods = append(rows, rowBits{value: "0"}), append(dods, 0)
 				}
-				rows, dods = append(rows, code{h.inBucket(index, dod), "0"}, code{h.inBucket(0, 2), "0"}), append(dods, dod, 2)
+				rows, dods = append(rows, rowBits{h.inBucket(index, dod), "0"}, rowBits{h.inBucket(0, 2), "0"}), append(dods, dod, 2)
 			}
-			rows, dods = append(rows, edges.Repeat(code{value: "0"}, 40*edges.TailRows)...), append(dods, zeros(40*edges.TailRows)...)
-			h.draft("fast-loops", fmt.Sprintf("loose-%d-bits/%s", width, edges.Signed(dod)), edges.LoopNote, "DOD-LOOSE-BUCKET").
-				Accept(h.stream(rows).Bytes(), h.rows(h.wrapped(edges.Clock(start+step, dods...)), nil))
+			rows, dods = append(rows, edges.Repeat(rowBits{value: "0"}, 40*edges.TailRows)...), append(dods, zeros(40*edges.TailRows)...)
+			h.Case("fast-loops", fmt.Sprintf("loose-%d-bits/%s", width, edges.Signed(dod)), edges.LoopNote, "DOD-LOOSE-BUCKET").
+				Accept(h.stream(rows).Bytes(), h.Rows(h.asStored(edges.Clock(start+step, dods...))))
 		}
 	}
 }
 
 // costliestRuns have nothing but the longest row that a fast loop takes, so that
-// it uses up all the room that it has reckoned with.
-func (h host) costliestRuns() {
+// it uses up all the room that it has reserved.
+func (h builder) costliestRuns() {
 	const rows, note = 600, "A fast loop reckons with a bit too few for each row, and runs past its buffer."
-	add := func(name string, values []byte) { ordinary(h.draft("fast-loops", name, note)).Canonical(values) }
-	if h.Name == size {
+	add := func(name string, values []byte) { ordinary(h.Case("fast-loops", name, note)).Canonical(values) }
+	if h.isSizes() {
 		for _, total := range []int{8, 16, 64} {
 			for wide := range 4 {
 				sizes := slices.Concat([]int64{0}, edges.Repeat[int64](1<<14, wide), edges.Repeat[int64](1<<14-1, total-1-wide))
@@ -109,14 +104,14 @@ func (h host) costliestRuns() {
 	for range rows + 1 {
 		chain.Window(0, 64)
 	}
-	if h.Schema == codec.FloatSchema {
-		add("costliest", h.floats(chain.Values))
+	if !h.HasInts() {
+		add("costliest", h.Floats(chain.Values))
 		return
 	}
 	for _, width := range h.bucketWidths() {
 		if dod := int64(1) << (width - 2); width >= 32 {
 			times := edges.Clock(start+step, slices.Repeat([]int64{dod, -dod}, rows/2)...)
-			add(fmt.Sprintf("costliest/%d-bit-bucket", width), h.rows(h.wrapped(times), chain.Values))
+			add(fmt.Sprintf("costliest/%d-bit-bucket", width), h.Rows(h.asStored(times), chain.Values))
 		}
 	}
 }

@@ -11,17 +11,17 @@ import (
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
-// These families are after tuned code, which takes a block in pieces and keeps
-// steps in narrow integers as long as it thinks that they fit.
+// These families are aimed at tuned code, which takes a block in pieces and keeps
+// steps in narrow integers while it expects them to fit.
 
 // anyPath gives a draft the rule of the path that its block takes.
 func anyPath(d cases.Draft) cases.Draft { return d.Likely("PRICE-GRID-SHORTER", "PRICE-TAG-XOR") }
 
 // longBlocks puts the step that decides a block on either side of the end of a piece.
-func (h host) longBlocks() {
+func (h builder) longBlocks() {
 	add := func(name string, steps []int64) {
 		const note = "A block is surveyed or written in pieces, and a piece is lost, counted twice or empty."
-		anyPath(h.draft("long-blocks", name, note)).With(codec.ParamBlock, 1<<13).Canonical(h.floats(edges.Walk(3, 101300, steps...)))
+		anyPath(h.Case("long-blocks", name, note)).With(codec.ParamBlock, 1<<13).Canonical(h.Floats(edges.Walk(3, 101300, steps...)))
 	}
 	// quarters are steps of 0.25 for which a mode is the cheapest.
 	quarters := func(mode, count int) []int64 {
@@ -54,18 +54,18 @@ func (h host) longBlocks() {
 	}
 }
 
-func (h host) narrowSteps() {
+func (h builder) narrowSteps() {
 	for _, e := range slices.Concat(edges.OneWaySteps(), edges.Halves()) {
-		anyPath(h.draft(e.Family, e.Name, e.Note)).Canonical(h.floats(e.Values))
+		anyPath(h.Case(e.Family, e.Name, e.Note)).Canonical(h.Floats(e.Values))
 	}
 }
 
 // farWalks are full blocks whose fields are each small, and whose sums are not.
-func (h host) farWalks() {
+func (h builder) farWalks() {
 	const note = "Steps are summed in 32 bits, or mantissas in a float, because each field looked small enough."
 	add := func(name string, g grid) {
 		rows := 1 + len(g.steps)
-		h.draft("far-walks", name, note, modeRules[g.mode]).Likely("PRICE-MANTISSA-INEXACT").Accept(column(rows, uint64(rows), g.bits()), h.floats(g.values()))
+		h.Case("far-walks", name, note, modeRules[g.mode]).Likely("PRICE-MANTISSA-INEXACT").Accept(column(rows, uint64(rows), g.bits()), h.Floats(g.values()))
 	}
 	for _, sign := range []int64{1, -1} {
 		for _, step := range []int64{1 << 20, 1<<21 - 1, 1 << 21, 1<<21 + 1, 1 << 22} {
@@ -87,7 +87,7 @@ func (h host) farWalks() {
 
 // largeMantissas has small steps between mantissas so large that rounding by
 // adding a constant gives others, which may stand for the same floats.
-func (h host) largeMantissas() {
+func (h builder) largeMantissas() {
 	const rounder = 1<<52 + 1<<51
 	for _, scale := range []int{2, 5, 8, 11} {
 		for _, level := range []int64{1 << 52, 1 << 53} {
@@ -107,7 +107,7 @@ func (h host) largeMantissas() {
 				slipB, backB := slip(b)
 				return slices.Repeat([]uint64{a, b}, 40), exact && !coarser && backA && backB && slipA != slipB
 			})
-			anyPath(h.draft("large-mantissas", name, "A quick way of rounding is used beyond its range.")).Canonical(h.floats(values))
+			anyPath(h.Case("large-mantissas", name, "A quick way of rounding is used beyond its range.")).Canonical(h.Floats(values))
 		}
 	}
 }

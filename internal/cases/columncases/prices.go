@@ -10,37 +10,31 @@ import (
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
-var priceFamilies = []func(host){
-	host.decimals, host.scaleSearch, host.ticks, host.stepWidths, host.zeroRuns, host.modeTies, host.pathTies,
-	host.blockBoundaries, host.carriedState, host.gridAlignments, host.looseGrids, host.wideGrids, host.badGrids, host.gridCuts,
-	host.longBlocks, host.narrowSteps, host.farWalks, host.largeMantissas, host.tieOpenings, host.skippedFaults,
-}
-
-func (h host) decimals() {
-	h.draft("examples", "five-prices", "The worked example of tickpack's README.", "PRICE-MODE-PACKED").Canonical(h.floats(edges.Prices()[:5]))
+func (h builder) decimals() {
+	h.Case("examples", "five-prices", "The worked example of tickpack's README.", "PRICE-MODE-PACKED").Canonical(h.Floats(edges.Prices()[:5]))
 	for _, e := range slices.Concat(edges.Decimals(), edges.Roundings(), edges.WideDecimals()) {
-		h.draft(e.Family, e.Name, e.Note).Likely(e.Rule, "PRICE-SCALE", "PRICE-TAG-XOR").Canonical(h.floats(e.Values))
+		h.Case(e.Family, e.Name, e.Note).Likely(e.Rule, "PRICE-SCALE", "PRICE-TAG-XOR").Canonical(h.Floats(e.Values))
 	}
 	const note = "A difference of exactly -2^63 fits, and makes a tick of 2^63; one more does not."
 	fall := func(from, to float64) []byte {
-		return h.floats(slices.Concat(edges.Bits(from), edges.Repeat(math.Float64bits(to), 300)))
+		return h.Floats(slices.Concat(edges.Bits(from), edges.Repeat(math.Float64bits(to), 300)))
 	}
-	h.draft("wide-decimals", "tick-2-to-the-63", note, "PRICE-TICK-EXTREME").Canonical(fall(0, -0x1p63))
-	h.draft("wide-decimals", "tick-2-to-the-63-across-zero", note, "PRICE-TICK-EXTREME").Canonical(fall(0x1p62, -0x1p62))
-	h.draft("wide-decimals", "fall-past-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(1, -0x1p63))
-	h.draft("wide-decimals", "rise-of-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(-0x1p63, 0))
-	h.draft("wide-decimals", "step-of-minus-2-to-the-63", "The minimum step is -2^63, and the width 64.", "PRICE-STEP-WIDTH-64").
-		Canonical(h.floats(slices.Concat(edges.Bits(-1, 0), edges.Repeat(math.Float64bits(-0x1p63), 400))))
-	h.draft("wide-decimals", "span-overflows-but-no-step", "Only differences of neighbours must fit, not the block's range.", "PRICE-TICK-GCD").
-		Canonical(h.floats(slices.Repeat(edges.Bits(-9e18, 0, 9e18, 0), 10)))
-	h.draft("wide-decimals", "flat-at-2-to-the-63", "A conversion saturates, and the largest int64 converts back to 2^63.", "PRICE-MANTISSA-RANGE").
+	h.Case("wide-decimals", "tick-2-to-the-63", note, "PRICE-TICK-EXTREME").Canonical(fall(0, -0x1p63))
+	h.Case("wide-decimals", "tick-2-to-the-63-across-zero", note, "PRICE-TICK-EXTREME").Canonical(fall(0x1p62, -0x1p62))
+	h.Case("wide-decimals", "fall-past-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(1, -0x1p63))
+	h.Case("wide-decimals", "rise-of-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(-0x1p63, 0))
+	h.Case("wide-decimals", "step-of-minus-2-to-the-63", "The minimum step is -2^63, and the width 64.", "PRICE-STEP-WIDTH-64").
+		Canonical(h.Floats(slices.Concat(edges.Bits(-1, 0), edges.Repeat(math.Float64bits(-0x1p63), 400))))
+	h.Case("wide-decimals", "span-overflows-but-no-step", "Only differences of neighbours must fit, not the block's range.", "PRICE-TICK-GCD").
+		Canonical(h.Floats(slices.Repeat(edges.Bits(-9e18, 0, 9e18, 0), 10)))
+	h.Case("wide-decimals", "flat-at-2-to-the-63", "A conversion saturates, and the largest int64 converts back to 2^63.", "PRICE-MANTISSA-RANGE").
 		Canonical(fall(0x1p63, 0x1p63))
-	h.draft("wide-decimals", "flat-at-minus-2-to-the-63", "The least int64 is taken for a failed conversion.", "PRICE-SIZED-64").
+	h.Case("wide-decimals", "flat-at-minus-2-to-the-63", "The least int64 is taken for a failed conversion.", "PRICE-SIZED-64").
 		Canonical(fall(-0x1p63, -0x1p63))
 }
 
 // scaleSearch covers values that are exact at one scale and not at the next.
-func (h host) scaleSearch() {
+func (h builder) scaleSearch() {
 	const note = "Being exact at one scale does not make a value exact at the next, so every value is checked again."
 	for scale := range 11 {
 		for _, recovers := range []bool{true, false} {
@@ -57,7 +51,7 @@ func (h host) scaleSearch() {
 				name = fmt.Sprintf("scale-%d/lost-at-the-next", scale)
 			}
 			add := func(order string, values []uint64) {
-				h.draft("scale-search", name+order, note, "PRICE-SCALE-EVERY-VALUE").Canonical(h.floats(values))
+				h.Case("scale-search", name+order, note, "PRICE-SCALE-EVERY-VALUE").Canonical(h.Floats(values))
 			}
 			add("/first", edges.Alternate(value, finer))
 			add("/second", edges.Alternate(finer, value))
@@ -68,9 +62,9 @@ func (h host) scaleSearch() {
 	}
 }
 
-func (h host) ticks() {
+func (h builder) ticks() {
 	add := func(name, note, rule string, values []uint64) {
-		h.draft("ticks", name, note, rule).Canonical(h.floats(values))
+		h.Case("ticks", name, note, rule).Canonical(h.Floats(values))
 	}
 	moves := func(name, note, rule string, moves ...int64) { add(name, note, rule, edges.Walk(2, 10131, moves...)) }
 	const gcd = "The tick is the GCD of all differences: not the least one, not that of the first few, not that of the mantissas."
@@ -119,13 +113,13 @@ func (h host) ticks() {
 			n = -n
 		}
 		name := fmt.Sprintf("sized/first-of-%d-bits", width)
-		h.draft("ticks", name+"-alone", note).Likely("PRICE-GRID-TIE", "PRICE-ONE-VALUE-BLOCK", "PRICE-GRID-SHORTER").Canonical(h.floats(edges.Walk(0, n)))
+		h.Case("ticks", name+"-alone", note).Likely("PRICE-GRID-TIE", "PRICE-ONE-VALUE-BLOCK", "PRICE-GRID-SHORTER").Canonical(h.Floats(edges.Walk(0, n)))
 		add(name, note, "PRICE-FIRST-MANTISSA", edges.Walk(0, n, zeros(50)...))
 	}
 }
 
 // stepWidths has each width in each mode that can win with it.
-func (h host) stepWidths() {
+func (h builder) stepWidths() {
 	for width := 2; width <= 64; width++ {
 		low := int64(10130)
 		if width > 20 {
@@ -152,24 +146,24 @@ func (h host) stepWidths() {
 				}
 				values = append(values, edges.Repeat(edges.Decimal(m, 2), 1+stay)...)
 			}
-			h.draft("step-widths", fmt.Sprintf("%s/%d-bits", name, width), "Steps of one width are packed or unpacked wrongly.", modeRules[mode]).
-				Likely("PRICE-STEP-WIDTH-64").Canonical(h.floats(values))
+			h.Case("step-widths", fmt.Sprintf("%s/%d-bits", name, width), "Steps of one width are packed or unpacked wrongly.", modeRules[mode]).
+				Likely("PRICE-STEP-WIDTH-64").Canonical(h.Floats(values))
 		}
 	}
-	h.draft("step-widths", "packed/1-bits", "Steps of one width are packed or unpacked wrongly.", modeRules[packed]).
-		Canonical(h.floats(cents(packed, 1, 0, 1, 1, 0, 0, 1, 0, 1).values()))
-	h.draft("step-widths", "zero-runs/1-bits", "Steps of one width are packed or unpacked wrongly.", modeRules[zeroRuns]).
-		Canonical(h.floats(cents(zeroRuns, slices.Concat(zeros(30), []int64{-1}, zeros(30))...).values()))
+	h.Case("step-widths", "packed/1-bits", "Steps of one width are packed or unpacked wrongly.", modeRules[packed]).
+		Canonical(h.Floats(cents(packed, 1, 0, 1, 1, 0, 0, 1, 0, 1).values()))
+	h.Case("step-widths", "zero-runs/1-bits", "Steps of one width are packed or unpacked wrongly.", modeRules[zeroRuns]).
+		Canonical(h.Floats(cents(zeroRuns, slices.Concat(zeros(30), []int64{-1}, zeros(30))...).values()))
 }
 
-func (h host) zeroRuns() {
+func (h builder) zeroRuns() {
 	add := func(name, note, rule string, parts ...[]int64) {
 		steps := slices.Concat(parts...)
-		d := h.draft("zero-runs", name, note, rule)
+		d := h.Case("zero-runs", name, note, rule)
 		if len(steps) >= defaultBlock {
 			d = d.With(codec.ParamBlock, 1<<17)
 		}
-		d.Canonical(h.floats(cents(zeroRuns, steps...).values()))
+		d.Canonical(h.Floats(cents(zeroRuns, steps...).values()))
 	}
 	up, down := []int64{2}, []int64{-1}
 	const final = "A final count is written only if the block ends in zero steps."

@@ -13,57 +13,57 @@ import (
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
-// ordinary gives a draft the rule that ordinary rows of the format exercise.
+// ordinary gives a draft whichever rules ordinary rows exercise in its format.
 func ordinary(d cases.Draft) cases.Draft {
 	return d.Likely("PRICE-GRID-SHORTER", "PRICE-NO-SCALE", "SIZE-OFFSET", "DOD-SMALLEST-BUCKET", "XOR-WINDOW-REUSE", "XOR-WINDOW-TIGHT", "XOR-ZERO")
 }
 
-func (h host) scenarios() {
+func (h builder) scenarios() {
 	for _, s := range scenario.All() {
 		rows := 2*defaultBlock + 100
-		if h.Schema == codec.PointSchema || h.Name == timeColumn {
+		if h.hasTimes() {
 			rows = 600
 		}
 		columns := s.Generate(rows)
 		ints := columns.Time
 		switch {
-		case h.Name == size:
+		case h.isSizes():
 			ints = columns.Size
-		case h.Schema == codec.PointSchema:
+		case h.IsPoints():
 			// Milliseconds from the start, which every block of points can hold.
 			for i := len(ints) - 1; i >= 0; i-- {
 				ints[i] = start + (ints[i]-ints[0])/1e6
 			}
 		}
 		name := strings.ReplaceAll(s.Name, "+", "-and-")
-		ordinary(h.draft("scenarios", name, "The first rows of a benchmark scenario.")).Canonical(h.rows(ints, edges.Bits(columns.Price...)))
+		ordinary(h.Case("scenarios", name, "The first rows of a benchmark scenario.")).Canonical(h.Rows(ints, edges.Bits(columns.Price...)))
 	}
 }
 
 // seriesNames returns the format's ordinary series, its cheapest, and its costliest.
-func (h host) seriesNames() (walk, flat, noise string) {
+func (h builder) seriesNames() (walk, flat, noise string) {
 	switch {
-	case h.Schema == codec.PointSchema:
+	case h.IsPoints():
 		return "walk-points", "steady-points", "finite-points"
-	case h.Schema == codec.FloatSchema:
+	case !h.HasInts():
 		return "walk-floats", "flat-floats", "noise-words"
-	case h.Name == size:
+	case h.isSizes():
 		return "size-ints", "size-ints", "noise-words"
 	}
 	return "second-ints", "steady-ints", "noise-words"
 }
 
-func (h host) counts() {
-	b := h.family("lengths")
+func (h builder) counts() {
+	b := h.Family("lengths")
 	walk, flat, noise := h.seriesNames()
 	add := func(name, note, series string, rows int) {
 		values := b.Series(series, uint64(rows), rows)
 		name = fmt.Sprintf("%s/%d-rows", name, rows)
-		if h.Name == prometheus && rows > math.MaxUint16 {
-			h.draft("lengths", name, "The 16-bit count wraps.", "PROM-COUNT-RANGE").Refuse(values)
+		if h.Count == CountUint16 && rows > math.MaxUint16 {
+			h.Case("lengths", name, "The 16-bit count wraps.", "PROM-COUNT-RANGE").Refuse(values)
 			return
 		}
-		d := h.draft("lengths", name, note).Likely("SERIES-EMPTY", "SERIES-SINGLE", "PROM-COUNT-UNSIGNED", "SERIES-LONG")
+		d := h.Case("lengths", name, note).Likely("SERIES-EMPTY", "SERIES-SINGLE", "PROM-COUNT-UNSIGNED", "SERIES-LONG")
 		if rows > 1 && rows <= 256 {
 			d = ordinary(d).Likely("PROM-COUNT")
 		}
@@ -85,20 +85,20 @@ func (h host) counts() {
 	for _, rows := range []int{2, 3, 17, 100, 1000, 1025, 9000} {
 		add("noise", "A buffer is sized for values that compress.", noise, rows)
 	}
-	if h.Name == prometheus || h.Name == xorColumn || h.Name == price {
+	if h.HasFloats() && h.First != FirstAfterStart { // its steps are too wide for a first delta of 14 bits
 		h.worstCase(b)
 	}
 }
 
 // worstCase opens a window of 63 bits at every row, which is more than noise costs.
-func (h host) worstCase(b *cases.Builder) {
+func (h builder) worstCase(b *cases.Builder) {
 	chain := edges.NewChain(offGrid, 1)
 	times := []int64{start}
 	for i := range 1100 {
 		chain.Window(i%2, 63)
 		times = append(times, times[i]+1<<(40*(i%2)))
 	}
-	b.Case("costliest/1101-rows", "A buffer is sized for at most 64 or 66 bits a value.", "XOR-WINDOW-FIT").Canonical(h.rows(times, chain.Values))
+	b.Case("costliest/1101-rows", "A buffer is sized for at most 64 or 66 bits a value.", "XOR-WINDOW-FIT").Canonical(h.Rows(times, chain.Values))
 }
 
 // mixedFloats are stretches of prices on several grids, with other values among them.
@@ -135,29 +135,29 @@ func randomSteps(r *series.Rand, count, zeros, reach int) []int64 {
 }
 
 // mixed returns rows in which every kind of field follows every other. Times increase.
-func (h host) mixed(r *series.Rand, rows int) []byte {
+func (h builder) mixed(r *series.Rand, rows int) []byte {
 	ints := []int64{start + int64(r.Below(7200))}
 	for delta := int64(step); len(ints) < rows; {
 		if r.Below(3) > 0 {
 			delta = 1 + int64(r.Word()>>(64-r.Below(23)))
 		}
-		if h.Name == size {
+		if h.isSizes() {
 			ints = append(ints, delta)
 		} else {
 			ints = append(ints, ints[len(ints)-1]+delta)
 		}
 	}
-	return h.rows(ints, mixedFloats(r, rows))
+	return h.Rows(ints, mixedFloats(r, rows))
 }
 
 // freeChoices adds mixed rows, as the encoder writes them and with choices drawn at random.
-func (h host) freeChoices() {
+func (h builder) freeChoices() {
 	for seed := range 48 {
 		r := series.NewRand(uint64(seed))
 		values := h.mixed(r, 8+r.Below(90))
 		draft := func(name, note string) cases.Draft {
-			d := h.draft("mixed", fmt.Sprintf("%s/seed-%d", name, seed), note)
-			if h.Takes(codec.Encode, codec.ParamBlock) && seed%4 > 0 {
+			d := h.Case("mixed", fmt.Sprintf("%s/seed-%d", name, seed), note)
+			if h.hasBlocks() && seed%4 > 0 {
 				return d.With(codec.ParamBlock, int64(2+seed/2))
 			}
 			return d

@@ -13,9 +13,9 @@ import (
 
 var sizeRules = []string{"SIZE-WRAP", "VARINT-TEN-BYTES", "SIZE-BEYOND-32", "ZIGZAG-NEGATIVE"}
 
-func (h host) sizes() {
+func (h builder) sizes() {
 	add := func(family, name, note, rule string, sizes ...int64) {
-		h.draft(family, name, note, rule).Likely(sizeRules...).Canonical(words.Wire(sizes))
+		h.Case(family, name, note, rule).Likely(sizeRules...).Canonical(words.Wire(sizes))
 	}
 	add("examples", "four-sizes", "The example of tickpack's README.", "SIZE-OFFSET", 100, 200, 100, 37)
 	for _, n := range edges.Around(edges.UpTo(63)...) {
@@ -36,7 +36,7 @@ func (h host) sizes() {
 		sizes[row] = 7
 		add("least", fmt.Sprintf("at-row-%d", row), "The search for the minimum misses a row.", "SIZE-MINIMUM-LEAST", sizes...)
 	}
-	b := h.family("least")
+	b := h.Family("least")
 	for _, row := range []int{0, 1, 1022, 1023, 1024, 1025, 2047, 2048} {
 		for _, odd := range []int64{1, -5, 1 << 40, math.MinInt64} {
 			values := b.Series("size-ints", 1, 2*defaultBlock+1)
@@ -75,7 +75,7 @@ func sizeStream(minimum cases.Bits, offsets ...cases.Bits) []byte {
 	return bits.Bytes()
 }
 
-func (h host) sizeVarints() {
+func (h builder) sizeVarints() {
 	hundred, zero := cases.Varint(zigzag(100)), cases.Varint(0)
 	h.varintSpellings("minimum", zigzag(100), words.Wire([]int64{100, 105}), func(v cases.Bits) []byte { return sizeStream(v, zero, cases.Varint(5)) })
 	h.varintSpellings("first-offset", 5, words.Wire([]int64{105, 100}), func(v cases.Bits) []byte { return sizeStream(hundred, v, zero) })
@@ -92,7 +92,7 @@ func (h host) sizeVarints() {
 			offsets = append(offsets, cases.Varint(uint64(s-minimum)))
 		}
 		const note = "A decoder counts on the minimum being the least value, or on a sum not wrapping."
-		h.draft("loose-minimums", edges.Signed(minimum), note, "SIZE-MINIMUM").Likely(sizeRules...).
+		h.Case("loose-minimums", edges.Signed(minimum), note, "SIZE-MINIMUM").Likely(sizeRules...).
 			Accept(sizeStream(cases.Varint(zigzag(minimum)), offsets...), words.Wire(sizes))
 	}
 	h.cut("wide", words.Wire([]int64{math.MinInt64, math.MaxInt64, 0}), nil, nil)

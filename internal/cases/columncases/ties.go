@@ -12,16 +12,16 @@ import (
 
 var marginNames = map[int]string{-1: "one-bit-shorter", 0: "equal", 1: "one-bit-longer"}
 
-// hasUnitStep reports whether steps have a GCD of 1 for the plainest reason.
+// hasUnitStep reports whether steps include 1 or -1, which makes their GCD 1.
 func hasUnitStep(steps []int64) bool { return slices.Contains(steps, 1) || slices.Contains(steps, -1) }
 
 // modeTies has each pair of modes equal, and a bit apart either way.
-func (h host) modeTies() {
+func (h builder) modeTies() {
 	add := func(name string, g grid) {
 		costs := g.costs()
 		best := slices.Index(costs[:], slices.Min(costs[:]))
 		const note = "A mode's cost is off by a bit or a field, or a tie goes to the wrong mode."
-		h.draft("mode-ties", name, note, modeRules[best]).Likely("PRICE-MODE-TIE", "PRICE-MODE-CHEAPEST").Canonical(h.floats(g.values()))
+		h.Case("mode-ties", name, note, modeRules[best]).Likely("PRICE-MODE-TIE", "PRICE-MODE-CHEAPEST").Canonical(h.Floats(g.values()))
 	}
 	find := func(name string, seed int, wanted func(g grid, costs [3]int) bool) {
 		add(name, edges.Search(name, uint64(seed), func(r *series.Rand) (grid, bool) {
@@ -64,8 +64,8 @@ func (h host) modeTies() {
 }
 
 // pathTies has the grid block as long as the XOR block, and a bit apart either way.
-func (h host) pathTies() {
-	b := h.family("path-ties")
+func (h builder) pathTies() {
+	b := h.Family("path-ties")
 	for _, place := range []string{"first-block", "second-block", "after-a-full-block"} {
 		for mode, modeName := range modeNames {
 			for margin := -1; margin <= 1; margin++ {
@@ -89,7 +89,7 @@ func (h host) pathTies() {
 }
 
 // tieOpenings has path ties in which a block's first value is each kind of XOR value.
-func (h host) tieOpenings() {
+func (h builder) tieOpenings() {
 	for _, opening := range []string{"repeat", "old-window", "new-window"} {
 		for margin := -1; margin <= 1; margin++ {
 			name := fmt.Sprintf("opens-with-%s/grid-%s", opening, marginNames[margin])
@@ -109,7 +109,7 @@ func (h host) tieOpenings() {
 				return append(before, values...), hasUnitStep(steps) && reuses == (opening != "new-window") && slices.Min(costs[:])-state.advance(values) == margin
 			})
 			const note = "The cost of a block's first value, which follows from the block before, is a bit off."
-			h.draft("path-ties", name, note).Likely("PRICE-GRID-TIE", "PRICE-GRID-SHORTER").With(codec.ParamBlock, rows).Canonical(h.floats(values))
+			h.Case("path-ties", name, note).Likely("PRICE-GRID-TIE", "PRICE-GRID-SHORTER").With(codec.ParamBlock, rows).Canonical(h.Floats(values))
 		}
 	}
 }

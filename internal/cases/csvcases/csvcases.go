@@ -9,26 +9,25 @@ import (
 	"github.com/tickproof/tickproof/internal/cases"
 )
 
-// Add adds every family.
-func Add(c *cases.Corpus) {
-	family := func(name string) *cases.Builder { return c.Family("tickpack-csv", name) }
-	lines(family("lines"))
-	values(family("values"))
-	times(family("times"))
-	dictionaries(family("dictionaries"))
-	blocks(family("blocks"))
-	sessions(family("sessions"))
-	choices(family("choices"))
-	handMade(family("hand-made"))
-	badSyntax(family("syntax"))
-	badBounds(family("bounds"))
-	badRecords(family("records"))
-	badChecksums(family("checksums"))
-	damage(family("damage"))
-	omissions(family("omissions"))
-	margins(family("margins"))
-	endless(family("endless"))
-	longest, text := family("lengths").Longest("short-lines", "CSV-RECORD")
+// Build adds every family.
+func Build(c *cases.Corpus) {
+	lines(c.Family("lines"))
+	values(c.Family("values"))
+	times(c.Family("times"))
+	dictionaries(c.Family("dictionaries"))
+	blocks(c.Family("blocks"))
+	sessions(c.Family("sessions"))
+	choices(c.Family("choices"))
+	handMade(c.Family("hand-made"))
+	badSyntax(c.Family("syntax"))
+	badBounds(c.Family("bounds"))
+	badRecords(c.Family("records"))
+	badChecksums(c.Family("checksums"))
+	damage(c.Family("damage"))
+	omissions(c.Family("omissions"))
+	margins(c.Family("margins"))
+	endless(c.Family("endless"))
+	longest, text := c.Family("lengths").Longest("short-lines", "CSV-RECORD")
 	longest.Canonical(text)
 }
 

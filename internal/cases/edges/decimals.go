@@ -17,7 +17,7 @@ func Decimal(mantissa int64, scale int) uint64 {
 	return math.Float64bits(float64(mantissa) / math.Pow10(scale))
 }
 
-// Mantissa returns a value at a scale, and whether [Decimal] gives it back.
+// Mantissa returns value * 10^scale as a whole number, and whether [Decimal] gives it back.
 func Mantissa(value uint64, scale int) (int64, bool) { return mantissaBy(halfAway, value, scale) }
 
 // A scaling turns a value into a whole number at a scale.
@@ -86,7 +86,7 @@ var wrongScalings = []struct {
 
 func halfToEven(v float64, scale int) float64 { return math.RoundToEven(product(v, scale)) }
 
-// Alternate returns a and b in turn. On a grid they are one tick apart, which makes it cheap.
+// Alternate returns a and b in turn. They are one tick apart on any grid that holds both, so a grid block is short.
 func Alternate(a, b uint64) []uint64 { return slices.Repeat([]uint64{a, b}, 6) }
 
 // Roundings returns values at which a nearly right way to find a mantissa goes wrong.
@@ -200,7 +200,7 @@ func WideDecimals() (all []Floats) {
 	return all
 }
 
-// OneWaySteps returns large steps with no step of the other sign, which would give their size away.
+// OneWaySteps returns large steps that all have one sign, to catch a range check that looks at the other sign only.
 func OneWaySteps() (all []Floats) {
 	for _, n := range Around(7, 8, 15, 16, 20, 21, 24, 30, 31, 32, 33) {
 		add := func(name string, steps ...int64) {

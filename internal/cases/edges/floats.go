@@ -10,10 +10,10 @@ import (
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
-// Edge is an input that is after one fault.
+// Edge is an input that is meant to catch one fault.
 type Edge[T any] struct {
 	Family, Name, Note string
-	// Rule is the one at stake in the Gorilla and tickpack formats, AnyRule in the any- formats.
+	// Rule is the rule that it tests in the Gorilla and tickpack formats, AnyRule in the any- formats.
 	Rule, AnyRule string
 	Values        []T
 }
@@ -39,7 +39,7 @@ func Bits(values ...float64) []uint64 {
 // Repeat returns count copies of value.
 func Repeat[T any](value T, count int) []T { return slices.Repeat([]T{value}, count) }
 
-// Chain is floats in the making, each given by its XOR with the one before.
+// Chain builds a series of floats, each from its XOR with the one before.
 type Chain struct {
 	Values []uint64
 	random *series.Rand
@@ -71,7 +71,7 @@ func (c *Chain) Window(lead, length int) *Chain {
 	}
 }
 
-// Special is a float that codecs take for something else.
+// Special is a float that codecs tend to mistake for a marker or for another value.
 type Special struct {
 	Name          string
 	Bits          uint64
@@ -258,11 +258,11 @@ func Counts() []int {
 	return counts
 }
 
-// LoopNote says what a case is after that keeps its edge away from both ends.
+// LoopNote is the note of a case that keeps its edge away from both ends of the stream.
 const LoopNote = "A fast loop gets wrong what the careful code near the end of the stream gets right."
 
-// TailRows of 40 bits keep what precedes them out of a stream's last bytes. They
-// are no edge themselves, so that a failure is still blamed on the right rule.
+// TailRows is how many rows of 40 bits keep an edge out of a stream's last bytes. Those
+// rows are ordinary, so that a failure is still blamed on the right rule.
 const TailRows = 12
 
 // AmongOthers puts repeats before values and long rows after them.

@@ -61,7 +61,7 @@ func Rising(dod int64) []int64 {
 	return []int64{half, -dod - half, dod}
 }
 
-// OddTimes returns times that no steady clock gives. Most begin at first.
+// OddTimes returns irregular times, such as repeats, steps back and extremes. Most begin at first.
 func OddTimes(first int64) (all []Ints) {
 	add := func(name, note, rule, anyRule string, times ...int64) {
 		all = append(all, Ints{"odd-times", name, note, rule, anyRule, times})

@@ -10,7 +10,7 @@ type Wrap struct {
 	Times []int64
 }
 
-// WrapNote says which fault a [Wrap] is after.
+// WrapNote is the note of a case made from a [Wrap].
 const WrapNote = "A delta of delta is compared in one width and written in another, so it lands on a marker or in the wrong bucket."
 
 // Wraps sweeps 0, 1, -1 (all ones, as markers are) and the ends of buckets of

@@ -33,13 +33,13 @@ func (b builder) lengths() {
 	mixed := slices.Concat(escapes, escapes, market[:6], everyType(), quotes(0, [3]int64{-5000, 4500, 4525}, [3]int64{-3000, 4475, 4550}))
 	b.draft("lengths/chunks-that-differ", "The header fields or an escape's state are kept from the chunk before.", "TKZ-CHUNKS", "TKZ-ESCAPE").
 		With("chunk", 6).Canonical(words.Wire(mixed))
-	b.draft("lengths/257-chunks", "A count of chunks overflows.", "TKZ-CHUNKS").With("chunk", 1).Canonical(b.Family("tkz", "lengths").Series("steady-quotes", 1, 257))
+	b.draft("lengths/257-chunks", "A count of chunks overflows.", "TKZ-CHUNKS").With("chunk", 1).Canonical(b.Family("lengths").Series("steady-quotes", 1, 257))
 	b.draft("lengths/65537-ticks", "The tick count is held in 16 bits, or too few ticks are allowed for each byte.", "TKZ-COUNT", "TKZ-COUNT-LIMIT").
-		Canonical(b.Family("tkz", "lengths").Series("steady-quotes", 1, 65537))
+		Canonical(b.Family("lengths").Series("steady-quotes", 1, 65537))
 	b.draft("lengths/100001-ticks", "The ticks after the first chunk of the usual size are dropped.", "TKZ-CHUNKS").
-		Canonical(b.Family("tkz", "lengths").Series("steady-quotes", 1, 100_001))
+		Canonical(b.Family("lengths").Series("steady-quotes", 1, 100_001))
 	b.draft("lengths/noise", "The payload outgrows a buffer of the input's size.", "TKZ-ESCAPE-PATTERN", "TKZ-TIME-RAW").
-		Canonical(b.Family("tkz", "lengths").Series("noise-quotes", 1, 60))
+		Canonical(b.Family("lengths").Series("noise-quotes", 1, 60))
 }
 
 func (b builder) parameters() {

@@ -125,7 +125,7 @@ func (b builder) badCounts() {
 
 // rejectAsRead adds a stream under whichever rule the plain reader finds broken, if any.
 func (b builder) rejectAsRead(name, note string, stream []byte) {
-	if reading := b.format().Read(stream, nil, plain.Options{}); reading.Err != nil {
+	if reading := b.Read(stream, nil, plain.Options{}); reading.Err != nil {
 		b.draft(name, note, reading.Err.Rule).Reject(stream)
 	} else {
 		b.draft(name, "The change leaves another valid archive.", "TKZ-CODER").Accept(stream, reading.Values)

@@ -55,7 +55,7 @@ func writeJSON(out *bytes.Buffer, value any, separator string) {
 func (b builder) step(name, about string, members ...any) {
 	var out bytes.Buffer
 	writeJSON(&out, append(object{"about", about}, members...), ",\n")
-	b.Step("tkz", name+".json", append(out.Bytes(), '\n'))
+	b.Step(name+".json", append(out.Bytes(), '\n'))
 }
 
 func valuesHex(ticks []tick) string { return hex.EncodeToString(words.Wire(ticks)) }
@@ -151,7 +151,7 @@ func (b builder) coderSteps() {
 
 // headerOf lists a chunk's header as the plain reader shows it.
 func (b builder) headerOf(stream []byte) (header object) {
-	_, fields := b.format().Fields(stream, nil, 0)
+	_, fields := b.Fields(stream, nil, 0)
 	for _, f := range fields {
 		if f.Bit >= 8*(chunkAt+6) && f.Bit < 8*payloadAt && f.Name != "reserved" && f.Name != "payload size" {
 			header = append(header, f.Name, f.Value)

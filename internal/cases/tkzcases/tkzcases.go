@@ -46,14 +46,12 @@ func Build(corpus *cases.Corpus) {
 // draft starts a case named FAMILY/NAME, with both of the encoder's own choices given.
 func (b builder) draft(name, note string, rules ...string) cases.Draft {
 	family, name, _ := strings.Cut(name, "/")
-	return b.Family("tkz", family).Case(name, note, rules...).Params(codec.Params{"chunk": "100000", "table_bits": "16"})
+	return b.Family(family).Case(name, note, rules...).Params(codec.Params{"chunk": "100000", "table_bits": "16"})
 }
-
-func (b builder) format() *codec.Format { return b.Family("tkz", "examples").Format }
 
 // write returns an archive that is not a case itself.
 func (b builder) write(ticks []tick, chunk int, choose plain.Chooser) []byte {
-	stream, err := b.format().Write(words.Wire(ticks), codec.Params{"chunk": fmt.Sprint(chunk), "table_bits": "16"}, choose)
+	stream, err := b.Write(words.Wire(ticks), codec.Params{"chunk": fmt.Sprint(chunk), "table_bits": "16"}, choose)
 	if err != nil {
 		panic(err)
 	}

@@ -1,5 +1,5 @@
 // Package series makes long inputs from a name and a seed, so that the corpus
-// need not store them. What a name gives is permanent.
+// need not store them. The bytes that a name and a seed give must never change.
 package series
 
 import (
@@ -25,22 +25,20 @@ var generators = map[string]generator{
 	"repeated-text":   repeatedText,
 	"distinct-text":   distinctText,
 	"long-field-text": oneLongField,
+	"distinct-lines":  distinctLines,
+	"short-lines":     shortLines,
 	"noise-words":     table(noise),
 	"flat-floats":     table(flat),
 	"flat-ints":       table(lot),
 	"walk-floats":     table(walk),
-	"walk-ints":       table(cents),
 	"second-ints":     table(seconds),
 	"size-ints":       table(sizes),
 	"steady-ints":     table(steady(Start)),
 	"steady-points":   table(steady(Start), flat),
 	"steady-quotes":   table(steady(Start*1000), flat, flat),
-	"flat-points":     table(seconds, flat),
 	"walk-points":     table(seconds, walk),
 	"finite-points":   table(seconds, finite),
 	"finite-floats":   table(finite),
-	"noise-points":    table(noise, noise),
-	"flat-quotes":     table(milliseconds, flat, flat),
 	"walk-quotes":     walkQuotes,
 	"finite-quotes":   table(milliseconds, finite, finite),
 	"noise-quotes":    table(noise, noise, noise),
