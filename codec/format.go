@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
 )
 
@@ -35,6 +34,8 @@ type Format struct {
 	PriceGrid bool
 	// SlowToWrite says that the plain writer is too slow to call many times in a search.
 	SlowToWrite bool
+
+	// Encode and Decode are the tuned codec, which is optional; see [Format.WithCodec].
 
 	// Encode appends the canonical stream of values to dst.
 	Encode func(dst, values []byte, p Params) ([]byte, error)
@@ -64,12 +65,8 @@ type Format struct {
 	Diverge func(want, got []byte) *Divergence
 	// ModelRule is the rule that is broken where streams diverge in all sorts of fields.
 	ModelRule string
-	// Audit checks what the document determines about a stream whose Reading
-	// is Opaque, given the values that it should hold.
-	Audit func(stream, values []byte) *codecerr.Error
-	// Mislabelled returns an error for a stream whose Reading is Opaque only because
-	// its header names the wrong variant.
-	Mislabelled func(stream []byte, limit int) *codecerr.Error
+	// Variant is set if the format has a version whose payloads we cannot read.
+	Variant *Variant
 	// Repair mends the checksums of a damaged stream in place, so that a
 	// fuzzer gets past them.
 	Repair func(stream []byte)

@@ -56,9 +56,19 @@ var tkzFormat = &Format{
 	Streaming:    tkzStreaming,
 	Archive:      tkzArchive,
 	ModelRule:    "TKZ-MODEL",
-	Audit:        plaintkz.Audit,
-	Mislabelled:  plaintkz.Mislabelled,
+	Variant:      tkzOriginalModel,
 	Repair:       plaintkz.Repair,
+}
+
+// tkzOriginalModel is the model of the MQL5 original, which a port claims with model=1.
+var tkzOriginalModel = &Variant{
+	Unreadable:   plaintkz.OpaqueReason,
+	Checksummed:  true,
+	CheckHeaders: plaintkz.Audit,
+	Mislabelled:  plaintkz.Mislabelled,
+	Rule:         "TKZ-MODEL-WRITTEN",
+	Unclaimed:    "the encoder writes model version 1 instead of 129; a port of the MQL5 original says so with the claim model=1",
+	NotWritten:   "the port claims model=1, and its encoder writes model version 129",
 }
 
 func tkzOptions(p Params) (o tkz.Options, err error) {

@@ -21,7 +21,7 @@ func goList(t *testing.T, args ...string) []string {
 
 func TestWhatUsersImportNeedsNoOutsideModule(t *testing.T) {
 	for _, path := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}",
-		"./codec/...", "./spec", "./vectors", "./conformance/adapter", "./internal/judge", "./conformance/codectest") {
+		"./codec/...", "./spec", "./vectors", "./conformance", "./conformance/adapter", "./conformance/codectest") {
 		if !strings.HasPrefix(path, module) && !strings.HasPrefix(path, "golang.org/x/sys/") {
 			t.Errorf("importers would need %s", path)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -85,7 +86,7 @@ func TestALongStreamPastTheLimitCostsLittleMoreThanTheLimit(t *testing.T) {
 func TestTheDefaultLimitRefusesEndlessClaims(t *testing.T) {
 	claims := 0
 	for _, f := range codec.Implemented() {
-		cases, err := vectors.Load(f.Name)
+		cases, err := suites.Select(suites.Builtin(), "", []string{f.Name}, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

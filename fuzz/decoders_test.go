@@ -14,6 +14,7 @@ import (
 	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/randomcase"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -54,7 +55,7 @@ func fuzzDecoders(f *testing.F, wanted func(*codec.Format) bool) {
 // seeds returns a short case for each kind, family and main rule of the corpus,
 // and a few generated ones.
 func seeds(tb testing.TB, f *codec.Format, wanted func(*vectors.Case) bool) (picked []*vectors.Case) {
-	cases, err := vectors.Load(f.Name)
+	cases, err := suites.Select(suites.Builtin(), "", []string{f.Name}, nil)
 	if err != nil {
 		tb.Fatal(err)
 	}

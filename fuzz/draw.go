@@ -12,14 +12,14 @@ import (
 // A long case costs as much as thousands of the others, so each format gets one only now and then.
 const firstLong, longEvery = 2000, 16384
 
-// The formats take turns, a case each.
+// subjectOf returns the format of a case. The formats take turns, a case each.
 func (c *campaign) subjectOf(number int) *subject { return c.subjects[number%len(c.subjects)] }
 
 // draw returns the case of a number. An input is moved inside the port's claims
 // where it can be, so that narrow claims do not waste the time on skips.
 func (c *campaign) draw(number int) *vectors.Case {
 	s := c.subjectOf(number)
-	index, generate := uint64(number/len(c.subjects)), randomcase.Case
+	index, generate := uint64(number/len(c.subjects)), s.Hints.Case
 	if index%longEvery == firstLong {
 		generate = randomcase.Long
 	}
@@ -38,9 +38,9 @@ func (c *campaign) draw(number int) *vectors.Case {
 }
 
 // background shows how common each rule is among a format's cases.
-func (c *campaign) background(format string) judge.Background {
+func (c *campaign) background(suite *judge.Suite) judge.Background {
 	const sampled = 1500
-	turn := slices.IndexFunc(c.subjects, func(s *subject) bool { return s.Format.Name == format })
+	turn := slices.IndexFunc(c.subjects, func(s *subject) bool { return s.Suite == suite })
 	s := c.subjects[turn]
 	if s.background == nil {
 		cases := make([]*vectors.Case, sampled)

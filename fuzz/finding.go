@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// So many failures of a format are investigated; any more are only counted.
+	// maxInvestigated is how many failures of a format are shrunk. Any more are only counted.
 	maxInvestigated = 24
-	// So many failures that a finding explains are kept, to settle its rule.
+	// maxAlike is how many similar failures a finding keeps, to help choose its rule.
 	maxAlike = 200
-	// An investigation stops after so many cases that ran into a limit, as each takes seconds.
+	// maxSlowCases is how many time-outs or memory overruns end an investigation, as each takes seconds.
 	maxSlowCases = 2
 )
 
@@ -68,7 +68,7 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 // Shrinking would then wait out one time limit after another, to no purpose.
 func (c *campaign) onlyHangs(f failure) bool {
 	hasPassed := func(s *subject) bool {
-		return slices.ContainsFunc(spec.Levels(), func(level spec.Level) bool { return s.counts[level].Passed > 0 })
+		return slices.ContainsFunc(spec.Levels(), func(level spec.Level) bool { return s.tally.Counts(level).Passed > 0 })
 	}
 	return f.result.Cause == judge.Timeout && !slices.ContainsFunc(c.subjects, hasPassed)
 }
@@ -82,7 +82,8 @@ func (c *campaign) explaining(result *judge.Result) *finding {
 	return nil
 }
 
-// investigate shrinks a finding, or its history. Whatever the error, it leaves a true one.
+// investigate shrinks a finding or, if the case passes alone, the requests before it.
+// Even after an error, found holds a failure that really happened.
 func (c *campaign) investigate(ctx context.Context, found *finding) error {
 	c.port.Restart()
 	alone, err := found.again(ctx, c.port, found.c)
@@ -130,7 +131,7 @@ func (c *campaign) shrink(ctx context.Context, f failure, restarting bool) (smal
 	return failures[small], err
 }
 
-// blame settles the findings' rules on all the failures that they stand for.
+// blame chooses each finding's rule, using all the similar failures too.
 func (c *campaign) blame() {
 	var results []judge.Result
 	for _, f := range c.findings {

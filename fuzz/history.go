@@ -13,11 +13,11 @@ import (
 )
 
 const (
-	// A failure's history is sought this many cases back.
+	// maxHistory is how many earlier cases are replayed to make a failure recur.
 	maxHistory = 1 << 15
 	// Every replay that ends in a time-out takes seconds, so those go back less far.
 	maxHistoryOfAHang = 64
-	// So many replays may go into leaving out the cases that it does not need.
+	// maxReplays limits the replays that look for earlier cases which make no difference.
 	maxReplays = 64
 )
 
@@ -45,7 +45,8 @@ func (c *campaign) traceHistory(ctx context.Context, f failure) (h *history, err
 		for i, number := range numbers {
 			s := c.subjectOf(number)
 			before[i] = c.draw(number)
-			if _, err = s.Judge(ctx, watched, before[i], s.Checks(before[i])); err != nil {
+			checks, _ := s.Checks(before[i]) // they have run once already
+			if _, err = s.Judge(ctx, watched, before[i], checks); err != nil {
 				return false
 			}
 		}
@@ -107,7 +108,7 @@ type watchedPort struct {
 
 func (p *watchedPort) Call(ctx context.Context, r port.Request) (port.Outcome, error) {
 	if p.record {
-		line := wire.Request{Seq: uint64(len(p.requests) + 1), Op: string(r.Op), Format: r.Format.Name, Payload: r.Payload, Keys: r.Params}
+		line := wire.Request{Seq: uint64(len(p.requests) + 1), Op: string(r.Op), Format: r.Format.Name, Payload: r.Payload, Keys: r.AllKeys()}
 		p.requests = append(p.requests, strings.TrimSpace(string(line.Append(nil))))
 	}
 	outcome, err := p.Port.Call(ctx, r)

@@ -19,6 +19,7 @@ import (
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/internal/report"
+	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -34,13 +35,13 @@ func FuzzClaims(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, text string, which uint8, index uint64) {
-		set, err := claims.New(nil, strings.Fields(text))
+		set, err := claims.New(nil, strings.Fields(text), codec.Names(codec.All()))
 		if err != nil {
 			return
 		}
 		format := codec.All()[int(which)%len(codec.All())]
 		limits := set.For(format)
-		if again, err := claims.New(nil, strings.Fields(set.String())); err != nil || again.For(format) != limits {
+		if again, err := claims.New(nil, strings.Fields(set.String()), codec.Names(codec.All())); err != nil || again.For(format) != limits {
 			t.Fatalf("%q prints as %q, which reads as %q and %v", text, set, again, err)
 		}
 		if limits.MinCount > 2000 {
@@ -134,7 +135,7 @@ func failingReport(tb testing.TB) []byte {
 		Decode: func([]byte, []byte, codec.Params) ([]byte, error) { return nil, errors.New(markup + "\x00|`") },
 	}}}
 	cases := seeds(tb, f, func(c *vectors.Case) bool { return c.Kind == vectors.Canonical && len(c.Values) == 2*f.Kind.RowBytes() })
-	r, err := judge.Run(tb.Context(), adapter.InProcess(port, time.Minute), judge.Options{Vectors: cases[:1]})
+	r, err := judge.Run(tb.Context(), testport.Connect(tb, adapter.InProcess(port, time.Minute)), judge.Options{Vectors: cases[:1]})
 	var out bytes.Buffer
 	if err == nil {
 		err = report.JSON(&out, r, report.Style{})

@@ -11,6 +11,8 @@ import (
 	"github.com/tickproof/tickproof/fuzz"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/suites"
+	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -30,7 +32,7 @@ func filtered(format, as string, in, out func([]byte) []byte) port.Opener {
 
 func mustFailRun(t *testing.T, open port.Opener, pattern string) {
 	t.Helper()
-	report, err := judge.Run(t.Context(), open, judge.Options{Patterns: vectors.Patterns{pattern}})
+	report, err := judge.Run(t.Context(), testport.Connect(t, open), judge.Options{Patterns: vectors.Patterns{pattern}})
 	if err != nil || len(report.Groups(judge.Fail)) == 0 {
 		t.Errorf("no case of %s fails (error: %v)", pattern, err)
 	}
@@ -59,7 +61,7 @@ func TestEveryFormatHasALongCase(t *testing.T) {
 		} else if f.Archive != nil {
 			want = 100_001
 		}
-		cases, err := vectors.Load(f.Name)
+		cases, err := suites.Select(suites.Builtin(), "", []string{f.Name}, nil)
 		if !slices.ContainsFunc(cases, func(c *vectors.Case) bool {
 			manyLines := f.Kind != codec.Text || bytes.Count(c.Values, []byte("\n")) > 70_000
 			return (c.Kind == vectors.Canonical || c.Kind == vectors.RoundTrip) && f.Kind.Rows(c.Values) >= want && manyLines

@@ -18,12 +18,12 @@ func (c *campaign) list(findings []*finding) (err error) {
 	for _, f := range findings {
 		cases := f.vectors(c.Seed)
 		own := cases[len(cases)-1]
-		f.result.ID = own.CheckID(f.check)
+		f.result.ID = own.CheckID(f.check.Name)
 		if f.history != nil && slices.ContainsFunc(cases, func(v *vectors.Case) bool { return v.Format != own.Format }) {
 			f.result.Message += "; the requests span formats, so no vector file repeats them"
 		} else if c.Folder != "" {
 			path := filepath.Join(c.Folder, own.Format+"."+strings.TrimPrefix(own.Name, "fuzz/")+".json")
-			failed := vectors.WriteFile(path, cases)
+			failed := vectors.WriteFile(path, cases, c.catalog)
 			if err = errors.Join(err, failed); failed == nil {
 				f.result.Vector = path
 			}
@@ -43,7 +43,7 @@ func (f *finding) vectors(seed uint64) (cases []*vectors.Case) {
 	cases = append(cases, f.c)
 	hash := sha256.New()
 	for _, v := range cases {
-		fmt.Fprintf(hash, "%s %s %s %v %x %x\n", f.check, v.Kind, v.Params, v.Cut, v.Values, v.Stream)
+		fmt.Fprintf(hash, "%s %s %s %v %x %x\n", f.check.Name, v.Kind, v.Params, v.Cut, v.Values, v.Stream)
 	}
 	rule := f.result.Rules[len(f.result.Rules)-1]
 	name := fmt.Sprintf("fuzz/%s-%x", strings.ToLower(rule), hash.Sum(nil)[:4])

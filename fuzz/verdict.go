@@ -14,63 +14,39 @@ import (
 // maxSkipReasons bounds what a port's own messages can add to the notes.
 const maxSkipReasons = 8
 
-// tally counts a format's checks.
-type tally struct {
-	counts      map[spec.Level]*judge.Counts
-	skips       map[string]int
-	unsupported int
-	breakdowns  int
-}
-
-func newTally() tally {
-	t := tally{counts: map[spec.Level]*judge.Counts{}, skips: map[string]int{}}
-	for _, level := range spec.Levels() {
-		t.counts[level] = new(judge.Counts)
+func (c *campaign) count(s *subject, r judge.Result) {
+	s.tally.Add(r)
+	if r.Status != judge.Skip {
+		return
 	}
-	return t
-}
-
-func (t *tally) count(r judge.Result) {
-	t.counts[r.Level].Add(r.Status)
-	switch {
-	case r.Status == judge.Fail && r.Cause.Faulted():
-		t.breakdowns++
-	case r.Status == judge.Skip && r.Cause == judge.Unsupported:
-		t.unsupported++
+	if r.Cause == judge.Unsupported {
+		c.unsupported++
 	}
-	if reason := r.Message; r.Status == judge.Skip && (t.skips[reason] > 0 || len(t.skips) < maxSkipReasons) {
-		t.skips[reason]++
+	if s.skips[r.Message] > 0 || len(s.skips) < maxSkipReasons {
+		s.skips[r.Message]++
 	}
 }
 
-func (t *tally) verdict(level spec.Level) judge.LevelVerdict {
-	v := judge.LevelVerdict{Level: level, State: judge.Holds, Counts: *t.counts[level]}
-	lossless := t.counts[spec.Lossless]
-	switch hardened := level == spec.Hardened; {
-	case v.Failed > 0:
-		v.State = judge.Fails
-	case hardened && t.breakdowns > 0:
-		v.State, v.Reason = judge.Fails, "the port broke down on cases of other levels"
-	case v.Judged()+v.Skipped == 0:
-		v.State = judge.NotApplicable
-	case v.Judged() == 0:
-		v.State, v.Reason = judge.NotJudged, "every case was skipped; leave the level out of --require if that is meant"
-	case hardened && lossless.Failed*3 >= lossless.Judged():
-		v.State, v.Reason = judge.NotJudged, "too few valid cases pass for rejections to prove anything; start with `tickproof run`"
+// doubt keeps a port that rejects everything from passing as hardened.
+func (s *subject) doubt() judge.Doubt {
+	if lossless := s.tally.Counts(spec.Lossless); lossless.Failed*3 < lossless.Judged() {
+		return judge.Doubt{}
 	}
-	return v
+	const reason = "too few valid cases pass for rejections to prove anything; start with `tickproof run`"
+	return judge.Doubt{State: judge.NotJudged, Reason: reason}
 }
 
 // tooEarly reports whether ending now would leave a required level without a
 // verdict, only because a slow port has seen too few cases.
 func (c *campaign) tooEarly() (open bool) {
-	const enoughTurns = 200 // by then, the claims are the reason
+	const enoughTurns = 200 // if a level has no verdict by then, the claims rule out its cases
 	for _, s := range c.subjects {
 		for _, level := range c.report.Required {
-			if s.counts[level].Failed > 0 || level == spec.Hardened && s.breakdowns > 0 {
+			v := s.tally.Verdict(level, judge.Doubt{})
+			if v.State == judge.Fails {
 				return false
 			}
-			open = open || s.counts[level].Passed == 0 && s.canBeJudged(level)
+			open = open || v.Passed == 0 && s.canBeJudged(level)
 		}
 	}
 	return open && c.next < enoughTurns*len(c.subjects)
@@ -88,19 +64,13 @@ func (s *subject) canBeJudged(level spec.Level) bool {
 
 func (c *campaign) conclude() {
 	r := c.report
-	applies, unsupported := false, 0
+	applies := false
 	for _, s := range c.subjects {
-		format := judge.FormatVerdict{Format: s.Format.Name}
-		for _, level := range spec.Levels() {
-			v := s.verdict(level)
-			format.Levels = append(format.Levels, v)
-			r.Totals.Passed += v.Passed
-			r.Totals.Failed += v.Failed
-			r.Totals.Skipped += v.Skipped
-			applies = applies || r.Requires(level) && v.State != judge.NotApplicable
+		format := judge.FormatVerdict{Format: s.Format.Name, Levels: s.tally.Verdicts(s.doubt())}
+		for _, v := range format.Levels {
+			applies = applies || r.Requires(v.Level) && v.State != judge.NotApplicable
 		}
 		r.Formats = append(r.Formats, format)
-		unsupported += s.unsupported
 		for _, reason := range slices.Sorted(maps.Keys(s.skips)) {
 			r.Notes = append(r.Notes, fmt.Sprintf("Skipped %d of %s: %s", s.skips[reason], s.Format.Name, safetext.Clip(reason, 200)))
 		}
@@ -108,11 +78,8 @@ func (c *campaign) conclude() {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s fails in more ways than were shrunk; mend these and fuzz again.", s.Format.Name))
 		}
 	}
-	if unsupported > 0 {
-		r.NoteUnanswered(fmt.Sprintf("the port answered unsupported to %d cases", unsupported), c.AllowSkips)
-	}
 	if !applies || c.next < len(c.subjects) {
 		r.Problems = append(r.Problems, "a format had no case at a required level")
 	}
-	r.Settle()
+	r.Conclude(c.catalog, map[judge.Cause]int{judge.Unsupported: c.unsupported}, c.AllowSkips)
 }

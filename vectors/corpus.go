@@ -11,7 +11,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/corpusline"
@@ -21,37 +20,27 @@ import (
 //go:embed corpus
 var corpus embed.FS
 
-var loaders sync.Map // by format name, func() ([]*Case, error)
+// Corpus returns the embedded corpus. It holds corpus/FORMAT/FAMILY.jsonl.
+func Corpus() fs.FS { return corpus }
 
-// Load returns a format's cases from the embedded corpus, family by family.
-// The cases are shared between callers and must not be changed.
-func Load(format string) ([]*Case, error) {
-	f, err := codec.Lookup(format)
-	if err != nil {
-		return nil, err
-	}
-	loader, _ := loaders.LoadOrStore(f.Name, sync.OnceValues(func() ([]*Case, error) {
-		return loadFormat(corpus, f, func(*corpusline.Line) bool { return true })
-	}))
-	cases, err := loader.(func() ([]*Case, error))()
-	return slices.Clone(cases), err
+// Load returns a format's cases from a corpus, family by family.
+func Load(corpus fs.FS, f *codec.Format) ([]*Case, error) {
+	return loadFormat(corpus, f, func(*corpusline.Line) bool { return true })
 }
 
-// Version returns a short hash of the embedded corpus.
-func Version() string { return version() }
-
-var version = sync.OnceValue(func() string {
+// Version returns a short hash of a corpus.
+func Version(corpus fs.FS) string {
 	hash := sha256.New()
 	for _, pattern := range []string{"corpus/*/*.jsonl", "corpus/*/steps/*"} {
-		names, _ := fs.Glob(corpus, pattern) // embedded files cannot fail to read
+		names, _ := fs.Glob(corpus, pattern) // the patterns are well formed
 		for _, name := range names {
-			text, _ := corpus.ReadFile(name)
+			text, _ := fs.ReadFile(corpus, name) // Load reports a file that cannot be read
 			fmt.Fprintln(hash, name, len(text))
 			hash.Write(text)
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:6])
-})
+}
 
 func loadFormat(files fs.FS, f *codec.Format, wanted func(*corpusline.Line) bool) ([]*Case, error) {
 	names, err := fs.Glob(files, "corpus/"+f.Name+"/*.jsonl")

@@ -24,7 +24,7 @@ func TestOurCodecsPassTheCorpus(t *testing.T) {
 				t.Fatal(err)
 			}
 			for _, c := range cases {
-				if err := c.Validate(); err != nil {
+				if err := c.Validate(f); err != nil {
 					t.Errorf("%s: %v", c.ID(), err)
 				}
 				if f.KnownBytes() {

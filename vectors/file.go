@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/spec"
@@ -17,6 +18,14 @@ const (
 	schemaName    = "tickproof-vectors.schema.json"
 	schemaVersion = 1
 )
+
+// Catalog resolves the names that vector files hold.
+type Catalog interface {
+	// Format finds a format by name, in any letter case.
+	Format(name string) (*codec.Format, error)
+	// Rule finds a rule by its id.
+	Rule(id string) (spec.Rule, bool)
+}
 
 // file is a vector file; the schema describes its fields.
 type file struct {
@@ -50,19 +59,21 @@ type fileCase struct {
 func (c *Case) hasValues() bool { return c.Kind != Reject || c.Cut }
 func (c *Case) hasStream() bool { return c.Kind != Refuse && c.Kind != RoundTrip }
 
+var embeddedVersion = sync.OnceValue(func() string { return Version(Corpus()) })
+
 // marshalFile gives the file for valid cases of one format.
-func marshalFile(cases []*Case) ([]byte, error) {
-	f, err := codec.Lookup(cases[0].Format)
+func marshalFile(cases []*Case, catalog Catalog) ([]byte, error) {
+	f, err := catalog.Format(cases[0].Format)
 	if err != nil {
 		return nil, err
 	}
 	whole := struct {
 		file
 		Cases []fileCase `json:"cases"`
-	}{file: file{schemaName, schemaVersion, Version(), f.Name, f.Kind, map[string]fileRule{}}}
+	}{file: file{schemaName, schemaVersion, embeddedVersion(), f.Name, f.Kind, map[string]fileRule{}}}
 	for _, c := range cases {
 		for _, id := range append([]string{c.Lenient}, c.Rules...) {
-			if rule, ok := spec.FindRule(id); ok {
+			if rule, ok := catalog.Rule(id); ok {
 				whole.Rules[id] = fileRule{rule.Level, rule.Sentence}
 			}
 		}
@@ -96,7 +107,7 @@ func toFileCase(c *Case) fileCase {
 // errForeign is sound JSON that does not claim to hold vectors.
 var errForeign = errors.New(`not a vector file: it lacks "schema": "` + schemaName + `"`)
 
-func unmarshalFile(text []byte) ([]*Case, error) {
+func unmarshalFile(text []byte, catalog Catalog) ([]*Case, error) {
 	text = bytes.TrimPrefix(text, []byte("\ufeff"))
 	var mark struct{ Schema, SchemaVersion, ValueKind any }
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, &mark)); ok {
@@ -119,7 +130,7 @@ func unmarshalFile(text []byte) ([]*Case, error) {
 	if err := unmarshalStrictly(text, &whole); err != nil {
 		return nil, err
 	}
-	f, err := codec.Lookup(whole.Format)
+	f, err := catalog.Format(whole.Format)
 	if err != nil {
 		return nil, err
 	}
@@ -176,7 +187,7 @@ func (in *fileCase) toCase(f *codec.Format) (c *Case, err error) {
 	if c.ID() != in.ID {
 		return nil, fmt.Errorf("a %s case in a file of %s has the id %q", c.Kind, f.Name, c.ID())
 	}
-	return c, c.Validate()
+	return c, c.Validate(f)
 }
 
 func payload(field string, text *string, wanted bool) ([]byte, error) {

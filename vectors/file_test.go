@@ -8,7 +8,13 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/spec"
 )
+
+type builtin struct{}
+
+func (builtin) Format(name string) (*codec.Format, error) { return codec.Lookup(name) }
+func (builtin) Rule(id string) (spec.Rule, bool)          { return spec.FindRule(id) }
 
 func recorded(name, stream string) *Case {
 	return &Case{
@@ -35,7 +41,7 @@ func wantError(t *testing.T, err error, texts ...string) {
 
 func wantCases(t *testing.T, path string, want ...*Case) {
 	t.Helper()
-	got, err := ReadDir(path)
+	got, err := ReadDir(path, builtin{})
 	must(t, err)
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("read %+v, want %+v", got, want)
@@ -46,20 +52,20 @@ func TestWritingAddsButNeverChanges(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "folder")
 	empty := &Case{Format: "any-csv", Kind: RoundTrip, Name: "mine/empty", Params: codec.Params{"count": "0"}, Damage: true}
 	a, b := recorded("a", "A"), recorded("b", "B")
-	must(t, WriteDir(dir, []*Case{a}))
-	must(t, WriteDir(dir, []*Case{b, a}))
-	wantError(t, WriteDir(dir, []*Case{empty, recorded("a", "changed")}), "another version of case any-ints/encode/mine/a")
+	must(t, WriteDir(dir, []*Case{a}, builtin{}))
+	must(t, WriteDir(dir, []*Case{b, a}, builtin{}))
+	wantError(t, WriteDir(dir, []*Case{empty, recorded("a", "changed")}, builtin{}), "another version of case any-ints/encode/mine/a")
 	wantCases(t, dir, a, b)
-	must(t, WriteDir(dir, []*Case{empty}))
+	must(t, WriteDir(dir, []*Case{empty}, builtin{}))
 	wantCases(t, dir, empty, a, b)
-	wantError(t, WriteFile(filepath.Join(dir, "both.json"), []*Case{a, empty}), "cannot hold both")
+	wantError(t, WriteFile(filepath.Join(dir, "both.json"), []*Case{a, empty}, builtin{}), "cannot hold both")
 }
 
 func TestWritingLeavesOtherFilesAlone(t *testing.T) {
 	for _, name := range []string{"any-ints.json", schemaName} {
 		dir := t.TempDir()
 		must(t, os.WriteFile(filepath.Join(dir, name), []byte(`{"mine": 1}`), 0o666))
-		wantError(t, WriteDir(dir, []*Case{recorded("a", "A")}), name)
+		wantError(t, WriteDir(dir, []*Case{recorded("a", "A")}, builtin{}), name)
 		if text, _ := os.ReadFile(filepath.Join(dir, name)); string(text) != `{"mine": 1}` {
 			t.Errorf("%s became %s", name, text)
 		}
@@ -91,11 +97,11 @@ func TestReadingCopesWithEditorsAndOtherFiles(t *testing.T) {
 	})
 	wantCases(t, dir, recorded("a", "J"))
 	wantCases(t, filepath.Join(dir, "found", "A.JSON"), recorded("a", "J"))
-	_, err := ReadDir(filepath.Join(dir, "tkz"))
+	_, err := ReadDir(filepath.Join(dir, "tkz"), builtin{})
 	wantError(t, err, "holds no vector files")
-	_, err = ReadDir(filepath.Join(dir, "manifest.json"))
+	_, err = ReadDir(filepath.Join(dir, "manifest.json"), builtin{})
 	wantError(t, err, "not a vector file")
-	_, err = ReadDir(folderOf(t, map[string]string{"a.json": firstRelease, "b.json": strings.Replace(firstRelease, "mine/a", "mine/A", 1)}))
+	_, err = ReadDir(folderOf(t, map[string]string{"a.json": firstRelease, "b.json": strings.Replace(firstRelease, "mine/a", "mine/A", 1)}), builtin{})
 	wantError(t, err, "b.json", "duplicate", "a.json")
 }
 
@@ -121,7 +127,7 @@ func TestReadingNamesTheFault(t *testing.T) {
 		{`/encode/`, `/decode/`, `has the id "any-ints/encode/mine/a"`},
 		{`["ANY-ROUND-TRIP"]`, `["<b>"]`, "not a rule id"},
 	} {
-		_, err := ReadDir(folderOf(t, map[string]string{"mine.json": strings.Replace(firstRelease, test.old, test.new, 1)}))
+		_, err := ReadDir(folderOf(t, map[string]string{"mine.json": strings.Replace(firstRelease, test.old, test.new, 1)}), builtin{})
 		wantError(t, err, "mine.json", test.want)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/infile"
 )
 
@@ -27,7 +26,7 @@ var defaultFolderLimits = folderLimits{entries: 1_000_000, jsonFiles: 20_000}
 // ReadDir returns the vectors in one file, or in a folder and the folders below
 // it. It passes over files that are something else, but never over a damaged one.
 // It refuses more than 1 GiB of JSON (256 MiB from a pipe), 20,000 JSON files or a million files of any kind.
-func ReadDir(path string) ([]*Case, error) {
+func ReadDir(path string, catalog Catalog) ([]*Case, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -41,8 +40,8 @@ func ReadDir(path string) ([]*Case, error) {
 	var all []*Case
 	seenIn := map[string]string{}
 	for _, name := range names {
-		cases, err := readFile(name)
-		if errors.Is(err, errForeign) && info.IsDir() && !namedForFormat(name) {
+		cases, err := readFile(name, catalog)
+		if errors.Is(err, errForeign) && info.IsDir() && !namedForFormat(name, catalog) {
 			continue
 		}
 		if err != nil {
@@ -62,7 +61,7 @@ func ReadDir(path string) ([]*Case, error) {
 	return all, nil
 }
 
-func readFile(name string) ([]*Case, error) {
+func readFile(name string, catalog Catalog) ([]*Case, error) {
 	limit := sizeLimit
 	if info, err := os.Stat(name); err == nil && !info.Mode().IsRegular() {
 		limit = pipeLimit
@@ -71,7 +70,7 @@ func readFile(name string) ([]*Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	cases, err := unmarshalFile(text)
+	cases, err := unmarshalFile(text, catalog)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -112,7 +111,7 @@ func jsonFiles(dir string, most folderLimits) (names []string, err error) {
 	return names, err
 }
 
-func namedForFormat(name string) bool {
-	_, err := codec.Lookup(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
+func namedForFormat(name string, catalog Catalog) bool {
+	_, err := catalog.Format(strings.TrimSuffix(filepath.Base(name), filepath.Ext(name)))
 	return err == nil
 }

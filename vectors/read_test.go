@@ -27,7 +27,7 @@ func TestFolderPastALimitIsRefusedUnread(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if _, err := ReadDir(dir); err == nil || !strings.Contains(err.Error(), "larger than 1 GiB") {
+	if _, err := ReadDir(dir, builtin{}); err == nil || !strings.Contains(err.Error(), "larger than 1 GiB") {
 		t.Errorf("two large files: %v", err)
 	}
 }

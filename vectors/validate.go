@@ -20,12 +20,8 @@ var (
 	paramValue = regexp.MustCompile(`^[!-~]*$`)
 )
 
-// Validate checks that a case is well formed. It does not run any codec.
-func (c *Case) Validate() error {
-	f, err := codec.Lookup(c.Format)
-	if err != nil {
-		return err
-	}
+// Validate checks that c is a well-formed case of a format. It does not run any codec.
+func (c *Case) Validate(f *codec.Format) error {
 	if f.Name != c.Format {
 		return fmt.Errorf("the format is spelled %s", f.Name)
 	}

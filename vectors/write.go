@@ -20,8 +20,8 @@ var schema []byte
 // WriteDir writes FORMAT.json for each format among the cases, and the schema.
 // Vectors that those files hold already are kept. If one of them would change,
 // or another file is in the way, it returns an error and writes nothing.
-func WriteDir(dir string, cases []*Case) error {
-	if err := validateAll(cases); err != nil {
+func WriteDir(dir string, cases []*Case, catalog Catalog) error {
+	if err := validateAll(cases, catalog); err != nil {
 		return err
 	}
 	byFormat := map[string][]*Case{}
@@ -35,7 +35,7 @@ func WriteDir(dir string, cases []*Case) error {
 	texts := map[string][]byte{schemaPath: schema}
 	for _, format := range slices.Sorted(maps.Keys(byFormat)) {
 		path := filepath.Join(dir, format+".json")
-		text, err := mergedFile(path, byFormat[format])
+		text, err := mergedFile(path, byFormat[format], catalog)
 		if err != nil {
 			return err
 		}
@@ -45,11 +45,11 @@ func WriteDir(dir string, cases []*Case) error {
 }
 
 // WriteFile is [WriteDir] for one file, and cases of one format.
-func WriteFile(path string, cases []*Case) error {
-	if err := validateAll(cases); err != nil {
+func WriteFile(path string, cases []*Case, catalog Catalog) error {
+	if err := validateAll(cases, catalog); err != nil {
 		return err
 	}
-	text, err := mergedFile(path, cases)
+	text, err := mergedFile(path, cases, catalog)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func WriteFile(path string, cases []*Case) error {
 
 // WriteSteps copies a format's worked steps, if it has any, to FORMAT/steps in
 // dir. They show a codec's inner state, for ports that are built stage by stage.
-func WriteSteps(dir, format string) error {
+func WriteSteps(dir string, corpus fs.FS, format string) error {
 	names, err := fs.Glob(corpus, "corpus/"+format+"/steps/*")
 	if err != nil {
 		return err
@@ -66,7 +66,9 @@ func WriteSteps(dir, format string) error {
 	texts := map[string][]byte{}
 	for _, name := range names {
 		path := filepath.Join(dir, strings.TrimPrefix(name, "corpus/"))
-		texts[path], _ = corpus.ReadFile(name) // embedded files cannot fail to read
+		if texts[path], err = fs.ReadFile(corpus, name); err != nil {
+			return err
+		}
 		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, texts[path]) {
 			return inTheWay(path)
 		}
@@ -78,13 +80,17 @@ func inTheWay(path string) error {
 	return fmt.Errorf("%s exists and holds something else; remove it or choose another folder", path)
 }
 
-func validateAll(cases []*Case) error {
+func validateAll(cases []*Case, catalog Catalog) error {
 	if len(cases) == 0 {
 		return errors.New("there are no vectors to write")
 	}
 	seen := map[string]bool{}
 	for _, c := range cases {
-		if err := c.Validate(); err != nil {
+		format, err := catalog.Format(c.Format)
+		if err == nil {
+			err = c.Validate(format)
+		}
+		if err != nil {
 			return fmt.Errorf("case %s of %s: %w", c.Name, c.Format, err)
 		}
 		if seen[c.key()] {
@@ -96,8 +102,8 @@ func validateAll(cases []*Case) error {
 }
 
 // mergedFile returns what path should hold: its present cases, then the new ones.
-func mergedFile(path string, cases []*Case) ([]byte, error) {
-	merged, err := readFile(path)
+func mergedFile(path string, cases []*Case, catalog Catalog) ([]byte, error) {
+	merged, err := readFile(path, catalog)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("will not overwrite %w", err)
 	}
@@ -116,7 +122,7 @@ func mergedFile(path string, cases []*Case) ([]byte, error) {
 			return nil, fmt.Errorf("%s holds another version of case %s; remove the file or choose another folder", path, c.ID())
 		}
 	}
-	text, err := marshalFile(merged)
+	text, err := marshalFile(merged, catalog)
 	if tooLarge := sizeLimit.Check(int64(len(text))); tooLarge != nil {
 		return nil, fmt.Errorf("%s would be %w; choose another folder", path, tooLarge)
 	}

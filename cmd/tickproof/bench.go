@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/bench"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/port"
-	"github.com/tickproof/tickproof/internal/port/process"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -99,18 +99,18 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	open, err := f.port.opener(cmd, args)
+	measured, named, err := f.port.parse(cmd, args)
 	if err != nil {
 		return err
 	}
-	if open != nil {
-		if options.Port, err = open(cmd.Context()); err != nil {
+	if named {
+		if options.Port, err = startPort(cmd, measured); err != nil {
 			return err
 		}
 		defer options.Port.Close()
 	}
 	if f.against != "" {
-		if options.Old, err = f.openOld(cmd); err != nil {
+		if options.Old, err = f.openOld(cmd, measured); err != nil {
 			return fmt.Errorf("--against: %w", err)
 		}
 		defer options.Old.Close()
@@ -223,12 +223,20 @@ func (f *benchFlags) options() (options bench.Options, err error) {
 	return options, err
 }
 
-func (f *benchFlags) openOld(cmd *cobra.Command) (port.Port, error) {
+func (f *benchFlags) openOld(cmd *cobra.Command, like conformance.Port) (port.Port, error) {
 	words, err := safetext.Split(f.against)
 	if err != nil {
 		return nil, err
 	}
-	return process.Adapter(words, f.port.processOptions(cmd))(cmd.Context())
+	return startPort(cmd, conformance.Port{Program: words, Timeout: like.Timeout, Memory: like.Memory, Trace: like.Trace})
+}
+
+func startPort(cmd *cobra.Command, p conformance.Port) (port.Port, error) {
+	open, err := p.Opener()
+	if err != nil {
+		return nil, err
+	}
+	return open(cmd.Context())
 }
 
 func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Options) ([]bench.Input, []string, error) {

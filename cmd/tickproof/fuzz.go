@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/fuzz"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/progress"
@@ -48,7 +49,7 @@ func newFuzzCommand() *cobra.Command {
 	return cmd
 }
 
-func (f *fuzzFlags) settle(cmd *cobra.Command) (err error) {
+func (f *fuzzFlags) parse(cmd *cobra.Command) (err error) {
 	flags, o := cmd.Flags(), &f.options
 	switch {
 	case flags.Changed("outputs"):
@@ -63,19 +64,16 @@ func (f *fuzzFlags) settle(cmd *cobra.Command) (err error) {
 	if !flags.Changed("seed") {
 		o.Seed = rand.Uint64N(1e9)
 	}
-	o.Claims, o.AllowSkips = f.port.claims, f.verdict.allowSkips
-	if o.Require, err = f.verdict.levels(); err != nil {
-		return err
-	}
-	o.Formats, err = f.port.formats()
+	o.AllowSkips = f.verdict.allowSkips
+	o.Require, err = f.verdict.levels()
 	return err
 }
 
 func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
-	if err := f.settle(cmd); err != nil {
+	if err := f.parse(cmd); err != nil {
 		return err
 	}
-	open, err := f.port.openerOrOwn(cmd, args)
+	tested, _, err := f.port.parse(cmd, args)
 	if err != nil {
 		return err
 	}
@@ -84,6 +82,11 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	target, _, err := conformance.Prepare(cmd.Context(), tested, conformance.Options{Require: f.options.Require})
+	if err != nil {
+		return err
+	}
+	defer target.Port.Close()
 
 	var bar *progress.Bar
 	if !f.port.trace {
@@ -96,7 +99,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 			bar.Title(fmt.Sprintf("fuzzing, %d found", findings))
 		}
 	}
-	result, err := fuzz.Run(cmd.Context(), open, f.options)
+	result, err := fuzz.Run(cmd.Context(), target, f.options)
 	bar.Close()
 	if result == nil {
 		return err

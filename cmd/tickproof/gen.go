@@ -9,9 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/csvimport"
-	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/vectorgen"
 	"github.com/tickproof/tickproof/vectors"
@@ -20,14 +19,13 @@ import (
 func init() { subcommands = append(subcommands, newGenCommand) }
 
 type genFlags struct {
-	port                 portFlags
-	sources              vectorgen.Sources
-	seed                 uint64
-	ticks                *csvimport.Options
-	params               func() codec.Params
-	out, record, vectors string
-	cases                []string
-	keepGoing            bool
+	port        portFlags
+	sources     vectorgen.Sources
+	seed        uint64
+	ticks       *csvimport.Options
+	params      func() codec.Params
+	out, record string
+	options     conformance.Options
 }
 
 func newGenCommand() *cobra.Command {
@@ -56,23 +54,19 @@ func newGenCommand() *cobra.Command {
 	flags.Uint64Var(&f.seed, "seed", 0, "take the fuzzer's cases of this seed; with --scenario, another walk")
 	flags.IntVar(&f.sources.Count, "count", 100, "cases to draw from the seed for each format")
 	flags.IntVar(&f.sources.Rows, "rows", 50_000, "most rows, or lines of text, in one case; longer data is split")
-	flags.StringVar(&f.vectors, "vectors", "", "with --record, take the inputs in this `folder` instead of the corpus's")
-	flags.StringArrayVar(&f.cases, "case", nil, "with --record, only cases that match this `pattern`")
-	flags.BoolVar(&f.keepGoing, "keep-going", false, "with --record, try every input, however long the failures take")
+	flags.StringVar(&f.options.Vectors, "vectors", "", "with --record, take the inputs in this `folder` instead of the corpus's")
+	flags.StringArrayVar(&f.options.Cases, "case", nil, "with --record, only cases that match this `pattern`")
+	flags.BoolVar(&f.options.KeepGoing, "keep-going", false, "with --record, try every input, however long the failures take")
 	return cmd
 }
 
 func (f *genFlags) run(cmd *cobra.Command, args []string) error {
-	open, err := f.port.opener(cmd, args)
-	if err != nil {
-		return err
-	}
-	formats, err := f.port.formats()
+	recorded, hasPort, err := f.port.parse(cmd, args)
 	if err != nil {
 		return err
 	}
 	paths, _ := splitArgs(cmd, args)
-	if err := f.check(cmd, open != nil, len(paths) > 0); err != nil {
+	if err := f.check(cmd, hasPort, len(paths) > 0); err != nil {
 		return err
 	}
 	if f.sources.Params = f.params(); cmd.Flags().Changed("seed") {
@@ -86,14 +80,14 @@ func (f *genFlags) run(cmd *cobra.Command, args []string) error {
 		f.sources.Files = append(f.sources.Files, file)
 	}
 	if f.record != "" {
-		return f.recordPort(cmd, open, formats)
+		return f.recordPort(cmd, recorded)
 	}
-	made, err := f.sources.Make(cmd.Context(), formats)
+	made, err := f.sources.Make(cmd.Context(), recorded.Catalog(), recorded.Formats)
 	if err != nil {
 		return err
 	}
 	printGenNotes(cmd, made.Notes)
-	return exportVectors(cmd, f.out, made.Cases)
+	return exportVectors(cmd, f.out, made.Cases, recorded.Catalog())
 }
 
 // check refuses flags that would have no effect.
@@ -114,6 +108,12 @@ func (f *genFlags) check(cmd *cobra.Command, hasPort, hasFiles bool) error {
 		return errors.New("--vectors names the inputs, so it takes no scenario, seed or tick file")
 	case hasSource && given("outputs"):
 		return errors.New("a port that works through files needs its inputs first: write them with -o DIR, and record with --vectors DIR --outputs DIR")
+	case f.sources.N < 1 || f.sources.N > vectors.MaxRows:
+		return fmt.Errorf("--n must be from 1 to %d", vectors.MaxRows)
+	case f.sources.Rows < 1 || f.sources.Rows > vectors.MaxRows:
+		return fmt.Errorf("--rows must be from 1 to %d", vectors.MaxRows)
+	case f.sources.Count < 1 || f.sources.Count > vectorgen.MaxCount:
+		return fmt.Errorf("--count must be from 1 to %d", vectorgen.MaxCount)
 	case given("n") && len(f.sources.Scenarios) == 0:
 		return errors.New("--n goes with --scenario")
 	case given("count") && (!given("seed") || len(f.sources.Scenarios) > 0):
@@ -121,21 +121,17 @@ func (f *genFlags) check(cmd *cobra.Command, hasPort, hasFiles bool) error {
 	case !hasData && (given("rows") || len(f.params()) > 0):
 		return errors.New("--rows and the parameters of formats go with a scenario or a tick file")
 	}
-	return nil
+	return refuseEmpty(cmd, "vectors")
 }
 
-func (f *genFlags) recordPort(cmd *cobra.Command, open port.Opener, formats []*codec.Format) (err error) {
-	options := judge.Options{Formats: formats, Patterns: f.cases, Claims: f.port.claims}
-	if !f.keepGoing {
-		options.Patience = judge.PatienceFor(f.port.timeout)
+func (f *genFlags) recordPort(cmd *cobra.Command, recorded conformance.Port) error {
+	closeBar := f.port.showProgress("recording", &f.options)
+	target, options, err := conformance.Prepare(cmd.Context(), recorded, f.options)
+	if err != nil {
+		return err
 	}
-	if cmd.Flags().Changed("vectors") {
-		if options.Vectors, err = vectors.ReadDir(f.vectors); err != nil {
-			return err
-		}
-	}
-	closeBar := f.port.showProgress("recording", &options)
-	recording, err := f.sources.Record(cmd.Context(), open, options)
+	defer target.Port.Close()
+	recording, err := f.sources.Record(cmd.Context(), target, options)
 	closeBar()
 	if err != nil {
 		return err
@@ -149,7 +145,7 @@ func (f *genFlags) recordPort(cmd *cobra.Command, open port.Opener, formats []*c
 	case len(recording.Cases) == 0:
 		return failure{errors.New("nothing was written: every input was left out; `tickproof run` shows the codec's failures in full")}
 	}
-	if err := vectors.WriteDir(f.record, recording.Cases); err != nil {
+	if err := vectors.WriteDir(f.record, recording.Cases, target.Catalog); err != nil {
 		return err
 	}
 	printWritten(cmd, f.record, recording.Cases)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -15,10 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
-	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/port/process"
 	"github.com/tickproof/tickproof/internal/progress"
 	"github.com/tickproof/tickproof/internal/safetext"
@@ -45,7 +43,7 @@ func (p *portFlags) register(cmd *cobra.Command) {
 	flags.Var(&p.memory, "memory", "resident memory limit for the port and its children")
 	flags.StringVar(&p.encodeCmd, "encode-cmd", "", "`command` that encodes standard input, or {in} to {out}; takes {start}, {block}")
 	flags.StringVar(&p.decodeCmd, "decode-cmd", "", "`command` that decodes standard input, or {in} to {out}; takes {count}")
-	flags.IntSliceVar(&p.panicStatuses, "panic-status", []int{2, 101}, "exit statuses of those commands that are crashes, not rejections")
+	flags.IntSliceVar(&p.panicStatuses, "panic-status", process.DefaultPanicStatuses(), "exit statuses of those commands that are crashes, not rejections")
 	flags.StringVar(&p.outputs, "outputs", "", "take the results that a port left in this exported `folder`")
 	flags.BoolVar(&p.trace, "trace", false, "print the traffic with the port on standard error")
 }
@@ -66,91 +64,69 @@ func onlyAdapterArgs(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
+// refuseEmpty returns an error if one of the flags was given an empty value. An
+// empty variable in a CI script must not turn into the default, which may pass.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	return nil
+}
+
+// withoutWayIn returns the port's formats, claims and limits. Its Catalog holds the
+// suites of every command that takes these flags.
+func (p *portFlags) withoutWayIn() conformance.Port {
+	return conformance.Port{Formats: p.formatNames, Claims: p.claims, Timeout: p.timeout, Memory: int64(p.memory)}
+}
+
 // formats returns those that --format names, or nil.
 func (p *portFlags) formats() ([]*codec.Format, error) {
-	var formats []*codec.Format
-	for _, name := range p.formatNames {
-		format, err := codec.Lookup(name)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(formats, format) {
-			formats = append(formats, format)
-		}
-	}
-	return formats, nil
+	named, err := p.withoutWayIn().Catalog().Named(p.formatNames)
+	return named.Formats(), err
 }
 
-func (p *portFlags) processOptions(cmd *cobra.Command) process.Options {
-	options := process.Options{Timeout: p.timeout, Memory: int64(p.memory)}
+// parse is the one place where flags become a port. If the command line names no
+// port, named is false and the port is our own codecs.
+func (p *portFlags) parse(cmd *cobra.Command, args []string) (_ conformance.Port, named bool, err error) {
+	out := p.withoutWayIn()
+	out.Outputs, out.PanicStatuses = p.outputs, p.panicStatuses
 	if p.trace {
-		options.Trace = &lockedWriter{w: cmd.ErrOrStderr()}
+		out.Trace = &lockedWriter{w: cmd.ErrOrStderr()}
 	}
-	return options
-}
-
-// opener returns the port that the command line names, or nil if it names none.
-func (p *portFlags) opener(cmd *cobra.Command, args []string) (port.Opener, error) {
-	if p.timeout <= 0 {
-		return nil, errors.New("--timeout must be above 0")
+	_, out.Program = splitArgs(cmd, args)
+	if out.EncodeCommand, err = safetext.Split(p.encodeCmd); err != nil {
+		return out, false, fmt.Errorf("--encode-cmd: %w", err)
 	}
-	// An empty variable in a CI script must not turn into a pass for our own codecs.
-	flags := cmd.Flags()
-	_, adapterArgs := splitArgs(cmd, args)
-	byAdapter, byFiles := cmd.ArgsLenAtDash() >= 0, flags.Changed("outputs")
-	byCommand := flags.Changed("encode-cmd") || flags.Changed("decode-cmd")
-	switch {
+	if out.DecodeCommand, err = safetext.Split(p.decodeCmd); err != nil {
+		return out, false, fmt.Errorf("--decode-cmd: %w", err)
+	}
+	byAdapter, byFiles, byCommand := cmd.ArgsLenAtDash() >= 0, p.outputs != "", p.encodeCmd+p.decodeCmd != ""
+	switch err = refuseEmpty(cmd, "outputs", "encode-cmd", "decode-cmd"); {
+	case err != nil:
+	case p.timeout <= 0:
+		err = errors.New("--timeout must be above 0")
 	case byAdapter && (byCommand || byFiles) || byCommand && byFiles:
-		return nil, errors.New("give one of: an adapter after --, --encode-cmd and --decode-cmd, or --outputs")
-	case byAdapter && len(adapterArgs) == 0:
-		return nil, errors.New("no adapter follows the --")
-	case byAdapter:
-		return process.Adapter(adapterArgs, p.processOptions(cmd)), nil
-	case byFiles && p.outputs == "":
-		return nil, errors.New("--outputs is empty")
-	case byFiles:
-		return files.Results(p.outputs), nil
-	case byCommand:
-		return p.commandOpener(cmd)
+		err = errors.New("give one of: an adapter after --, --encode-cmd and --decode-cmd, or --outputs")
+	case byAdapter && len(out.Program) == 0:
+		err = errors.New("no adapter follows the --")
+	case byCommand && len(p.formatNames) == 0:
+		err = errors.New("--encode-cmd and --decode-cmd need --format; " +
+			"for a codec with bytes of its own that is any-floats, any-ints, any-points, any-quotes or any-csv")
 	}
-	return nil, nil
+	if named = byAdapter || byFiles || byCommand; !named {
+		out.Adapter = new(adapter.Builtin())
+	}
+	return out, named, err
 }
 
-// openerOrOwn is opener, with our own codecs where no port is named.
-func (p *portFlags) openerOrOwn(cmd *cobra.Command, args []string) (port.Opener, error) {
-	open, err := p.opener(cmd, args)
-	if open == nil && err == nil {
-		open = adapter.InProcess(adapter.Builtin(), 0)
-	}
-	return open, err
-}
-
-func (p *portFlags) commandOpener(cmd *cobra.Command) (port.Opener, error) {
-	formats, err := p.formats()
-	if err != nil {
-		return nil, err
-	}
-	if len(formats) == 0 {
-		return nil, errors.New("--encode-cmd and --decode-cmd need --format; for a codec with bytes of its own that is any-floats, any-ints, any-points, any-quotes or any-csv")
-	}
-	commands := process.Commands{Formats: formats, PanicStatuses: p.panicStatuses}
-	for flag, words := range map[string]*[]string{"encode-cmd": &commands.Encode, "decode-cmd": &commands.Decode} {
-		if *words, err = safetext.Split(cmd.Flag(flag).Value.String()); err != nil {
-			return nil, fmt.Errorf("--%s: %w", flag, err)
-		}
-		if len(*words) == 0 && cmd.Flag(flag).Changed {
-			return nil, fmt.Errorf("--%s is empty", flag)
-		}
-	}
-	return process.Command(commands, p.processOptions(cmd)), nil
-}
-
-// showProgress gives the judge a bar, unless a trace has the terminal.
-func (p *portFlags) showProgress(title string, options *judge.Options) (closeBar func()) {
+// showProgress gives a run a progress bar, unless a trace has the terminal.
+func (p *portFlags) showProgress(title string, options *conformance.Options) (closeBar func()) {
 	var bar *progress.Bar
 	if !p.trace {
-		options.Progress = func(tasks int) func() {
-			bar = progress.Steps(title, int64(tasks))
+		options.Progress = func(steps int) func() {
+			bar = progress.Steps(title, int64(steps))
 			return func() { bar.Add(1) }
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/suites"
 )
 
 func init() { subcommands = append(subcommands, newReportCommand) }
@@ -71,6 +72,7 @@ func readReports(paths []string, output string) (reports []report.Named, err err
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		parsed.AddRules(suites.Builtin()) // a report of 0.1.0 holds only their ids
 		reports = append(reports, report.Named{Name: path, Report: parsed})
 	}
 	return reports, nil

@@ -7,24 +7,22 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
-	"github.com/tickproof/tickproof/vectors"
 )
 
 func init() { subcommands = append(subcommands, newRunCommand) }
 
 type runFlags struct {
-	port           portFlags
-	verdict        verdictFlags
-	cases          []string
-	vectors        string
-	known          string
-	keepGoing      bool
-	jobs, examples int
-	reports        reportFlags
+	port     portFlags
+	verdict  verdictFlags
+	options  conformance.Options
+	known    string
+	examples int
+	reports  reportFlags
 }
 
 func newRunCommand() *cobra.Command {
@@ -44,22 +42,21 @@ func newRunCommand() *cobra.Command {
 	f.verdict.register(cmd)
 	f.reports.register(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.cases, "case", nil, "only cases that match this `pattern`: an id, a folder of ids, or either with *")
-	flags.StringVar(&f.vectors, "vectors", "", "judge the vectors in this `folder` or file instead of the corpus")
+	flags.StringArrayVar(&f.options.Cases, "case", nil, "only cases that match this `pattern`: an id, a folder of ids, or either with *")
+	flags.StringVar(&f.options.Vectors, "vectors", "", "judge the vectors in this `folder` or file instead of the corpus")
 	flags.StringVar(&f.known, "known-failures", "", "let the cases listed in this `file` fail, and no others")
-	flags.BoolVar(&f.keepGoing, "keep-going", false, "judge every case, however long the failures take")
-	flags.IntVarP(&f.jobs, "jobs", "j", 1, "instances of the port to run side by side")
+	flags.BoolVar(&f.options.KeepGoing, "keep-going", false, "judge every case, however long the failures take")
+	flags.IntVarP(&f.options.Jobs, "jobs", "j", 1, "instances of the port to run side by side")
 	flags.IntVar(&f.examples, "examples", 1, "failures to show in full for each rule")
 	return cmd
 }
 
 func (f *runFlags) run(cmd *cobra.Command, args []string) error {
-	open, err := f.port.openerOrOwn(cmd, args)
+	tested, _, err := f.port.parse(cmd, args)
 	if err != nil {
 		return err
 	}
-	options, err := f.options(cmd)
-	if err != nil {
+	if err := f.parse(cmd); err != nil {
 		return err
 	}
 	outputs, err := f.reports.create(cmd)
@@ -68,8 +65,8 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 
-	closeBar := f.port.showProgress("judging", &options)
-	result, err := judge.Run(cmd.Context(), open, options)
+	closeBar := f.port.showProgress("judging", &f.options)
+	result, err := conformance.Judge(cmd.Context(), tested, f.options)
 	closeBar()
 	if err != nil {
 		return err
@@ -82,35 +79,22 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 
 const maxJobs = 256
 
-func (f *runFlags) options(cmd *cobra.Command) (options judge.Options, err error) {
-	options = judge.Options{Patterns: f.cases, Claims: f.port.claims, AllowSkips: f.verdict.allowSkips, Jobs: f.jobs}
-	if f.jobs < 1 || f.jobs > maxJobs {
-		return options, fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
+// parse completes the options.
+func (f *runFlags) parse(cmd *cobra.Command) (err error) {
+	o := &f.options
+	if o.Jobs < 1 || o.Jobs > maxJobs {
+		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	}
-	if !f.keepGoing && f.reports.knownFailures == "" {
-		options.Patience = judge.PatienceFor(f.port.timeout)
+	if err := refuseEmpty(cmd, "vectors", "known-failures"); err != nil {
+		return err
 	}
-	if options.Formats, err = f.port.formats(); err != nil {
-		return options, err
+	o.AllowSkips, o.KeepGoing = f.verdict.allowSkips, o.KeepGoing || f.reports.knownFailures != ""
+	if o.Require, err = f.verdict.levels(); err != nil || f.known == "" {
+		return err
 	}
-	if options.Require, err = f.verdict.levels(); err != nil {
-		return options, err
-	}
-	if cmd.Flags().Changed("vectors") {
-		if options.Vectors, err = vectors.ReadDir(f.vectors); err != nil {
-			return options, err
-		}
-	}
-	if cmd.Flags().Changed("known-failures") {
-		text, err := readText(f.known, judge.KnownFailuresLimit)
-		if err != nil {
-			return options, err
-		}
-		if options.Known, err = judge.ParseKnownFailures(string(text)); err != nil {
-			return options, fmt.Errorf("%s: %w", f.known, err)
-		}
-	}
-	return options, nil
+	text, err := readText(f.known, judge.KnownFailuresLimit)
+	o.KnownFailures = string(text)
+	return err
 }
 
 // readText returns a file as UTF-8.
@@ -126,8 +110,8 @@ func readText(path string, limit infile.Limit) ([]byte, error) {
 func (f *runFlags) rerunCommand(cmd *cobra.Command, args []string) func(*judge.Result) string {
 	return func(failure *judge.Result) string {
 		selection := []string{"--case", failure.ID}
-		if f.vectors != "" {
-			selection = append(selection, "--vectors", f.vectors)
+		if f.options.Vectors != "" {
+			selection = append(selection, "--vectors", f.options.Vectors)
 		}
 		return safetext.Command(f.port.rerunWords(cmd, args, failure.Format, selection...)...)
 	}

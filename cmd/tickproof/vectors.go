@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -41,10 +41,10 @@ func (s *corpusSelection) addFlags(cmd *cobra.Command) {
 }
 
 func (s *corpusSelection) cases(cmd *cobra.Command) ([]*vectors.Case, error) {
-	if cmd.Flags().Changed("vectors") {
-		return vectors.SelectIn(s.vectors, s.formats, s.patterns)
+	if err := refuseEmpty(cmd, "vectors"); err != nil {
+		return nil, err
 	}
-	return vectors.Select(s.formats, s.patterns)
+	return suites.Select(suites.Builtin(), s.vectors, s.formats, s.patterns)
 }
 
 func newVectorsListCommand() *cobra.Command {
@@ -61,7 +61,7 @@ func newVectorsListCommand() *cobra.Command {
 			}
 			var out strings.Builder
 			for _, c := range cases {
-				f, _ := codec.Lookup(c.Format)
+				f, _ := suites.Builtin().Format(c.Format)
 				cells := []string{c.ID(), string(c.Kind), strconv.Itoa(f.Kind.Rows(c.Values)), strings.Join(c.Rules, ",")}
 				if notes {
 					cells = append(cells, c.Note)
@@ -90,26 +90,26 @@ func newVectorsExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return exportVectors(cmd, args[0], cases)
+			return exportVectors(cmd, args[0], cases, suites.Builtin())
 		},
 	}
 	selection.addFlags(cmd)
 	return cmd
 }
 
-func exportVectors(cmd *cobra.Command, dir string, cases []*vectors.Case) error {
+func exportVectors(cmd *cobra.Command, dir string, cases []*vectors.Case, catalog vectors.Catalog) error {
 	if dir == "" {
 		return errors.New("the folder's name is empty")
 	}
-	if err := vectors.WriteDir(dir, cases); err != nil {
+	if err := vectors.WriteDir(dir, cases, catalog); err != nil {
 		return err
 	}
 	for _, format := range formatsAmong(cases) {
-		if err := vectors.WriteSteps(dir, format); err != nil {
+		if err := vectors.WriteSteps(dir, vectors.Corpus(), format); err != nil {
 			return err
 		}
 	}
-	if err := files.Export(dir, cases); err != nil {
+	if err := files.Export(dir, cases, catalog); err != nil {
 		return err
 	}
 	printWritten(cmd, dir, cases)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -27,9 +26,6 @@ func (v *verdictFlags) register(cmd *cobra.Command) {
 func (v *verdictFlags) levels() (levels []spec.Level, err error) {
 	for _, name := range v.require {
 		level := spec.Level(strings.ToLower(strings.TrimSpace(name)))
-		if !slices.Contains(spec.Levels(), level) {
-			return nil, fmt.Errorf("unknown level %q; the levels are %s", name, judge.JoinLevels(spec.Levels()))
-		}
 		if !slices.Contains(levels, level) {
 			levels = append(levels, level)
 		}

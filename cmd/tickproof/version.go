@@ -20,7 +20,7 @@ func newVersionCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		Run: func(cmd *cobra.Command, _ []string) {
 			fmt.Fprintf(cmd.OutOrStdout(), "tickproof %s (corpus %s, protocol %s, %s %s/%s)\n",
-				version.Number, vectors.Version(), wire.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+				version.Number, vectors.Version(vectors.Corpus()), wire.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 		},
 	}
 }

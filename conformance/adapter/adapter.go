@@ -8,6 +8,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,8 +25,24 @@ var ErrUnsupported = errors.New("unsupported")
 // reuse the capacity of buf, which is empty. An error is a rejection.
 type Func func(buf, input []byte, p codec.Params) ([]byte, error)
 
-// Codec is the two directions of one format. Either may be nil.
-type Codec struct{ Encode, Decode Func }
+// Codec is the code for one format.
+type Codec struct {
+	// Either direction may be nil.
+	Encode, Decode Func
+	// Others are further operations of the protocol by name, which the hello
+	// lists under "can". Each gets the request's keys as its parameters.
+	Others map[codec.Op]Func
+}
+
+func (c Codec) funcFor(op codec.Op) Func {
+	switch op {
+	case codec.Encode:
+		return c.Encode
+	case codec.Decode:
+		return c.Decode
+	}
+	return c.Others[op]
+}
 
 // Adapter is a set of codecs, and what its hello says about them.
 type Adapter struct {
@@ -40,15 +57,28 @@ type Adapter struct {
 	StrictPanics bool
 }
 
+// badRequest is an error in the request itself, which is not a rejection by the codec.
+type badRequest struct{ error }
+
 // paramRepeat is the protocol's key that asks for timed runs.
 const paramRepeat = "repeat"
 
 // Builtin returns our own codecs.
-func Builtin() Adapter {
+func Builtin() Adapter { return Of(codec.Implemented()...) }
+
+// Of returns our codecs for some formats whose bytes are known. A format without
+// a tuned codec is served by its plain reader and writer.
+func Of(formats ...*codec.Format) Adapter {
 	codecs := map[string]Codec{}
-	for _, format := range codec.Implemented() {
+	for _, format := range formats {
+		format = format.WithCodec()
 		codecs[format.Name] = Codec{
-			Encode: format.Encode,
+			Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
+				if size := format.Kind.RowBytes(); len(values)%size != 0 {
+					return nil, badRequest{fmt.Errorf("%d bytes are not whole rows of %d bytes", len(values), size)}
+				}
+				return format.Encode(buf, values, p)
+			},
 			Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
 				limit := 0
 				if _, timed := p[paramRepeat]; timed {
@@ -62,27 +92,31 @@ func Builtin() Adapter {
 }
 
 func (a Adapter) info() port.Info {
-	info := port.Info{Name: a.Name, Version: a.Version, Formats: slices.Sorted(maps.Keys(a.Codecs)), Claims: map[string]string{}}
+	info := port.Info{Name: a.Name, Version: a.Version, Formats: slices.Sorted(maps.Keys(a.Codecs)), Keys: map[string]string{}}
 	for name, c := range a.Codecs {
 		switch {
 		case c.Encode == nil:
-			info.Claims[name+".ops"] = string(codec.Decode)
+			info.Keys[name+".ops"] = string(codec.Decode)
 		case c.Decode == nil:
-			info.Claims[name+".ops"] = string(codec.Encode)
+			info.Keys[name+".ops"] = string(codec.Encode)
+		}
+		var others []string
+		for op := range c.Others {
+			others = append(others, string(op))
+		}
+		if slices.Sort(others); len(others) > 0 {
+			info.Keys[name+".can"] = strings.Join(others, ",")
 		}
 	}
-	maps.Copy(info.Claims, a.Claims)
+	maps.Copy(info.Keys, a.Claims)
 	return info
 }
 
 // call runs one request. Both the protocol and the in-process port come here.
 func (a Adapter) call(op codec.Op, format string, input []byte, p codec.Params) (outcome port.Outcome) {
-	run := map[codec.Op]Func{codec.Encode: a.Codecs[format].Encode, codec.Decode: a.Codecs[format].Decode}[op]
+	run := a.Codecs[format].funcFor(op)
 	if run == nil {
 		return port.Outcome{Status: port.Unsupported, Message: fmt.Sprintf("no %s for %s", op, format)}
-	}
-	if f, err := codec.Lookup(format); err == nil && op == codec.Encode && len(input)%f.Kind.RowBytes() != 0 {
-		return port.Outcome{Status: port.Error, Message: fmt.Sprintf("%d bytes are not whole rows of %s", len(input), f.Kind)}
 	}
 	repeat, err := p.Int(paramRepeat, 0)
 	if err != nil {
@@ -106,10 +140,14 @@ func (a Adapter) call(op codec.Op, format string, input []byte, p codec.Params) 
 	switch {
 	case errors.Is(err, ErrUnsupported):
 		return port.Outcome{Status: port.Unsupported, Message: err.Error()}
+	case errors.As(err, new(badRequest)):
+		return port.Outcome{Status: port.Error, Message: err.Error()}
 	case err != nil:
 		return port.Outcome{Status: port.Reject, Message: err.Error()}
 	case repeat > 0:
-		return port.Outcome{Status: port.OK, Payload: output, Elapsed: max(time.Since(began), 1)}
+		elapsed := max(time.Since(began), 1)
+		keys := map[string]string{"ns": strconv.FormatInt(elapsed.Nanoseconds(), 10)}
+		return port.Outcome{Status: port.OK, Payload: output, Elapsed: elapsed, Keys: keys}
 	}
 	return port.Outcome{Status: port.OK, Payload: output}
 }

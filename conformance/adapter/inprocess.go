@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"maps"
 	"time"
 
 	"github.com/tickproof/tickproof/internal/port"
@@ -57,13 +56,9 @@ func (p inProcess) Call(ctx context.Context, request port.Request) (port.Outcome
 // call copies everything that crosses, as a pipe would: a codec may scribble on
 // its input, read up to its capacity, or reuse its output.
 func (p inProcess) call(request port.Request) port.Outcome {
-	params := maps.Clone(request.Params)
-	if request.Repeat > 0 {
-		params = params.With(paramRepeat, int64(request.Repeat))
-	}
 	input := make([]byte, len(request.Payload))
 	copy(input, request.Payload)
-	outcome := p.adapter.call(request.Op, request.Format.Name, input, params)
+	outcome := p.adapter.call(request.Op, request.Format.Name, input, request.AllKeys())
 	outcome.Payload = bytes.Clone(outcome.Payload)
 	return outcome
 }

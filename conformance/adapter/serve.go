@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
@@ -45,7 +44,7 @@ func (a Adapter) answer(request wire.Request, malformed error) wire.Reply {
 		reply.Status, reply.Payload = string(port.Error), []byte(malformed.Error())
 	case request.Op == "hello":
 		info := a.info()
-		reply.Keys = info.Claims
+		reply.Keys = info.Keys
 		reply.Keys["protocol"] = wire.Version
 		reply.Keys["name"] = oneWord(info.Name)
 		reply.Keys["formats"] = strings.Join(info.Formats, ",")
@@ -54,12 +53,9 @@ func (a Adapter) answer(request wire.Request, malformed error) wire.Reply {
 		}
 	default:
 		outcome := a.call(codec.Op(request.Op), request.Format, request.Payload, request.Keys)
-		reply.Status, reply.Payload = string(outcome.Status), outcome.Payload
+		reply.Status, reply.Payload, reply.Keys = string(outcome.Status), outcome.Payload, outcome.Keys
 		if outcome.Status != port.OK {
 			reply.Payload = []byte(outcome.Message)
-		}
-		if outcome.Elapsed > 0 {
-			reply.Keys = map[string]string{"ns": strconv.FormatInt(outcome.Elapsed.Nanoseconds(), 10)}
 		}
 	}
 	return reply

@@ -21,13 +21,12 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/spec"
-	"github.com/tickproof/tickproof/vectors"
 )
 
 // Point is a row of the Gorilla formats and of any-points.
@@ -99,7 +98,7 @@ func Run[T Row](t *testing.T, format string, c Codec[T]) {
 		}
 	}
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		t.Run(rule, func(t *testing.T) { reportRule(t, rule, byRule[rule]) })
+		t.Run(rule, func(t *testing.T) { reportRule(t, report.Sentence(rule), byRule[rule]) })
 	}
 	for _, narrowing := range report.Narrowed {
 		t.Run("NARROWED-by-"+narrowing.By, func(t *testing.T) { t.Skip(safetext.Line(narrowing.String())) })
@@ -118,7 +117,7 @@ func Run[T Row](t *testing.T, format string, c Codec[T]) {
 	}
 }
 
-func reportRule(t *testing.T, rule string, results []*judge.Result) {
+func reportRule(t *testing.T, sentence string, results []*judge.Result) {
 	t.Helper()
 	var counts judge.Counts
 	var smallest *judge.Result
@@ -134,7 +133,7 @@ func reportRule(t *testing.T, rule string, results []*judge.Result) {
 		for i, line := range lines {
 			lines[i] = safetext.Line(line)
 		}
-		t.Errorf("%s\n%d cases fail; the smallest is %s\n%s", judge.Sentence(rule), counts.Failed, smallest.ID, strings.Join(lines, "\n"))
+		t.Errorf("%s\n%d cases fail; the smallest is %s\n%s", sentence, counts.Failed, smallest.ID, strings.Join(lines, "\n"))
 	case counts.Known > 0:
 		t.Skipf("%d known failures", counts.Known)
 	case counts.Passed == 0:
@@ -143,28 +142,22 @@ func reportRule(t *testing.T, rule string, results []*judge.Result) {
 }
 
 func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error) {
-	format, err := codec.Lookup(name)
+	p := conformance.Port{Formats: []string{name}, Claims: c.Claims, Timeout: c.Timeout, Memory: c.Memory}
+	format, err := p.Catalog().Format(name)
 	if err != nil {
 		return nil, err
 	}
 	if kind := kindOf[T](); kind != format.Kind {
 		return nil, fmt.Errorf("%s holds %s, and a Codec[%T] holds %s", format.Name, format.Kind, *new(T), kind)
 	}
-	timeout := cmp.Or(c.Timeout, port.DefaultTimeout)
-	options := judge.Options{Formats: []*codec.Format{format}, Require: c.Require, Claims: c.Claims, Patterns: c.Cases, Patience: judge.PatienceFor(timeout)}
-	if c.Vectors != "" {
-		if options.Vectors, err = vectors.ReadDir(c.Vectors); err != nil {
-			return nil, err
-		}
-	}
-	open := adapter.InProcess(adapter.Adapter{Name: "codec", Codecs: map[string]adapter.Codec{format.Name: c.inWireForm(format)}, StrictPanics: true}, timeout)
-	open = watchMemory(open, cmp.Or(c.Memory, port.DefaultMemory))
+	codecs := map[string]adapter.Codec{format.Name: c.inWireForm(format)}
+	p.Adapter = &adapter.Adapter{Name: "codec", Codecs: codecs, StrictPanics: true}
+	options := conformance.Options{Require: c.Require, Cases: c.Cases, Vectors: c.Vectors}
 	if c.KnownFailures == "" {
-		return judge.Run(ctx, open, options)
+		return conformance.Judge(ctx, p, options)
 	}
-	if os.Getenv("TICKPROOF_WRITE_KNOWN_FAILURES") == "1" {
-		options.Patience = 0
-		report, err := judge.Run(ctx, open, options)
+	if options.KeepGoing = os.Getenv("TICKPROOF_WRITE_KNOWN_FAILURES") == "1"; options.KeepGoing {
+		report, err := conformance.Judge(ctx, p, options)
 		if err == nil {
 			err = os.WriteFile(c.KnownFailures, report.KnownFailuresText(), 0o666)
 		}
@@ -173,13 +166,11 @@ func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error)
 		}
 	}
 	text, err := judge.KnownFailuresLimit.ReadFile(c.KnownFailures)
-	if err == nil {
-		options.Known, err = judge.ParseKnownFailures(string(text))
-	}
 	if err != nil {
 		return nil, fmt.Errorf("known failures: %w", err)
 	}
-	return judge.Run(ctx, open, options)
+	options.KnownFailures = string(text)
+	return conformance.Judge(ctx, p, options)
 }
 
 func kindOf[T Row]() codec.Kind {

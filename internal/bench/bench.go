@@ -61,7 +61,7 @@ type contender struct {
 
 func newContender(p port.Port, role Role, userClaims []string) (*contender, error) {
 	info := p.Info()
-	set, err := claims.New(info.Claims, userClaims)
+	set, err := claims.New(info.Keys, userClaims, codec.Names(codec.All()))
 	return &contender{p, role, info, set}, err
 }
 
@@ -292,7 +292,7 @@ func (c *contender) applyClaims(e *entry, in *Input) {
 		r.Name = "port"
 	}
 	e.ops = slices.DeleteFunc(slices.Clone(ops), func(op codec.Op) bool { return !limits.Takes(op) })
-	if in.cases != nil && e.format.KnownBytes() && e.format.Audit == nil {
+	if in.cases != nil && e.format.AlwaysReadable() {
 		e.ops = []codec.Op{codec.Encode} // the export does not ask it to read its own streams
 	}
 	switch {

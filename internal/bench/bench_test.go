@@ -277,7 +277,7 @@ func TestEveryRowOfATableGetsTheSamePieces(t *testing.T) {
 
 func TestSyntheticPointsHaveTheScenariosUnevenTimes(t *testing.T) {
 	p := newFakePort(t, "any-points")
-	p.info.Claims = map[string]string{"order": "increasing", "time-min": "0", "time-max": "4294967295", "max-first-gap": "0"}
+	p.info.Keys = map[string]string{"order": "increasing", "time-min": "0", "time-max": "4294967295", "max-first-gap": "0"}
 	expect(t, mustRun(t, column(1000, "points"), withPort(t, p)), false)
 	steps := map[int64]bool{}
 	points := words.Rows[scenario.Point](p.requests[0].Payload)
@@ -340,7 +340,7 @@ func TestDataOutsideAClaimIsSkipped(t *testing.T) {
 func TestOurCodecSuppliesAMissingDirection(t *testing.T) {
 	for _, op := range ops {
 		p := newFakePort(t, "gorilla-xor")
-		p.info.Claims = map[string]string{"ops": string(op)}
+		p.info.Keys = map[string]string{"ops": string(op)}
 		r := mustRun(t, equities(100), withPort(t, p)).Tables[0].find(Port, "gorilla-xor")
 		if r.speed(op) == nil || r.Encode != nil && r.Decode != nil || (r.Size > 0) != (op == codec.Encode) {
 			t.Errorf("%s: %+v", op, r)

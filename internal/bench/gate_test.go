@@ -238,7 +238,7 @@ func TestSpeedsFromAnotherProcessorAreNotCompared(t *testing.T) {
 func TestGateCutsAsTheBaselineDid(t *testing.T) {
 	inputs := equities(300)
 	alone, both := newFakePort(t, "gorilla-xor"), newFakePort(t, "gorilla-xor", "any-floats")
-	both.info.Claims = map[string]string{"any-floats.max-count": "100"}
+	both.info.Keys = map[string]string{"any-floats.max-count": "100"}
 	for _, version := range []int{1, 2} {
 		options := withPort(t, both)
 		options.Baseline = baselineOf(t, alone, inputs)

@@ -212,7 +212,7 @@ func columnName(format *codec.Format, series csvimport.Series) string {
 // Exported returns an input for each format of a port that works through files:
 // the corpus's valid inputs for which it has left a result.
 func Exported(ctx context.Context, p port.Port, userClaims []string) ([]Input, error) {
-	set, err := claims.New(p.Info().Claims, userClaims)
+	set, err := claims.New(p.Info().Keys, userClaims, codec.Names(codec.All()))
 	if err != nil {
 		return nil, err
 	}
@@ -222,7 +222,7 @@ func Exported(ctx context.Context, p port.Port, userClaims []string) ([]Input, e
 		if err != nil {
 			return nil, err
 		}
-		cases, err := vectors.Load(format.Name)
+		cases, err := vectors.Load(vectors.Corpus(), format)
 		if err != nil {
 			return nil, err
 		}

@@ -213,7 +213,7 @@ func (d Draft) add(seen []string) {
 			d.fail("it does not exercise %s, only %v", rule, seen)
 		}
 	}
-	if err := d.c.Validate(); err != nil {
+	if err := d.c.Validate(d.b.Format); err != nil {
 		d.fail("%v", err)
 	}
 	d.b.see(seen)

@@ -30,7 +30,7 @@ type Limits struct {
 	StrictCSV          bool     // eight fields, CRLF
 	PrefixCuts         bool     // a cut stream may give its first values
 	OnlyOp             codec.Op // "" for both
-	OriginalModel      bool     // TKZ payloads are those of the MQL5 original
+	Variant            bool     // the port writes the format's [codec.Variant]
 }
 
 var setters = map[string]func(l *Limits, value string) error{
@@ -48,7 +48,7 @@ var setters = map[string]func(l *Limits, value string) error{
 	"floats":    func(l *Limits, v string) error { l.Floats = v; return oneOf(v, "finite", "no-nan") },
 	"csv":       func(l *Limits, v string) error { l.StrictCSV = true; return oneOf(v, "strict") },
 	"cuts":      func(l *Limits, v string) error { l.PrefixCuts = true; return oneOf(v, "prefix") },
-	"model":     func(l *Limits, v string) error { l.OriginalModel = v == "1"; return oneOf(v, "1", "129") },
+	"model":     func(l *Limits, v string) error { l.Variant = v == "1"; return oneOf(v, "1", "129") },
 	"ops": func(l *Limits, v string) error {
 		if l.OnlyOp = codec.Op(v); v == "encode,decode" || v == "decode,encode" {
 			l.OnlyOp = ""
@@ -88,7 +88,12 @@ func oneOf(value string, choices ...string) error {
 
 // New combines the claims in a port's hello with the user's KEY=VALUE claims, which
 // take precedence. An unknown key is ignored in the hello, and an error from the user.
-func New(hello map[string]string, user []string) (Set, error) {
+// A claim may be limited to one of the named formats.
+func New(hello map[string]string, user, formats []string) (Set, error) {
+	known := func(key string) bool {
+		format, name := splitKey(key)
+		return setters[name] != nil && (key == name || slices.Contains(formats, format))
+	}
 	set := Set{}
 	for key, value := range hello {
 		if known(key) {
@@ -112,9 +117,9 @@ func New(hello map[string]string, user []string) (Set, error) {
 			return nil, fmt.Errorf("claim %s=%.40q: %w", key, set[key], err)
 		}
 	}
-	for _, format := range codec.All() {
-		if l := set.For(format); l.TimeMin > l.TimeMax || l.MinCount > l.MaxCount {
-			return nil, fmt.Errorf("the claims leave %s no input: a minimum is above its maximum", format.Name)
+	for _, format := range formats {
+		if l := set.limits(format); l.TimeMin > l.TimeMax || l.MinCount > l.MaxCount {
+			return nil, fmt.Errorf("the claims leave %s no input: a minimum is above its maximum", format)
 		}
 	}
 	return set, nil
@@ -127,17 +132,19 @@ func splitKey(key string) (format, name string) {
 	return "", key
 }
 
-func known(key string) bool {
-	format, name := splitKey(key)
-	return setters[name] != nil && (key == name || slices.Contains(codec.Names(codec.All()), format))
+// For returns the limits of one format. A claim that names the format overrides a general one.
+// A port that knows the format by other names may use those too.
+func (s Set) For(format *codec.Format, otherNames ...string) Limits {
+	l := s.limits(slices.Concat(otherNames, []string{format.Name})...)
+	l.format = format
+	return l
 }
 
-// For returns the limits of one format. A claim that names the format overrides a general one.
-func (s Set) For(format *codec.Format) Limits {
-	l := Limits{format: format, TimeMin: math.MinInt64, TimeMax: math.MaxInt64, MaxGap: math.MaxUint64, MaxCount: math.MaxInt}
-	for _, scope := range []string{"", format.Name + "."} {
+func (s Set) limits(formats ...string) Limits {
+	l := Limits{TimeMin: math.MinInt64, TimeMax: math.MaxInt64, MaxGap: math.MaxUint64, MaxCount: math.MaxInt}
+	for _, scope := range slices.Concat([]string{""}, formats) {
 		for name, set := range setters {
-			if value, ok := s[scope+name]; ok {
+			if value, ok := s[strings.TrimPrefix(scope+"."+name, ".")]; ok {
 				_ = set(&l, value) // New has checked the values
 			}
 		}

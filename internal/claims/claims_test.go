@@ -18,7 +18,7 @@ type point struct {
 
 func limits(t *testing.T, format, claims string) Limits {
 	t.Helper()
-	set, err := New(nil, strings.Fields(claims))
+	set, err := New(nil, strings.Fields(claims), codec.Names(codec.All()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func atTimes(times ...int64) []byte {
 
 func TestNew(t *testing.T) {
 	hello := map[string]string{"colour": "red", "tomorrow.max-count": "x", "gorilla.max-count": "5", "min-count": "1", "gorilla.min-count": "2"}
-	set, err := New(hello, []string{"Max-Count=9"})
+	set, err := New(hello, []string{"Max-Count=9"}, codec.Names(codec.All()))
 	if want := "gorilla.min-count=2 max-count=9 min-count=1"; err != nil || set.String() != want {
 		t.Errorf("got %s, %v", set, err)
 	}
@@ -44,7 +44,7 @@ func TestNew(t *testing.T) {
 		t.Error("the general claim beats the format's")
 	}
 	for _, claims := range []string{"colour=red", "max-count=-1", "order=up", "nope.ops=encode", "min-count=3 max-count=2", "max-gap"} {
-		if _, err := New(nil, strings.Fields(claims)); err == nil {
+		if _, err := New(nil, strings.Fields(claims), codec.Names(codec.All())); err == nil {
 			t.Errorf("%s is accepted", claims)
 		}
 	}

@@ -3,14 +3,13 @@ package judge
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// Background is the rules that each of many cases exercises.
+// Background lists the rules that each of many cases exercises. It tells [Blame] how common a rule is.
 type Background []exercisedCase
 
 type exercisedCase struct {
@@ -19,7 +18,7 @@ type exercisedCase struct {
 	rules   []string
 }
 
-// NewBackground reads those of the cases that have a right result.
+// NewBackground finds the rules of the valid inputs and streams among the cases.
 func NewBackground(format *codec.Format, cases []*vectors.Case) (b Background) {
 	for _, c := range cases {
 		switch c.Kind {
@@ -32,20 +31,4 @@ func NewBackground(format *codec.Format, cases []*vectors.Case) (b Background) {
 		}
 	}
 	return b
-}
-
-var corpusBackgrounds sync.Map // by format
-
-func corpusBackground(name string) Background {
-	if cached, ok := corpusBackgrounds.Load(name); ok {
-		return cached.(Background)
-	}
-	format, err := codec.Lookup(name)
-	corpus, loadErr := vectors.Load(name)
-	if err != nil || loadErr != nil {
-		return nil // then the weights alone decide
-	}
-	background := NewBackground(format, corpus)
-	corpusBackgrounds.Store(name, background)
-	return background
 }

@@ -28,40 +28,38 @@ func Blame(results []Result) {
 		}
 	}
 	blameModels(results)
-	BlameAmong(results, corpusBackground)
+	BlameAmong(results, func(s *Suite) Background { return s.background() })
 }
 
 // blameModels handles a wrong probability, which shows only some decisions later
 // and so in any field. Those fields' own rules would send a porter astray.
 func blameModels(results []Result) {
 	const scattered = 4
-	for _, format := range codec.Implemented() {
-		fields := map[string]bool{}
-		for _, r := range results {
-			if r.diverged && r.Format == format.Name {
-				fields[r.Rules[0]] = true
-			}
+	fields := map[*Suite][]string{}
+	for _, r := range results {
+		if r.diverged && !slices.Contains(fields[r.suite], r.Rules[0]) {
+			fields[r.suite] = append(fields[r.suite], r.Rules[0])
 		}
-		for i := range results {
-			if r := &results[i]; len(fields) >= scattered && r.Format == format.Name && (r.diverged || r.suspects[format.ModelRule] > 0) {
-				r.suspects = suspects{format.ModelRule: atTheField}
-			}
+	}
+	for i, r := range results {
+		if rule := r.suite.Format.ModelRule; len(fields[r.suite]) >= scattered && (r.diverged || r.suspects[rule] > 0) {
+			results[i].suspects = suspects{rule: atTheField}
 		}
 	}
 }
 
 // BlameAmong is [Blame] for failures that were not drawn from the corpus. How rare
 // a rule is must be measured on cases like those that failed.
-func BlameAmong(results []Result, background func(format string) Background) {
+func BlameAmong(results []Result, background func(*Suite) Background) {
 	type direction struct {
-		format string
-		op     codec.Op
+		suite *Suite
+		op    codec.Op
 	}
 	open := map[direction][]*Result{}
 	unpassed := map[direction]map[string]bool{}
 	for i := range results {
 		r := &results[i]
-		d := direction{r.Format, r.op}
+		d := direction{r.suite, r.op}
 		if len(r.suspects) > 0 && r.SameAs == "" {
 			open[d] = append(open[d], r)
 		}
@@ -75,7 +73,7 @@ func BlameAmong(results []Result, background func(format string) Background) {
 	blamed := map[string][]string{}
 	for d, failures := range open {
 		passes := map[string]float64{}
-		for _, c := range background(d.format) {
+		for _, c := range background(d.suite) {
 			if !unpassed[d][c.name] && (d.op == codec.Decode || c.encoded) {
 				for _, rule := range c.rules {
 					passes[rule]++

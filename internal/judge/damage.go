@@ -9,16 +9,16 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
 const (
-	// Every byte this near an end of the stream is cut at and damaged: headers
-	// and trailers live there.
+	// nearEnd is how many bytes at each end of a stream are all tried, since headers and trailers are there.
 	nearEnd = 48
-	// So many places are tried between them.
+	// inBetween is how many places are tried between the two ends.
 	inBetween = 32
-	// Every fill is written at each of so many first bytes; further on, only the first fill.
+	// headerBytes is how many of the first bytes get every fill. Later ones get only the first fill.
 	headerBytes = 16
 )
 
@@ -32,26 +32,38 @@ var fills = [][]byte{
 	{0, 0, 0, 0},
 }
 
-// damageWorthy picks, for a port of a variant, a lasting few of the short cases
-// whose streams are cut and damaged in place of the corpus's invalid ones.
-func damageWorthy(c *vectors.Case) bool {
-	return len(c.Values) > 0 && len(c.Values) <= 2048 && crc32.ChecksumIEEE([]byte(c.Name))%12 == 0
+func init() {
+	both := Ops(codec.Encode, codec.Decode)
+	register(&Check{
+		Name: vectors.CheckCut, Level: spec.Hardened, Needs: both, Tests: codec.Decode, Rule: ruleCut,
+		Applies: (*Subject).damagesOwnStream,
+		Judge:   func(t *Trial, r Result) Result { return t.checkCopies(r, cutCopies, true) },
+	}, &Check{
+		Name: vectors.CheckDamage, Level: spec.Hardened, Needs: both, Tests: codec.Decode, Rule: ruleDamage,
+		Applies: (*Subject).damagesOwnStream,
+		Judge:   func(t *Trial, r Result) Result { return t.checkCopies(r, damagedCopies, false) },
+	})
 }
 
-func (t *trial) checkDamaged(check vectors.Check, r Result) Result {
-	if whole := t.checkEncode(); whole.Status == Skip {
+// damagesOwnStream reports whether the port's stream for a case is cut and damaged.
+// A port of a variant cannot be given our invalid streams, so for it one short case
+// in twelve stands in for them. A hash of the name chooses the same ones in every run.
+func (s *Subject) damagesOwnStream(c *vectors.Case) bool {
+	standsIn := s.variant != nil && c.Kind == vectors.Canonical && !c.Recorded
+	short := len(c.Values) > 0 && len(c.Values) <= 2048
+	return c.Damage || standsIn && short && crc32.ChecksumIEEE([]byte(c.Name))%12 == 0
+}
+
+// checkCopies gives the decoder cut or damaged copies of the port's own stream.
+func (t *Trial) checkCopies(r Result, copies func([]byte) iter.Seq2[[]byte, string], cutting bool) Result {
+	if whole := t.Lossless(); whole.Status == Skip {
 		return r.skip(whole.Cause, whole.Message)
-	} else if whole.Status == Fail || t.stream().Status != port.OK {
+	} else if whole.Status == Fail || t.Encode().Status != port.OK {
 		return r.skip(Unasked, "not judged: the whole stream does not round-trip")
 	}
-	stream := t.stream().Payload
-	copies, cutting := damagedCopies(stream), check == vectors.CheckCut
-	if cutting {
-		copies = cutCopies(stream)
-	}
 	judged := false
-	for damaged, how := range copies {
-		outcome := t.values(damaged, "")
+	for damaged, how := range copies(t.Encode().Payload) {
+		outcome := t.Decode(damaged, "")
 		if unanswered(outcome) {
 			return r.notJudged(outcome)
 		}
@@ -79,20 +91,21 @@ func (t *trial) checkDamaged(check vectors.Check, r Result) Result {
 	return r
 }
 
-func (t *trial) tolerable(outcome port.Outcome, damaged []byte, cut bool) bool {
+// tolerable reports whether an answer to a cut or damaged stream is allowed.
+func (t *Trial) tolerable(outcome port.Outcome, damaged []byte, cut bool) bool {
 	switch {
 	case outcome.Status != port.OK:
 		return outcome.Status == port.Reject
 	case bytes.Equal(outcome.Payload, t.c.Values):
 		return true
 	case !cut:
-		return t.Variant == "" // only of a variant do we know that it has a checksum
+		return t.variant == nil || !t.variant.Checksummed // without a checksum, damage can give another valid stream
 	}
 	stillValid := t.Format.KnownBytes() && t.read(damaged, t.c.Params).Err == nil
 	return (stillValid || t.Limits.PrefixCuts) && t.isPrefix(outcome.Payload, t.c.Values)
 }
 
-// places yields offsets into a stream of the given length.
+// places yields the offsets at which to cut or damage a stream of the given length.
 func places(length int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		stride := max(1, (length-2*nearEnd)/inBetween)

@@ -9,14 +9,28 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-func (t *trial) checkDecode(r Result) Result {
-	if t.Variant != "" && !t.c.Recorded {
-		return r.skip(Variant, t.Variant)
+var decodeCheck = &Check{
+	Name: vectors.CheckDecode, Level: spec.Lossless, Needs: Ops(codec.Decode), Tests: codec.Decode,
+	Judge: (*Trial).checkDecode, witness: streamOfCase,
+}
+
+func init() {
+	register(decodeCheck, &Check{
+		Name: vectors.CheckReject, Level: spec.Hardened, Needs: Ops(codec.Decode), Tests: codec.Decode,
+		Judge: (*Trial).checkReject,
+	})
+}
+
+// checkDecode judges whether a valid stream decodes to the case's values.
+func (t *Trial) checkDecode(r Result) Result {
+	if t.variant != nil && !t.c.Recorded {
+		return r.skip(Variant, t.variant.Unreadable)
 	}
-	outcome := t.values(t.c.Stream, r.ID)
+	outcome := t.Decode(t.c.Stream, r.ID)
 	if t.c.Lenient == "" {
 		r.validStream = outcome.Status
 	}
@@ -54,13 +68,13 @@ func (t *trial) checkDecode(r Result) Result {
 	return r.suspect(cause, message, d.suspects(row), evidence)
 }
 
-func (t *trial) isPrefix(got, values []byte) bool {
+func (t *Trial) isPrefix(got, values []byte) bool {
 	return len(got)%t.Format.Kind.RowBytes() == 0 && bytes.HasPrefix(values, got)
 }
 
 // givesRowsBeforeCut reports whether the case's stream ends early and got are its
 // first rows. A stream that claims more than it holds cannot be told from a cut one.
-func (t *trial) givesRowsBeforeCut(got []byte) bool {
+func (t *Trial) givesRowsBeforeCut(got []byte) bool {
 	if t.c.Cut && t.isPrefix(got, t.c.Values) {
 		return true
 	}
@@ -68,8 +82,9 @@ func (t *trial) givesRowsBeforeCut(got []byte) bool {
 	return reading.Err != nil && errors.Is(reading.Err, codecerr.ErrTruncated) && t.isPrefix(got, reading.Values)
 }
 
-func (t *trial) checkReject(r Result) Result {
-	outcome := t.values(t.c.Stream, r.ID)
+// checkReject judges whether the decoder rejects an invalid stream.
+func (t *Trial) checkReject(r Result) Result {
+	outcome := t.Decode(t.c.Stream, r.ID)
 	switch {
 	case unanswered(outcome):
 		return r.notJudged(outcome)
@@ -115,9 +130,9 @@ func (t *trial) checkReject(r Result) Result {
 	return r.suspect(Accepted, "the decoder accepted "+subject+" and gave "+gave, nil, evidence)
 }
 
-// decodesPastLimit reports whether a stream is only too long for us, and the
-// port has decoded it rightly: refusing it is allowed, not required.
-func (t *trial) decodesPastLimit(got []byte) bool {
+// decodesPastLimit reports whether a stream is valid but for having more rows than our
+// limit, and the port decoded it correctly. A port may reject such a stream, but need not.
+func (t *Trial) decodesPastLimit(got []byte) bool {
 	rows := t.Format.Kind.Rows(got)
 	if rows <= vectors.MaxRows {
 		return false

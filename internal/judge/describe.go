@@ -7,16 +7,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/safetext"
-	"github.com/tickproof/tickproof/spec"
 )
-
-// Sentence returns a rule's id and sentence.
-func Sentence(id string) string {
-	if rule, ok := spec.FindRule(id); ok {
-		return id + ": " + rule.Sentence
-	}
-	return id
-}
 
 // Describe returns a failure in full, as lines of text: what went wrong, the
 // input, and the first field that differs.
@@ -41,7 +32,11 @@ func (r *Result) Describe() []string {
 	} else {
 		lines = append(lines, e.Stream.lines("input")...)
 		lines = append(lines, fieldLines(e.Fields)...)
-		lines = append(lines, e.Rows.lines(map[bool]string{true: "original", false: "expected"}[r.Cause == Accepted])...)
+		label := "expected"
+		if r.Cause == Accepted {
+			label = "original"
+		}
+		lines = append(lines, e.Rows.lines(label)...)
 	}
 	lines = append(lines, e.GotRows.lines("port gave")...)
 	if d := e.Difference; d != nil {

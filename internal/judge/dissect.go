@@ -15,7 +15,7 @@ import (
 const (
 	fieldsBefore = 8
 	fieldsAfter  = 4
-	// fieldsUnmarked are shown where a failure has no place: all of a small stream.
+	// fieldsUnmarked is how many fields are shown if none is known to be at fault.
 	fieldsUnmarked = 32
 	bitsShown      = 64
 )
@@ -25,11 +25,11 @@ type dissection struct {
 	stream  []byte
 	reading *plain.Reading
 	fields  []plain.Field
-	// focus is a bit that must show, should its field be too wide to show whole.
+	// focus is the bit to show if its field is too wide to show whole.
 	focus int64
 }
 
-func (t *trial) dissect(stream []byte) dissection {
+func (t *Trial) dissect(stream []byte) dissection {
 	if !t.Format.KnownBytes() {
 		return dissection{stream: stream, reading: new(plain.Reading)}
 	}
@@ -37,7 +37,7 @@ func (t *trial) dissect(stream []byte) dissection {
 	return dissection{stream: stream, reading: reading, fields: fields}
 }
 
-// bytesAround stands in for fields where there is no document.
+// bytesAround makes a field of each byte near a bit, for a format whose fields are unknown.
 func (d *dissection) bytesAround(bit int64) {
 	for at := max(0, bit/8-fieldsBefore); at < min(int64(len(d.stream)), bit/8+fieldsAfter+1); at++ {
 		d.fields = append(d.fields, plain.Field{Bit: at * 8, Width: 8, Name: fmt.Sprint("byte ", at), Row: noRow, Value: fmt.Sprintf("0x%02x", d.stream[at])})
@@ -111,7 +111,7 @@ func (d dissection) describe(at int) string {
 	return field.Bits + " (" + field.Value + ")"
 }
 
-// streamDiff is where the port's stream leaves the expected one.
+// streamDiff is the first place where the port's stream differs from the expected one.
 type streamDiff struct {
 	want, got     dissection
 	wantAt, gotAt int
@@ -121,7 +121,7 @@ type streamDiff struct {
 
 // compareStreams finds the first field that differs. The evidence marks row in
 // the input, or else that field's row.
-func (t *trial) compareStreams(want, got []byte, row int) streamDiff {
+func (t *Trial) compareStreams(want, got []byte, row int) streamDiff {
 	d := streamDiff{want: t.dissect(want), got: t.dissect(got)}
 	if t.Format.Diverge != nil && d.want.reading.Opaque == "" {
 		d.divergence = t.Format.Diverge(want, got)

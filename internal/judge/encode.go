@@ -12,21 +12,50 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// checkEncode judges whether the port's stream holds the input.
-func (t *trial) checkEncode() Result {
+func init() {
+	encoder := Ops(codec.Encode)
+	encoderAndReader := func(format *codec.Format) []codec.Op {
+		if format.KnownBytes() { // our plain reader can read the stream back
+			return []codec.Op{codec.Encode}
+		}
+		return []codec.Op{codec.Encode, codec.Decode}
+	}
+	register(&Check{
+		Name: vectors.CheckEncode, Level: spec.Lossless, Needs: encoder, Tests: codec.Encode,
+		Judge: (*Trial).checkEncode, witness: streamOfPort,
+	}, &Check{
+		Name: vectors.CheckRoundTrip, Level: spec.Lossless, Needs: encoderAndReader, Tests: codec.Encode,
+		Judge: (*Trial).checkEncode, witness: streamOfPort,
+	}, &Check{
+		Name: vectors.CheckCanonical, Level: spec.Canonical, Needs: encoder, Tests: codec.Encode,
+		Judge: (*Trial).checkCanonical,
+	}, &Check{
+		Name: vectors.CheckRefuse, Level: spec.Lossless, Needs: encoder, Tests: codec.Encode,
+		Judge: (*Trial).checkRefuse,
+	})
+}
+
+// checkEncode judges whether the port's stream holds the input. Later checks of the
+// case build on this verdict, so it is made once.
+func (t *Trial) checkEncode(r Result) Result {
 	if t.lossless == nil {
-		result := t.judgeStream(blankResult(t.c, t.c.Checks()[0]))
-		t.lossless = &result
+		t.lossless = new(t.judgeStream(r))
 	}
 	return *t.lossless
 }
 
-func (t *trial) judgeStream(r Result) Result {
+// Lossless returns the verdict on whether the port's stream holds the input.
+func (t *Trial) Lossless() Result {
+	checks, _ := t.Checks(t.c) // this case's checks are running, so they are known
+	return t.checkEncode(t.passingResult(t.c, checks[0]))
+}
+
+func (t *Trial) judgeStream(r Result) Result {
 	want, askable := t.wantedStream(nil)
 	if !askable {
 		return r.skip(Unasked, "the case needs a parameter that the port cannot be given")
 	}
-	outcome := t.stream()
+	outcome := t.Encode()
 	got := outcome.Payload
 	switch {
 	case unanswered(outcome):
@@ -36,7 +65,7 @@ func (t *trial) judgeStream(r Result) Result {
 	case outcome.Status != port.OK:
 		cause, message := noResult(codec.Encode, outcome, "a valid input")
 		return r.suspect(cause, message, t.suspectsOf(want), t.inputEvidence(noRow))
-	case t.c.Kind == vectors.Canonical && bytes.Equal(got, want) && (t.Variant == "" || t.c.Recorded):
+	case t.c.Kind == vectors.Canonical && bytes.Equal(got, want) && (t.variant == nil || t.c.Recorded):
 		return r
 	case !t.Format.KnownBytes():
 		return t.judgeRoundTrip(r, got)
@@ -45,19 +74,17 @@ func (t *trial) judgeStream(r Result) Result {
 	reading := t.read(got, t.c.Params)
 	switch {
 	case reading.Err == nil && reading.Opaque != "" && t.mayBeOpaque():
-		if err := t.Format.Audit(got, t.c.Values); err != nil && levelOfRule(err.Rule) != spec.Canonical {
+		if err := t.Format.Variant.CheckHeaders(got, t.c.Values); err != nil && t.Rules[err.Rule].Level != spec.Canonical {
 			return r.fail(WrongData, "the encoder's header does not fit its input: "+err.Detail, err.Rule, t.faultyStreamEvidence(got, err))
 		}
 		return t.judgeRoundTrip(r, got)
 	case reading.Err == nil && reading.Opaque != "":
-		message := "the encoder writes model version 1 instead of 129; a port of the MQL5 original says so with the claim model=1"
-		return r.fail(WrongData, message, ruleModelWritten, t.ownStreamEvidence(got, noRow))
-	case reading.Err == nil && t.Variant != "" && len(reading.Values) > 0:
-		message := "the port claims model=1, and its encoder writes model version 129"
-		return r.fail(WrongData, message, ruleModelWritten, t.ownStreamEvidence(got, noRow))
+		return r.fail(WrongData, t.Format.Variant.Unclaimed, t.Format.Variant.Rule, t.ownStreamEvidence(got, noRow))
+	case reading.Err == nil && t.variant != nil && len(reading.Values) > 0:
+		return r.fail(WrongData, t.variant.NotWritten, t.variant.Rule, t.ownStreamEvidence(got, noRow))
 	case reading.Err == nil && bytes.Equal(reading.Values, t.c.Values):
 		return r
-	case t.Variant != "" && reading.Err != nil:
+	case t.variant != nil && reading.Err != nil:
 		return r.fail(WrongData, "the encoder's stream is invalid: "+reading.Err.Detail, reading.Err.Rule, t.faultyStreamEvidence(got, reading.Err))
 	}
 
@@ -75,29 +102,29 @@ func (t *trial) judgeStream(r Result) Result {
 }
 
 // mayBeOpaque reports whether the port is meant to write payloads that we cannot
-// read: it claims so, or it is held to a recording of such payloads.
-func (t *trial) mayBeOpaque() bool {
-	return t.Variant != "" || t.c.Recorded && t.read(t.c.Stream, t.c.Params).Opaque != ""
+// read: it claims the format's variant, or the case was recorded from that variant.
+func (t *Trial) mayBeOpaque() bool {
+	return t.variant != nil || t.c.Recorded && t.read(t.c.Stream, t.c.Params).Opaque != ""
 }
 
 // ownStreamEvidence shows the input around a row, and what the port wrote for it.
-func (t *trial) ownStreamEvidence(stream []byte, row int) *Evidence {
+func (t *Trial) ownStreamEvidence(stream []byte, row int) *Evidence {
 	evidence := t.inputEvidence(row)
 	evidence.GotStream = excerptBytes(stream)
 	return evidence
 }
 
-// wantedStream returns the canonical stream, if there is one. A port that could
-// not be given a parameter is held to the default, or to the value that its own
-// stream shows. It cannot be asked what the defaults cannot hold.
-func (t *trial) wantedStream(got []byte) (want []byte, askable bool) {
+// wantedStream returns the canonical stream, if there is one. Where a parameter cannot
+// be passed to the port, the stream is made with the value that the port's stream
+// got shows, or else with the default. If that fails, the case is not askable.
+func (t *Trial) wantedStream(got []byte) (want []byte, askable bool) {
 	params := t.passable(t.c)
-	if t.c.Recorded || !t.Format.KnownBytes() || t.c.Kind == vectors.Canonical && len(t.withheld) == 0 {
+	if t.c.Recorded || !t.Format.KnownBytes() || t.c.Kind == vectors.Canonical && len(t.info.Withheld) == 0 {
 		return t.c.Stream, true
 	}
 	if got != nil && t.Format.StreamParams != nil {
 		shown := t.Format.StreamParams(got)
-		maps.DeleteFunc(shown, func(name, _ string) bool { return !slices.Contains(t.withheld, name) })
+		maps.DeleteFunc(shown, func(name, _ string) bool { return !slices.Contains(t.info.Withheld, name) })
 		if len(shown) > 0 {
 			maps.Copy(shown, params)
 			if want, err := t.Format.Encode(nil, t.c.Values, shown); err == nil {
@@ -112,34 +139,21 @@ func (t *trial) wantedStream(got []byte) (want []byte, askable bool) {
 	return want, err == nil
 }
 
-// judgeRoundTrip has the port decode its own stream, where we cannot.
-func (t *trial) judgeRoundTrip(r Result, stream []byte) Result {
+// judgeRoundTrip has the port decode its own stream, for a stream that we cannot read.
+func (t *Trial) judgeRoundTrip(r Result, stream []byte) Result {
 	if !t.Limits.Takes(codec.Decode) {
 		return r.skip(Claimed, "only the port can read its stream, and it claims ops=encode")
 	}
-	outcome := t.values(stream, t.c.ID()+port.OwnStream)
+	outcome := t.Decode(stream, t.c.ID()+port.OwnStream)
 	if t.Format.KnownBytes() {
 		r.Rules = []string{ruleRoundTrip}
 	}
-	switch {
-	case unanswered(outcome):
-		return r.notJudged(outcome)
-	case outcome.Status != port.OK:
-		cause, message := noResult(codec.Decode, outcome, "the encoder's own stream")
-		r.unreadable = cause == Rejected
-		return r.suspect(cause, message, t.valueSuspects(nil, noRow), t.ownStreamEvidence(stream, noRow))
-	case bytes.Equal(outcome.Payload, t.c.Values):
-		return r
-	}
-	row := firstWrongRow(t.Format.Kind, t.c.Values, outcome.Payload)
-	evidence := t.ownStreamEvidence(stream, row)
-	evidence.GotRows = excerptRows(t.Format.Kind, outcome.Payload, row)
-	message := "the round trip loses data: it " + describeRows(t.Format.Kind, t.c.Values, outcome.Payload)
-	return r.suspect(WrongData, message, t.valueSuspects(outcome.Payload, row), evidence)
+	return t.ExpectValues(r, outcome, stream, "the encoder's own stream", "the round trip")
 }
 
-func (t *trial) checkCanonical(r Result) Result {
-	lossless := t.checkEncode()
+// checkCanonical judges whether the port's stream has exactly the prescribed bytes.
+func (t *Trial) checkCanonical(r Result) Result {
+	lossless := t.Lossless()
 	if lossless.Status == Fail {
 		lossless.SameAs, lossless.ID, lossless.Level = lossless.ID, r.ID, r.Level
 		return lossless
@@ -151,8 +165,8 @@ func (t *trial) checkCanonical(r Result) Result {
 		return r // the case allowed it
 	}
 	got := t.encoded.Payload
-	if t.Variant != "" && !t.c.Recorded && t.read(got, t.c.Params).Opaque != "" {
-		if err := t.Format.Audit(got, t.c.Values); err != nil {
+	if t.variant != nil && !t.c.Recorded && t.read(got, t.c.Params).Opaque != "" {
+		if err := t.Format.Variant.CheckHeaders(got, t.c.Values); err != nil {
 			return r.fail(WrongBytes, "the encoder's header is not the one prescribed: "+err.Detail, err.Rule, t.faultyStreamEvidence(got, err))
 		}
 		return r
@@ -168,16 +182,17 @@ func (t *trial) checkCanonical(r Result) Result {
 	return r.fail(WrongBytes, "the encoder's stream is lossless but not canonical; "+diff.summary(), diff.choiceRule(), diff.evidence)
 }
 
-func (t *trial) checkRefuse(r Result) Result {
-	if len(t.withheld) > 0 {
+// checkRefuse judges whether the encoder refuses an input that the format cannot hold.
+func (t *Trial) checkRefuse(r Result) Result {
+	if len(t.info.Withheld) > 0 {
 		if _, err := t.Format.Encode(nil, t.c.Values, t.passable(t.c)); err == nil {
 			return r.skip(Unasked, "the case needs a parameter that the port cannot be given")
 		}
 	}
-	if t.Variant != "" && len(t.passable(t.c)) > 0 {
-		return r.skip(Variant, t.Variant)
+	if t.variant != nil && len(t.passable(t.c)) > 0 {
+		return r.skip(Variant, t.variant.Unreadable)
 	}
-	outcome := t.stream()
+	outcome := t.Encode()
 	switch {
 	case unanswered(outcome):
 		return r.notJudged(outcome)

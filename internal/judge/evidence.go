@@ -29,7 +29,7 @@ type Evidence struct {
 	size int
 }
 
-// Difference is the first field at which the port left the document.
+// Difference is the first field at which the port's answer differs from the expected one.
 type Difference struct {
 	Field string `json:"field"`
 	Row   int    `json:"row"` // -1 outside any row
@@ -63,16 +63,16 @@ func excerptBytes(stream []byte) *Bytes {
 	return &Bytes{len(stream), hex.EncodeToString(stream[:min(len(stream), bytesKept)])}
 }
 
-func (t *trial) inputEvidence(row int) *Evidence {
+func (t *Trial) inputEvidence(row int) *Evidence {
 	return &Evidence{Op: codec.Encode, Params: t.passable(t.c), Rows: excerptRows(t.Format.Kind, t.c.Values, row), size: len(t.c.Values)}
 }
 
-func (t *trial) streamEvidence(stream []byte) *Evidence {
+func (t *Trial) streamEvidence(stream []byte) *Evidence {
 	return &Evidence{Op: codec.Decode, Params: t.Format.ParamsFor(codec.Decode, t.c.Params), Stream: excerptBytes(stream), size: len(stream)}
 }
 
 // faultEvidence adds the field at which a stream breaks a rule.
-func (t *trial) faultEvidence(evidence *Evidence, d dissection, err *codecerr.Error) *Evidence {
+func (t *Trial) faultEvidence(evidence *Evidence, d dissection, err *codecerr.Error) *Evidence {
 	at := d.fieldAt(err.Bit)
 	evidence.Fields, evidence.Difference = d.window(at), &Difference{Field: "the end of the stream", Row: noRow, Bit: err.Bit}
 	if at < len(d.fields) {
@@ -81,8 +81,8 @@ func (t *trial) faultEvidence(evidence *Evidence, d dissection, err *codecerr.Er
 	return evidence
 }
 
-// faultyStreamEvidence shows the port's stream where no stream of ours compares with it.
-func (t *trial) faultyStreamEvidence(got []byte, err *codecerr.Error) *Evidence {
+// faultyStreamEvidence shows the port's stream alone, for when we have no stream to compare it with.
+func (t *Trial) faultyStreamEvidence(got []byte, err *codecerr.Error) *Evidence {
 	evidence := t.faultEvidence(t.inputEvidence(noRow), t.dissect(got), err)
 	evidence.GotStream, evidence.GotFields, evidence.Fields = excerptBytes(got), evidence.Fields, nil
 	evidence.Difference.Want, evidence.Difference.Got = "what the rule prescribes", err.Detail

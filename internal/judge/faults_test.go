@@ -14,14 +14,7 @@ import (
 	"github.com/tickproof/tickproof/spec"
 )
 
-func run(t *testing.T, a adapter.Adapter, options judge.Options) *judge.Report {
-	t.Helper()
-	report, err := judge.Run(t.Context(), adapter.InProcess(a, 0), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return report
-}
+var run = testport.Judge
 
 // states gives the first format's levels, such as "holds fails holds".
 func states(report *judge.Report) string {
@@ -86,7 +79,7 @@ func TestSoundPortsUnlikeOursPass(t *testing.T) {
 }
 
 func TestOwnChoicesBreakOnlyCanonicalRules(t *testing.T) {
-	report := run(t, testport.Contrarian(true), judge.Options{Claims: []string{"max-count=3000"}, Require: []spec.Level{spec.Lossless, spec.Hardened}})
+	report := run(t, testport.Contrarian(true), judge.Options{Require: []spec.Level{spec.Lossless, spec.Hardened}}, "max-count=3000")
 	expectSound(t, report)
 	for _, format := range report.Formats {
 		if format.Levels[1].State != judge.Fails || format.Layout != nil {
@@ -214,7 +207,7 @@ func TestOwnLayoutIsToldFromBrokenRules(t *testing.T) {
 		{"gorilla-prometheus", testport.Prometheus(testport.LengthLessOne), "any-points", "length"},
 		{"gorilla-tsz", testport.TSZ(testport.LengthLessOne), "any-points", "length"},
 	} {
-		report := run(t, testport.Of(test.as, test.codec), judge.Options{Claims: []string{"max-count=3000"}})
+		report := run(t, testport.Of(test.as, test.codec), judge.Options{}, "max-count=3000")
 		layout := report.Formats[0].Layout
 		if layout == nil || report.Passed {
 			t.Errorf("as %s, for %s: %+v", test.as, test.fits, report.Formats[0])

@@ -27,27 +27,27 @@ func parseKnown(t *testing.T, text string) *judge.KnownFailures {
 func TestKnownFailuresCannotHideARegression(t *testing.T) {
 	const tsz = "gorilla-tsz"
 	claims := []string{"max-count=5000"}
-	list := string(run(t, testport.Of(tsz, testport.TSZ(testport.BucketSign)), judge.Options{Claims: claims}).KnownFailuresText())
+	list := string(run(t, testport.Of(tsz, testport.TSZ(testport.BucketSign)), judge.Options{}, claims...).KnownFailuresText())
 	for name, test := range map[string]struct {
-		fault   testport.Fault
-		list    string
-		options judge.Options
-		passes  bool
-		problem string
+		fault            testport.Fault
+		list             string
+		claims, patterns []string
+		passes           bool
+		problem          string
 	}{
-		"unchanged":        {testport.BucketSign, list, judge.Options{Claims: claims}, true, ""},
-		"saved on Windows": {testport.BucketSign, "\ufeff" + strings.ReplaceAll(list, "\n", " \r\n"), judge.Options{Claims: claims}, true, ""},
-		"some cases only":  {testport.BucketSign, list, judge.Options{Claims: claims, Patterns: []string{"*/reject"}}, true, ""},
-		"new failure":      {testport.LeadOverflows, list, judge.Options{Claims: claims}, false, ""},
-		"mended":           {testport.None, list, judge.Options{Claims: claims}, false, "now pass"},
-		"too wide":         {testport.BucketSign, "wrong-data gorilla-tsz/*", judge.Options{}, false, "now pass"},
-		"misspelt":         {testport.BucketSign, list + "gorilla-tsz/typo", judge.Options{Claims: claims}, false, "match no case (1): gorilla-tsz/typo"},
-		"claims less":      {testport.BucketSign, list, judge.Options{Claims: []string{"floats=no-nan", claims[0]}}, false, "now skipped"},
-		"claims more":      {testport.BucketSign, list, judge.Options{}, false, "now judged"},
-		"format dropped":   {testport.BucketSign, list + "format gorilla", judge.Options{Claims: claims}, false, "are not now (1): gorilla"},
+		"unchanged":        {testport.BucketSign, list, claims, nil, true, ""},
+		"saved on Windows": {testport.BucketSign, "\ufeff" + strings.ReplaceAll(list, "\n", " \r\n"), claims, nil, true, ""},
+		"some cases only":  {testport.BucketSign, list, claims, []string{"*/reject"}, true, ""},
+		"new failure":      {testport.LeadOverflows, list, claims, nil, false, ""},
+		"mended":           {testport.None, list, claims, nil, false, "now pass"},
+		"too wide":         {testport.BucketSign, "wrong-data gorilla-tsz/*", nil, nil, false, "now pass"},
+		"misspelt":         {testport.BucketSign, list + "gorilla-tsz/typo", claims, nil, false, "match no case (1): gorilla-tsz/typo"},
+		"claims less":      {testport.BucketSign, list, []string{"floats=no-nan", claims[0]}, nil, false, "now skipped"},
+		"claims more":      {testport.BucketSign, list, nil, nil, false, "now judged"},
+		"format dropped":   {testport.BucketSign, list + "format gorilla", claims, nil, false, "are not now (1): gorilla"},
 	} {
-		test.options.Known = parseKnown(t, test.list)
-		report := run(t, testport.Of(tsz, testport.TSZ(test.fault)), test.options)
+		options := judge.Options{Patterns: test.patterns, Known: parseKnown(t, test.list)}
+		report := run(t, testport.Of(tsz, testport.TSZ(test.fault)), options, test.claims...)
 		if report.Passed != test.passes || !strings.Contains(strings.Join(report.Problems, "\n"), test.problem) {
 			t.Errorf("%s: passed %v with %q", name, report.Passed, report.Problems)
 		}

@@ -13,41 +13,42 @@ import (
 
 // Layout describes a port that reads its own streams but does not write the format's.
 type Layout struct {
-	// RoundTrips of so many Samples came back from the port's own streams, and
-	// the format's reader agreed on Readable of those.
+	// The port encoded Samples inputs, and decoded RoundTrips of those correctly. Our
+	// plain reader could read Readable of the latter.
 	RoundTrips int `json:"round_trips"`
 	Readable   int `json:"readable"`
 	Samples    int `json:"samples"`
 	// Fits is the format to judge the port as.
 	Fits string `json:"fits"`
-	// Example is the sample whose stream leaves ours earliest.
+	// Example is the sample whose stream differs from ours at the earliest bit.
 	Example Result `json:"example"`
 }
 
 const layoutSamples = 24
 
 // looksForeign reports whether most of the port's streams are not ours, and not
-// merely because it makes other valid choices. Many cases are so bare that any
-// layout agrees on them, so the probe decides.
+// merely because it makes other valid choices. Many cases are so short that all
+// layouts agree on them, so this is only a hint, and probeLayout decides.
 func looksForeign(lossless, canonical Counts) bool {
 	return canonical.Judged() >= layoutSamples && canonical.Passed*2 <= canonical.Judged() && lossless.Failed*3 >= canonical.Judged()
 }
 
 // probeLayout returns nil unless the port round-trips ordinary inputs in a layout that we cannot read.
-func (s *Subject) probeLayout(ctx context.Context, p port.Port) (*Layout, error) {
+func (s *Subject) probeLayout(ctx context.Context, p port.Port, catalog Catalog) (*Layout, error) {
 	samples, err := s.samples(layoutSamples)
-	if err != nil || s.Limits.OnlyOp != "" || s.Variant != "" {
+	if err != nil || s.Limits.OnlyOp != "" || s.variant != nil {
 		return nil, err
 	}
 	layout := &Layout{}
+	alike := catalog.Where(func(other *Suite) bool { return other.Format.Kind == s.Format.Kind }).Formats()
 	readable := map[*codec.Format]int{}
 	for _, c := range samples {
-		t := trial{Subject: s, ctx: ctx, port: p, c: c}
-		encoded := t.stream()
+		t := Trial{Subject: s, ctx: ctx, port: p, c: c}
+		encoded := t.Encode()
 		back := encoded
 		if encoded.Status == port.OK {
 			layout.Samples++
-			back = t.values(encoded.Payload, c.ID()+port.OwnStream)
+			back = t.Decode(encoded.Payload, c.ID()+port.OwnStream)
 		}
 		if t.err != nil || back.Status == port.Timeout {
 			return nil, t.err
@@ -56,17 +57,17 @@ func (s *Subject) probeLayout(ctx context.Context, p port.Port) (*Layout, error)
 			continue
 		}
 		layout.RoundTrips++
-		// Under our very headers, a scrambled payload or another model's number is a fault, and no layout.
+		// If the headers are ours, a wrong payload or a variant's is a fault and not another layout.
 		scrambled := s.Format.Diverge != nil && s.Format.Diverge(c.Stream, encoded.Payload) != nil
 		if scrambled || s.read(encoded.Payload, c.Params).Opaque != "" {
 			return nil, nil
 		}
-		for _, format := range codec.Implemented() {
-			if format.Kind == s.Format.Kind && readsAs(format, encoded.Payload, c.Values) {
+		for _, format := range alike {
+			if format.KnownBytes() && readsAs(format, encoded.Payload, c.Values) {
 				readable[format]++
 			}
 		}
-		if result := t.checkEncode(); result.Status == Fail && leavesEarlier(result, layout.Example) {
+		if result := t.Lossless(); result.Status == Fail && leavesEarlier(result, layout.Example) {
 			layout.Example = result
 		}
 	}
@@ -75,11 +76,12 @@ func (s *Subject) probeLayout(ctx context.Context, p port.Port) (*Layout, error)
 	if layout.RoundTrips == 0 || layout.RoundTrips*3 < layout.Samples*2 || layout.Readable*3 > layout.RoundTrips || layout.Example.Evidence == nil {
 		return nil, nil
 	}
-	// The any- format of the kind comes last, and fits every port.
-	fits := slices.IndexFunc(codec.All(), func(f *codec.Format) bool {
-		return f.Kind == s.Format.Kind && (most(readable[f]) || !f.KnownBytes())
-	})
-	layout.Fits = codec.All()[fits].Name
+	// A format whose bytes are unknown fits every port, and comes last.
+	fits := slices.IndexFunc(alike, func(f *codec.Format) bool { return most(readable[f]) || !f.KnownBytes() })
+	if fits < 0 {
+		return nil, nil
+	}
+	layout.Fits = alike[fits].Name
 	return layout, nil
 }
 

@@ -5,10 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
-	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 // Narrowing is one way in which a run asked less of a port than a full one does.
@@ -33,19 +32,19 @@ func (r *Report) noteLevelsAndClaims() {
 	}
 }
 
-// NoteFormats records which of the formats that could have been judged were not chosen.
-func (r *Report) NoteFormats(available []string, chosen []*codec.Format) {
-	leftOut := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
-		return !slices.Contains(available, f.Name) || slices.Contains(chosen, f)
-	})
-	if len(leftOut) > 0 {
-		r.narrow("format", "%s did not run", strings.Join(codec.Names(leftOut), ", "))
+// NoteFormats records that the user left out some of the formats that the port offers.
+func (r *Report) NoteFormats(target *Target) { r.noteFormats(target, target.offers) }
+
+func (r *Report) noteFormats(target *Target, available func(*Suite) bool) {
+	leftOut := target.Catalog.Where(func(s *Suite) bool { return available(s) && !slices.Contains(target.Suites, s) })
+	if target.Named && len(leftOut) > 0 {
+		r.narrow("format", "%s did not run", leftOut)
 	}
 }
 
-// NoteUnanswered fails the run for cases that the port left without an answer,
+// noteUnanswered fails the run for cases that the port left without an answer,
 // or narrows it if that is allowed.
-func (r *Report) NoteUnanswered(what string, allowed bool) {
+func (r *Report) noteUnanswered(what string, allowed bool) {
 	if allowed {
 		r.narrow("allow-skips", "%s", what)
 	} else {
@@ -54,25 +53,16 @@ func (r *Report) NoteUnanswered(what string, allowed bool) {
 }
 
 // noteSelection records what the choice of vectors, formats and cases left out.
-func (r *run) noteSelection(info port.Info, formats []*codec.Format) {
-	available := info.Formats
+func (r *run) noteSelection() {
+	available := r.offers
 	if r.Vectors != nil {
 		r.report.narrow("vectors", "the given vectors stand in for the corpus")
-		available = r.formatsOfVectors()
+		available = func(s *Suite) bool {
+			return slices.ContainsFunc(r.Vectors, func(c *vectors.Case) bool { return c.Format == s.Format.Name })
+		}
 	}
-	if len(r.Formats) > 0 {
-		r.report.NoteFormats(available, formats)
-	}
+	r.report.noteFormats(r.Target, available)
 	if len(r.unselected) > 0 {
 		r.report.narrow("case", "only %s ran, which leaves out %d cases", strings.Join(r.Patterns, ", "), len(r.unselected))
 	}
-}
-
-func (r *run) formatsOfVectors() (names []string) {
-	for _, c := range r.Vectors {
-		if !slices.Contains(names, c.Format) {
-			names = append(names, c.Format)
-		}
-	}
-	return names
 }

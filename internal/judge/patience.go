@@ -12,11 +12,11 @@ import (
 func PatienceFor(timeout time.Duration) time.Duration { return max(20*time.Second, 2*timeout) }
 
 const (
-	// So many of a batch's slowest failures are free, if most of its cases pass.
+	// freeFailures is how many of a batch's slowest failures do not count, if most of its cases pass.
 	freeFailures = 5
-	// A batch is never given up after fewer failures.
+	// leastFailures is how many failures a batch must have before it is given up.
 	leastFailures = 3
-	// largeCase is the bytes of values from which a hang takes minutes to confirm.
+	// largeCase is the size of values, in bytes, above which confirming a hang takes minutes.
 	largeCase = 512 << 10
 )
 
@@ -97,7 +97,7 @@ func (p *patience) next() *task {
 	return t
 }
 
-// charge takes note of a finished task.
+// charge counts a finished task, and its time if it failed.
 func (p *patience) charge(t *task, elapsed time.Duration) {
 	passed, failed, costly, timedOut := false, false, false, false
 	for _, r := range t.results {

@@ -87,8 +87,9 @@ func TestShortStreamOfManyRowsIsALargeRequest(t *testing.T) {
 		{Kind: vectors.Reject, Stream: stream[:len(stream)-1]},
 	} {
 		p := &sizeNotingPort{}
-		if _, err := (&Subject{Format: format}).decode(t.Context(), p, c.Stream, c, ""); err != nil || p.size < len(values)*9/10 {
-			t.Errorf("%v: a size of %d, %v", c.Kind, p.size, err)
+		trial := Trial{Subject: &Subject{Suite: &Suite{Format: format}}, ctx: t.Context(), port: p, c: c}
+		if trial.Decode(c.Stream, ""); trial.err != nil || p.size < len(values)*9/10 {
+			t.Errorf("%v: a size of %d, %v", c.Kind, p.size, trial.err)
 		}
 	}
 }

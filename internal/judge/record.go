@@ -19,13 +19,8 @@ type Recording struct {
 
 // Record has a port encode the inputs of the chosen cases, and keeps each
 // stream that holds its input.
-func Record(ctx context.Context, open port.Opener, options Options) (*Recording, error) {
-	p, err := open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer p.Close()
-	r, err := plan(p.Info(), options)
+func Record(ctx context.Context, target *Target, options Options) (*Recording, error) {
+	r, err := plan(target, options)
 	if err != nil {
 		return nil, err
 	}
@@ -37,8 +32,9 @@ func Record(ctx context.Context, open port.Opener, options Options) (*Recording,
 		if task.late || task.c.Kind != vectors.Canonical && task.c.Kind != vectors.RoundTrip {
 			continue
 		}
-		remembering := &rememberingPort{Port: p}
-		task.checks = task.c.Checks()[:1]
+		remembering := &rememberingPort{Port: r.Port}
+		checks, _ := task.subject.Checks(task.c) // plan has found them
+		task.checks = checks[:1]
 		if err := task.run(ctx, remembering, patience); err != nil {
 			return nil, err
 		}
@@ -51,12 +47,12 @@ func Record(ctx context.Context, open port.Opener, options Options) (*Recording,
 			}
 			continue
 		}
-		request := remembering.request
+		request, format := remembering.request, task.subject.Format
 		recording.Cases = append(recording.Cases, &vectors.Case{
 			Format: task.c.Format, Kind: vectors.Canonical, Name: task.c.Name, Recorded: true,
 			Rules:  []string{ruleRecordedDecode, ruleRecordedBytes},
 			Note:   fmt.Sprintf("Recorded from %s %s", r.report.Port.Name, r.report.Port.Version),
-			Params: request.Format.WithCount(request.Params, request.Payload),
+			Params: format.WithCount(format.ParamsFor(codec.Encode, request.Params), request.Payload),
 			Values: request.Payload, Stream: encoded.Payload,
 		})
 	}

@@ -23,7 +23,7 @@ func someInputs(t *testing.T) (inputs []*vectors.Case) {
 
 func record(t *testing.T, a adapter.Adapter, inputs []*vectors.Case) []*vectors.Case {
 	t.Helper()
-	recording, err := judge.Record(t.Context(), adapter.InProcess(a, 0), judge.Options{Vectors: inputs})
+	recording, err := judge.Record(t.Context(), testport.Connect(t, adapter.InProcess(a, 0)), judge.Options{Vectors: inputs})
 	if err != nil || len(recording.Cases) != len(inputs) {
 		t.Fatalf("%+v, %v", recording, err)
 	}
@@ -42,7 +42,8 @@ func TestRecordedStreamMustBeJudged(t *testing.T) {
 	for claim, a := range map[string]adapter.Adapter{
 		"floats=no-nan": sound, "max-count=2": sound, "min-count=2": sound, "ops=encode": sound, "cuts=prefix": shy,
 	} {
-		options := judge.Options{Vectors: recorded, Claims: []string{claim}, AllowSkips: true}
+		a = testport.Claiming(a, claim)
+		options := judge.Options{Vectors: recorded, AllowSkips: true}
 		report := run(t, a, options)
 		options.Known = parseKnown(t, string(report.KnownFailuresText()))
 		if report.Passed || report.Formats[0].Levels[0].State != judge.NotJudged || run(t, a, options).Passed {
@@ -52,7 +53,7 @@ func TestRecordedStreamMustBeJudged(t *testing.T) {
 
 	// Half a codec is held to the recording at the level that it has.
 	for claim, level := range map[string]spec.Level{"ops=decode": spec.Lossless, "ops=encode": spec.Canonical} {
-		expectSound(t, run(t, sound, judge.Options{Vectors: recorded, Claims: []string{claim}, Require: []spec.Level{level}}))
+		expectSound(t, run(t, sound, judge.Options{Vectors: recorded, Require: []spec.Level{level}}, claim))
 	}
 
 	dropped := *recorded[0]

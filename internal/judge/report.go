@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickproof/tickproof/internal/claims"
-	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/version"
 	"github.com/tickproof/tickproof/spec"
@@ -32,8 +30,42 @@ type Report struct {
 	Problems []string        `json:"problems,omitempty"`
 	Notes    []string        `json:"notes,omitempty"`
 	Formats  []FormatVerdict `json:"formats"`
+	// Rules are those that the cases cite, by id, so that a saved report can be shown
+	// without its suites. A report of 0.1.0 has none; see [Report.AddRules].
+	Rules map[string]ReportRule `json:"rules"`
 	// Cases are sorted by id.
 	Cases []Result `json:"cases"`
+}
+
+// ReportRule is a rule as a report holds it.
+type ReportRule struct {
+	Level    spec.Level `json:"level"`
+	Sentence string     `json:"sentence"`
+}
+
+// AddRules copies from a catalog the rules that the cases cite and the report lacks.
+func (r *Report) AddRules(catalog Catalog) {
+	if r.Rules == nil {
+		r.Rules = map[string]ReportRule{}
+	}
+	for _, c := range r.Cases {
+		for _, id := range c.Rules {
+			if _, held := r.Rules[id]; held {
+				continue
+			}
+			if rule, ok := catalog.Rule(id); ok {
+				r.Rules[id] = ReportRule{rule.Level, rule.Sentence}
+			}
+		}
+	}
+}
+
+// Sentence returns a rule's id and sentence.
+func (r *Report) Sentence(id string) string {
+	if rule, ok := r.Rules[id]; ok {
+		return id + ": " + rule.Sentence
+	}
+	return id
 }
 
 // FuzzRun describes a run on generated cases. Its report counts every check,
@@ -47,16 +79,18 @@ type FuzzRun struct {
 }
 
 // NewReport starts the report on a port. No levels means that all are required.
-func NewReport(info port.Info, claimed claims.Set, required []spec.Level) *Report {
+func NewReport(target *Target, required []spec.Level) *Report {
+	info := target.Port.Info()
 	if len(required) == 0 {
 		required = spec.Levels()
 	}
 	r := &Report{
 		Schema:   ReportSchema,
 		Version:  version.Number,
-		Port:     PortInfo{Name: safetext.Clip(info.Name, 100), Version: safetext.Clip(info.Version, 100), Claims: claimed},
+		Port:     PortInfo{Name: safetext.Clip(info.Name, 100), Version: safetext.Clip(info.Version, 100), Claims: target.Claims},
 		Required: required,
 		Narrowed: []Narrowing{},
+		Notes:    target.unknownOffers(),
 		Cases:    []Result{},
 	}
 	r.noteLevelsAndClaims()
@@ -79,8 +113,8 @@ type Group struct {
 	Failures []*Result
 }
 
-// Groups returns the failures with any of the statuses, by format and level and
-// the largest group first. Those that follow from another are left out.
+// Groups returns the failures with any of the statuses, sorted by format, by level and
+// then with the largest group first. It leaves out failures that follow from another.
 func (r *Report) Groups(statuses ...Status) []Group {
 	var groups []Group
 	index := map[string]int{}

@@ -1,5 +1,3 @@
-// Package judge puts the corpus's questions to a port, and names the rule that
-// each wrong answer breaks.
 package judge
 
 import (
@@ -56,7 +54,6 @@ const (
 	ruleDamage         = "ANY-DAMAGE"
 	ruleRecordedDecode = "ANY-RECORDED-DECODE"
 	ruleRecordedBytes  = "ANY-RECORDED-BYTES"
-	ruleModelWritten   = "TKZ-MODEL-WRITTEN"
 )
 
 // RuleStateless is broken by a port whose answer depends on earlier requests.
@@ -70,7 +67,7 @@ var faultRules = map[Cause]string{
 	BrokenReply: "PORT-WHOLE-REPLY",
 }
 
-// Faulted reports whether the port broke down instead of answering.
+// Faulted reports whether the port broke down: it crashed, hung or the like, instead of answering.
 func (c Cause) Faulted() bool { return faultRules[c] != "" }
 
 // Result is the verdict on one check of one case.
@@ -80,7 +77,7 @@ type Result struct {
 	Level  spec.Level `json:"level"`
 	Status Status     `json:"status"`
 	// Rules are the broken rules of a failure, and otherwise those that the
-	// case is after. A breakdown has its PORT- rule first, and then the rule
+	// case tests. A breakdown has its PORT- rule first, and then the rule
 	// that the input exercised. They are final after [Blame].
 	Rules   []string `json:"rules"`
 	Cause   Cause    `json:"cause,omitempty"`
@@ -95,11 +92,12 @@ type Result struct {
 	// Requests, as lines of the protocol, lead to a failure that depends on earlier ones.
 	Requests []string `json:"requests,omitempty"`
 
-	name     string
-	op       codec.Op
+	suite    *Suite
+	name     string   // of the case
+	op       codec.Op // the half of the codec that is tested
 	target   string   // the rule that the case was made for
-	diverged bool     // the rule is that of the field in which a payload left ours
-	suspects suspects // while the broken rule is still open
+	diverged bool     // the rule is that of the first field in which an entropy-coded payload differs from ours
+	suspects suspects // until Blame has chosen the rule
 	// unreadable is set where the decoder rejected what the encoder had written.
 	unreadable bool
 	// recorded is set where the case's stream came from another codec.
@@ -116,17 +114,18 @@ func (r Result) skip(cause Cause, message string) Result {
 	return r
 }
 
-// fail names the broken rule at once.
+// fail returns a failure whose broken rule is known.
 func (r Result) fail(cause Cause, message, rule string, evidence *Evidence) Result {
 	r = r.suspect(cause, message, nil, evidence)
 	r.Rules = rulesOf(cause, rule)
 	return r
 }
 
-// suspect leaves the choice among several rules to [Blame].
+// suspect returns a failure, and leaves it to [Blame] to choose its rule among some
+// suspects. Without any, the rule is the first of r.Rules.
 func (r Result) suspect(cause Cause, message string, among suspects, evidence *Evidence) Result {
 	r.Status, r.Cause, r.Message, r.Evidence, r.Size = Fail, cause, message, evidence, evidence.size
-	if len(among) > 0 {
+	if among.keepLossless(r.suite.Rules); len(among) > 0 {
 		r.suspects = among.favour(r.target)
 		r.Rules = []string{r.suspects.likeliest()}
 	}

@@ -8,21 +8,16 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// Options steer a run. The zero value judges every format of the port against
-// the whole corpus, and requires all levels.
+// Options steer a run. The zero value judges every case of the suites, and requires all levels.
 type Options struct {
-	Formats []*codec.Format
-	// Vectors, if any, replace the corpus. Those of a format run in their order, until one times out.
-	Vectors  []*vectors.Case
-	Patterns vectors.Patterns
-	// Claims are KEY=VALUE, and override those of the port.
-	Claims     []string
+	// Vectors, if any, replace the suites' cases. Those of a format run in their order, until one times out.
+	Vectors    []*vectors.Case
+	Patterns   vectors.Patterns
 	Require    []spec.Level
 	AllowSkips bool
 	Known      *KnownFailures
@@ -42,7 +37,7 @@ type Options struct {
 type task struct {
 	subject *Subject
 	c       *vectors.Case
-	checks  []vectors.Check
+	checks  []*Check
 	results []Result
 	// late tasks hand the port invalid streams. They run last, so that the time
 	// lost on them cannot keep the other levels from being judged.
@@ -50,6 +45,7 @@ type task struct {
 }
 
 type run struct {
+	*Target
 	Options
 	subjects  []*Subject
 	tasks     []task
@@ -60,23 +56,18 @@ type run struct {
 }
 
 // Run judges a port. An error means that no verdict could be reached.
-func Run(ctx context.Context, open port.Opener, options Options) (*Report, error) {
-	first, err := open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer first.Close()
-	r, err := plan(first.Info(), options)
+func Run(ctx context.Context, target *Target, options Options) (*Report, error) {
+	r, err := plan(target, options)
 	if err != nil {
 		return nil, err
 	}
 	if !slices.ContainsFunc(r.tasks, r.isRequired) {
 		return nil, fmt.Errorf("nothing to judge: none of the chosen cases is at a required level (%s)", JoinLevels(r.report.Required))
 	}
-	if err := r.execute(ctx, first, open); err != nil {
+	if err := r.execute(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.repeatPasses(ctx, first); err != nil {
+	if err := r.repeatPasses(ctx, r.Port); err != nil {
 		return nil, err
 	}
 	report := r.report
@@ -91,21 +82,28 @@ func Run(ctx context.Context, open port.Opener, options Options) (*Report, error
 		report.Problems = append(report.Problems, r.Known.apply(report, r.outOfScope)...)
 	}
 	for _, subject := range r.subjects {
-		verdict, err := r.judgeFormat(ctx, first, subject)
+		verdict, err := r.judgeFormat(ctx, subject)
 		if err != nil {
 			return nil, err
 		}
 		report.Formats = append(report.Formats, verdict)
 	}
-	report.conclude(r.AllowSkips)
+	unanswered := map[Cause]int{}
+	for _, c := range report.Cases {
+		if c.Cause == Unsupported || c.Cause == Missing && report.Requires(c.Level) {
+			unanswered[c.Cause]++
+		}
+	}
+	report.Conclude(r.Catalog, unanswered, r.AllowSkips)
+	report.trimEvidence()
 	return report, nil
 }
 
 func (r *run) isRequired(t task) bool {
-	return slices.ContainsFunc(t.checks, func(check vectors.Check) bool { return r.report.Requires(levelOf(t.c, check)) })
+	return slices.ContainsFunc(t.checks, func(check *Check) bool { return r.report.Requires(check.levelFor(t.c)) })
 }
 
-func (r *run) execute(parent context.Context, first port.Port, open port.Opener) error {
+func (r *run) execute(parent context.Context) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
 	step := r.startProgress()
@@ -122,7 +120,7 @@ func (r *run) execute(parent context.Context, first port.Port, open port.Opener)
 	var workers sync.WaitGroup
 	for range jobs - 1 {
 		workers.Go(func() {
-			p, err := open(ctx)
+			p, err := r.open(ctx)
 			if err == nil {
 				defer p.Close()
 				err = work(p)
@@ -132,7 +130,7 @@ func (r *run) execute(parent context.Context, first port.Port, open port.Opener)
 			}
 		})
 	}
-	if err := work(first); err != nil {
+	if err := work(r.Port); err != nil {
 		cancel(err)
 	}
 	workers.Wait()
@@ -152,7 +150,7 @@ func (r *run) startProgress() (step func()) {
 func (t *task) run(ctx context.Context, p port.Port, patience *patience) (err error) {
 	if reason := patience.reasonToStop(t); reason != "" {
 		for _, check := range t.checks {
-			t.results = append(t.results, blankResult(t.c, check).skip(GaveUp, reason))
+			t.results = append(t.results, t.subject.passingResult(t.c, check).skip(GaveUp, reason))
 		}
 		return ctx.Err()
 	}

@@ -22,31 +22,30 @@ func (r *run) repeatPasses(ctx context.Context, p port.Port) error {
 	return DecodeAfresh(ctx, p, r.repeats())
 }
 
-// Repeat is a check that has passed, and is to be put again.
+// Repeat is a check that has passed, and is to be run again.
 type Repeat struct {
 	Subject *Subject
 	Case    *vectors.Case
-	Check   vectors.Check
+	Check   *Check
 	// Result becomes a failure if the check does not pass again.
 	Result *Result
 }
 
 // ReadsOwnStream reports whether only the port's own decoder can tell if a check passes.
-func (s *Subject) ReadsOwnStream(check vectors.Check) bool {
-	encodes := check == vectors.CheckEncode || check == vectors.CheckRoundTrip
-	return encodes && (!s.Format.KnownBytes() || s.Variant != "")
+func (s *Subject) ReadsOwnStream(check *Check) bool {
+	return check.witness == streamOfPort && (!s.Format.KnownBytes() || s.variant != nil)
 }
 
-// repeats chooses what to decode on a fresh port. Of the corpus that is the few
-// cases that are also cut. Of given vectors it is every recorded stream, which
-// was decoded right after its values were encoded, and every round trip.
+// repeats chooses what to decode again on a fresh port. From a suite it takes the few
+// cases whose streams are also damaged. From given vectors it takes every round trip
+// and every recorded stream, since each was decoded right after its values were encoded.
 func (r *run) repeats() (repeats []Repeat) {
 	for _, t := range r.tasks {
-		worthIt := r.Vectors != nil || slices.Contains(t.subject.Checks(t.c), vectors.CheckCut)
+		worthIt := r.Vectors != nil || t.subject.damagesOwnStream(t.c)
 		for i, check := range t.checks {
 			wanted := t.subject.ReadsOwnStream(check) && worthIt
 			if t.c.Recorded {
-				wanted = check == vectors.CheckDecode
+				wanted = check.witness == streamOfCase
 			}
 			if wanted && t.results[i].Status == Pass {
 				repeats = append(repeats, Repeat{t.subject, t.c, check, &t.results[i]})
@@ -60,11 +59,11 @@ func (r *run) repeats() (repeats []Repeat) {
 // started again to decode them. Otherwise an encoder could leave a part of its
 // input in memory, where only the very next call finds it.
 func DecodeAfresh(ctx context.Context, p port.Port, repeats []Repeat) error {
-	trials := make([]*trial, len(repeats))
+	trials := make([]*Trial, len(repeats))
 	for i, repeat := range repeats {
-		t := &trial{Subject: repeat.Subject, ctx: ctx, port: p}
-		t.c, _, _ = t.adapt(repeat.Case)
-		if repeat.Check == vectors.CheckDecode || t.stream().Status == port.OK {
+		t := &Trial{Subject: repeat.Subject, ctx: ctx, port: p}
+		t.c, _, _ = t.fitToClaims(repeat.Case)
+		if repeat.Check.witness == streamOfCase || t.Encode().Status == port.OK {
 			trials[i] = t
 		}
 		if t.err != nil {
@@ -78,7 +77,7 @@ func DecodeAfresh(ctx context.Context, p port.Port, repeats []Repeat) error {
 		if trials[i] == nil {
 			continue
 		}
-		result := trials[i].run(repeat.Check, *repeat.Result)
+		result := repeat.Check.Judge(trials[i], *repeat.Result)
 		if err := trials[i].err; err != nil {
 			return err
 		}
@@ -104,16 +103,16 @@ func (r *run) decodeAfterRejections(ctx context.Context, p port.Port, s *Subject
 	}
 	var candidates []passed
 	for _, t := range r.tasks {
-		at := slices.IndexFunc(t.checks, func(c vectors.Check) bool {
-			return c == vectors.CheckDecode || c == vectors.CheckRoundTrip && !s.Format.KnownBytes()
+		at := slices.IndexFunc(t.checks, func(check *Check) bool {
+			return check.witness == streamOfCase || t.c.Kind == vectors.RoundTrip && !s.Format.KnownBytes() && s.ReadsOwnStream(check)
 		})
 		if t.subject == s && at >= 0 && t.results[at].Status == Pass && t.c.Lenient == "" && len(t.c.Values) >= 48 && len(t.c.Values) <= 4096 {
 			candidates = append(candidates, passed{t.c, &t.results[at]})
 		}
 	}
 	for i := 0; i < len(candidates); i += (len(candidates) + repeats - 1) / repeats {
-		t := trial{Subject: s, ctx: ctx, port: p}
-		t.c, _, _ = s.adapt(candidates[i].c)
+		t := Trial{Subject: s, ctx: ctx, port: p}
+		t.c, _, _ = s.fitToClaims(candidates[i].c)
 		if brokeDown := t.repeatAfterCuts(candidates[i].result); brokeDown || t.err != nil {
 			return t.err
 		}
@@ -122,17 +121,17 @@ func (r *run) decodeAfterRejections(ctx context.Context, p port.Port, s *Subject
 }
 
 // repeatAfterCuts turns a pass into a failure if the stream is not decoded after a cut copy.
-func (t *trial) repeatAfterCuts(result *Result) (brokeDown bool) {
+func (t *Trial) repeatAfterCuts(result *Result) (brokeDown bool) {
 	stream, decode := t.c.Stream, t.checkDecode
 	if t.c.Kind == vectors.RoundTrip {
-		if t.stream().Status != port.OK {
+		if t.Encode().Status != port.OK {
 			return true
 		}
-		stream, decode = t.stream().Payload, func(r Result) Result { return t.judgeRoundTrip(r, stream) }
+		stream, decode = t.Encode().Payload, func(r Result) Result { return t.judgeRoundTrip(r, stream) }
 	}
 	for _, kept := range []int{len(stream) * 9 / 10, len(stream) / 2} {
-		if t.values(stream[:kept], "").Status.Faulted() {
-			return true // the hardened cases speak for that
+		if t.Decode(stream[:kept], "").Status.Faulted() {
+			return true // the hardened cases report a breakdown on a cut stream
 		}
 		if again := decode(*result); again.Status == Fail {
 			*result = again.dependent(fmt.Sprintf("only after it was given the first %d bytes of the same stream, ", kept))

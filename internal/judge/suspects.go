@@ -26,20 +26,15 @@ const (
 	targetBonus = 1.15
 )
 
-func levelOfRule(id string) spec.Level {
-	rule, _ := spec.FindRule(id)
-	return rule.Level
-}
-
-// add takes only the rules that a loss of data can break.
 func (s suspects) add(weight float64, rules ...string) {
 	for _, id := range rules {
-		if known := s[id]; known > 0 {
-			s[id] = max(known, weight)
-		} else if rule, _ := spec.FindRule(id); rule.Level == spec.Lossless && rule.Mandatory() {
-			s[id] = weight
-		}
+		s[id] = max(s[id], weight)
 	}
+}
+
+// keepLossless drops the rules that a loss of data cannot break.
+func (s suspects) keepLossless(rules map[string]spec.Rule) {
+	maps.DeleteFunc(s, func(id string, _ float64) bool { return rules[id].Level != spec.Lossless || !rules[id].Mandatory() })
 }
 
 func (s suspects) addField(weight float64, field plain.Field) {
@@ -114,7 +109,7 @@ func (d streamDiff) suspects(row int) suspects {
 }
 
 // suspectsOf returns every rule of the case, for a failure that shows no place.
-func (t *trial) suspectsOf(stream []byte) suspects {
+func (t *Trial) suspectsOf(stream []byte) suspects {
 	if !t.Format.KnownBytes() {
 		return t.valueSuspects(nil, noRow)
 	}
@@ -143,7 +138,7 @@ const (
 const longInput = 2000
 
 // valueSuspects is [dissection.suspects] where only the values can be seen.
-func (t *trial) valueSuspects(got []byte, row int) suspects {
+func (t *Trial) valueSuspects(got []byte, row int) suspects {
 	if t.Format.KnownBytes() {
 		return nil
 	}

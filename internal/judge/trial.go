@@ -1,8 +1,10 @@
 package judge
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"maps"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
@@ -10,57 +12,84 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// trial is one case before one instance of a port. Its checks share the port's
-// answers, so that nothing is asked twice.
-type trial struct {
+// Trial is one case being put to one instance of a port. The case's checks share
+// it, so the port encodes the case only once.
+type Trial struct {
 	*Subject
 	ctx  context.Context
 	port port.Port
 	c    *vectors.Case
-	err  error // ends the run
+	err  error // set if the run cannot go on
 
 	encoded  *port.Outcome
-	lossless *Result // the verdict on what the port encoded
+	lossless *Result // the verdict on the stream in encoded
 }
 
-func (t *trial) run(check vectors.Check, r Result) Result {
-	switch check {
-	case vectors.CheckEncode, vectors.CheckRoundTrip:
-		return t.checkEncode()
-	case vectors.CheckCanonical:
-		return t.checkCanonical(r)
-	case vectors.CheckRefuse:
-		return t.checkRefuse(r)
-	case vectors.CheckDecode:
-		return t.checkDecode(r)
-	case vectors.CheckReject:
-		return t.checkReject(r)
+// Case returns the case, as it was fitted to the port's claims.
+func (t *Trial) Case() *vectors.Case { return t.c }
+
+// Ask sends a request to the port, in the name of the format that the port declared.
+func (t *Trial) Ask(request port.Request) port.Outcome {
+	request.Format = t.portFormat()
+	outcome, err := t.port.Call(t.ctx, request)
+	if err != nil {
+		t.err = err
+		return port.Outcome{Status: port.Unasked}
 	}
-	return t.checkDamaged(check, r)
+	return outcome
 }
 
-// stream asks the port to encode the case.
-func (t *trial) stream() port.Outcome {
+// Encode returns the port's answer to encoding the case. It asks only the first time.
+func (t *Trial) Encode() port.Outcome {
 	if t.encoded == nil {
-		outcome, err := t.encode(t.ctx, t.port, t.c)
-		t.encoded = t.keep(outcome, err)
+		params := t.passable(t.c)
+		if t.DeclaredAs != nil { // the port does not know our format's defaults
+			all := t.Format.Defaults(t.c.Values)
+			maps.Copy(all, params)
+			params = t.DeclaredAs.ParamsFor(codec.Encode, all)
+		}
+		t.encoded = new(t.Ask(port.Request{Op: codec.Encode, Payload: t.c.Values, Params: params, Case: t.c.ID()}))
 	}
 	return *t.encoded
 }
 
-// values asks the port to decode a stream.
-func (t *trial) values(stream []byte, id string) port.Outcome {
-	return *t.keep(t.decode(t.ctx, t.port, stream, t.c, id))
-}
-
-func (t *trial) keep(outcome port.Outcome, err error) *port.Outcome {
-	if err != nil {
-		t.err, outcome = err, port.Outcome{Status: port.Unasked}
+// Decode asks the port to decode a stream. A port that works through files finds
+// its answer by id; for a stream that was never exported, id is empty.
+func (t *Trial) Decode(stream []byte, id string) port.Outcome {
+	values, params := t.c.Values, t.c.Params
+	if t.c.Kind == vectors.Reject && len(values) == 0 && t.Format.KnownBytes() {
+		// The decoder may have many rows to get through before it meets the fault.
+		values = t.read(stream, params).Values
 	}
-	return &outcome
+	if !t.Format.Takes(codec.Decode, codec.ParamCount) {
+		params = t.portFormat().WithCount(params, values)
+	}
+	params = t.portFormat().ParamsFor(codec.Decode, params)
+	return t.Ask(port.Request{Op: codec.Decode, Payload: stream, Params: params, Case: id, ResultBytes: len(values)})
 }
 
-// unanswered reports whether the port neither ran the request nor broke down.
+// ExpectValues gives the verdict on an answer that has to be the case's values, and
+// that the port made from its own stream. For messages, streamName is a phrase such
+// as "the encoder's own stream", and stepsName one such as "the round trip".
+func (t *Trial) ExpectValues(r Result, outcome port.Outcome, stream []byte, streamName, stepsName string) Result {
+	switch {
+	case unanswered(outcome):
+		return r.notJudged(outcome)
+	case outcome.Status != port.OK:
+		cause, message := noResult(codec.Decode, outcome, streamName)
+		r.unreadable = cause == Rejected
+		return r.suspect(cause, message, t.valueSuspects(nil, noRow), t.ownStreamEvidence(stream, noRow))
+	case bytes.Equal(outcome.Payload, t.c.Values):
+		return r
+	}
+	row := firstWrongRow(t.Format.Kind, t.c.Values, outcome.Payload)
+	evidence := t.ownStreamEvidence(stream, row)
+	evidence.GotRows = excerptRows(t.Format.Kind, outcome.Payload, row)
+	message := stepsName + " loses data: it " + describeRows(t.Format.Kind, t.c.Values, outcome.Payload)
+	return r.suspect(WrongData, message, t.valueSuspects(outcome.Payload, row), evidence)
+}
+
+// unanswered reports whether the port did not try the request, so there is nothing to judge.
 func unanswered(outcome port.Outcome) bool {
 	return outcome.Status == port.Unsupported || outcome.Status == port.Missing || outcome.Status == port.Unasked
 }
@@ -84,14 +113,18 @@ var breakdowns = map[port.Status]string{
 	port.BrokenReply: "gave a broken reply",
 }
 
-// noResult describes a rejection or a breakdown where a result was due.
-func noResult(op codec.Op, outcome port.Outcome, subject string) (Cause, string) {
+// noResult describes a rejection or a breakdown where a result was due. The input
+// is a phrase such as "a valid stream".
+func noResult(op codec.Op, outcome port.Outcome, input string) (Cause, string) {
+	half, turnedDown := "the encoder", "refused"
+	if op == codec.Decode {
+		half, turnedDown = "the decoder", "rejected"
+	}
 	if outcome.Status == port.Timeout {
-		subject += " (--timeout gives a slow port longer)"
+		input += " (--timeout gives a slow port longer)"
 	}
 	if outcome.Status.Faulted() {
-		return Cause(outcome.Status), fmt.Sprintf("the %sr %s on %s: %s", op, breakdowns[outcome.Status], subject, portSays(outcome))
+		return Cause(outcome.Status), fmt.Sprintf("%s %s on %s: %s", half, breakdowns[outcome.Status], input, portSays(outcome))
 	}
-	verb := map[codec.Op]string{codec.Encode: "refused", codec.Decode: "rejected"}[op]
-	return Rejected, fmt.Sprintf("the %sr %s %s: %s", op, verb, subject, portSays(outcome))
+	return Rejected, fmt.Sprintf("%s %s %s: %s", half, turnedDown, input, portSays(outcome))
 }

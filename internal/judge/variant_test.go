@@ -55,8 +55,8 @@ func originalModel(sound adapter.Codec, edit func(header []byte)) adapter.Adapte
 
 func TestPortOfTheOriginalModel(t *testing.T) {
 	sound, unedited := testport.Wrap("tkz", testport.None), func([]byte) {}
-	short := judge.Options{Claims: []string{"max-count=600", "model=1"}}
-	report := run(t, originalModel(sound, unedited), short)
+	short := []string{"max-count=600", "model=1"}
+	report := run(t, originalModel(sound, unedited), judge.Options{}, short...)
 	expectSound(t, report)
 	skipped := func(c judge.Result) bool {
 		return c.Cause == judge.Variant && strings.Contains(c.Message, "model version 1")
@@ -66,15 +66,15 @@ func TestPortOfTheOriginalModel(t *testing.T) {
 	}
 
 	wrongGreatestTime := func(header []byte) { header[80] ^= 1 }
-	expectNamed(t, run(t, originalModel(sound, wrongGreatestTime), short), "TKZ-TIMES", "TKZ-TIME-BOUNDS")
-	expectNamed(t, run(t, originalModel(testport.Wrap("tkz", testport.NaNEndsSeries), unedited), short), "ANY-ROUND-TRIP")
+	expectNamed(t, run(t, originalModel(sound, wrongGreatestTime), judge.Options{}, short...), "TKZ-TIMES", "TKZ-TIME-BOUNDS")
+	expectNamed(t, run(t, originalModel(testport.Wrap("tkz", testport.NaNEndsSeries), unedited), judge.Options{}, short...), "ANY-ROUND-TRIP")
 
 	careless := sound
 	careless.Decode = func(buf, archive []byte, p codec.Params) ([]byte, error) {
 		values, _ := sound.Decode(buf, archive, p)
 		return values, nil
 	}
-	if report := run(t, originalModel(careless, unedited), short); states(report) != "holds holds fails" {
+	if report := run(t, originalModel(careless, unedited), judge.Options{}, short...); states(report) != "holds holds fails" {
 		t.Errorf("a decoder that hides its errors: %s", states(report))
 	}
 }
@@ -82,20 +82,21 @@ func TestPortOfTheOriginalModel(t *testing.T) {
 func TestOnlyAClaimMakesAPortOneOfTheOriginalModel(t *testing.T) {
 	sound := testport.Wrap("tkz", testport.None)
 	mistaken := originalModel(sound, func([]byte) {})
-	options := judge.Options{Claims: []string{"max-count=20"}, Patterns: []string{"tkz/encode", "tkz/canonical"}}
-	report := run(t, mistaken, options)
+	claims := []string{"max-count=20"}
+	options := judge.Options{Patterns: []string{"tkz/encode", "tkz/canonical"}}
+	report := run(t, mistaken, options, claims...)
 	if expectNamed(t, report, "TKZ-MODEL-WRITTEN"); report.Formats[0].Layout != nil {
 		t.Error("a wrong model byte was taken for a layout")
 	}
-	ours, err := judge.Record(t.Context(), adapter.InProcess(testport.Of("tkz", sound), 0), options)
+	ours, err := judge.Record(t.Context(), testport.Connect(t, adapter.InProcess(testport.Of("tkz", sound), 0), claims...), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	expectNamed(t, run(t, mistaken, judge.Options{Vectors: ours.Cases, Patterns: []string{"tkz/encode"}}), "TKZ-MODEL-WRITTEN")
 
-	options.Claims = append(options.Claims, "model=1")
-	expectNamed(t, run(t, testport.Of("tkz", sound), options), "TKZ-MODEL-WRITTEN")
-	original, err := judge.Record(t.Context(), adapter.InProcess(mistaken, 0), options)
+	claims = append(claims, "model=1")
+	expectNamed(t, run(t, testport.Of("tkz", sound), options, claims...), "TKZ-MODEL-WRITTEN")
+	original, err := judge.Record(t.Context(), testport.Connect(t, adapter.InProcess(mistaken, 0), claims...), options)
 	if err != nil || len(original.Cases) == 0 {
 		t.Fatal("nothing was recorded: ", err)
 	}
@@ -103,8 +104,8 @@ func TestOnlyAClaimMakesAPortOneOfTheOriginalModel(t *testing.T) {
 }
 
 func TestEncoderAloneIsJudgedOnRoundTrips(t *testing.T) {
-	options := judge.Options{Claims: []string{"ops=encode"}, Patterns: []string{"tkz/roundtrip"}}
-	report := run(t, testport.Of("tkz", testport.Wrap("tkz", testport.None)), options)
+	options := judge.Options{Patterns: []string{"tkz/roundtrip"}}
+	report := run(t, testport.Of("tkz", testport.Wrap("tkz", testport.None)), options, "ops=encode")
 	if !report.Passed || report.Totals.Skipped > 0 {
 		t.Errorf("passed %v with %+v", report.Passed, report.Totals)
 	}
@@ -124,7 +125,7 @@ func TestWrongPayloadIsPlacedAtATickAndField(t *testing.T) {
 			scramble(archive)
 			return sound.Decode(buf, archive, p)
 		},
-	}), judge.Options{Claims: []string{"max-count=600"}})
+	}), judge.Options{}, "max-count=600")
 	if report.Passed || report.Formats[0].Layout != nil {
 		t.Errorf("passed %v, layout %+v", report.Passed, report.Formats[0].Layout)
 	}

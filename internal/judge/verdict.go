@@ -9,7 +9,6 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
-	"github.com/tickproof/tickproof/vectors"
 )
 
 // State is the verdict on one level of one format.
@@ -71,141 +70,172 @@ type FormatVerdict struct {
 	Layout *Layout `json:"layout,omitempty"`
 }
 
-// tally is what a format's results show beyond their counts.
-type tally struct {
-	counts  map[spec.Level]*Counts
-	gaveUp  map[spec.Level]bool
-	leftOut map[spec.Level]int
-	// recordedSkips count recorded streams that the port was not held to.
-	recordedSkips map[spec.Level]int
-	breakdowns    Counts // outside the hardened cases
-	// taken and turnedDown count the answers to valid streams.
-	taken, turnedDown int
+// Tally counts the results of one format, and gives the verdict on its levels.
+type Tally struct {
+	lossless, canonical, hardened levelTally
+	// breakdowns are the crashes, hangs and the like on cases that are not hardened.
+	// They count against the hardened level too.
+	breakdowns Counts
 }
 
-func (t *tally) countValid(r Result) {
-	switch r.validStream {
-	case port.OK:
-		t.taken++
-	case port.Reject:
-		t.turnedDown++
+type levelTally struct {
+	Counts
+	leftOut int
+	gaveUp  bool
+	// recordedSkips counts the recorded streams that the port was not tested on.
+	recordedSkips int
+}
+
+func (t *Tally) of(level spec.Level) *levelTally {
+	switch level {
+	case spec.Lossless:
+		return &t.lossless
+	case spec.Canonical:
+		return &t.canonical
+	}
+	return &t.hardened
+}
+
+// Counts returns the counts of one level.
+func (t *Tally) Counts(level spec.Level) *Counts { return &t.of(level).Counts }
+
+// Add counts one result.
+func (t *Tally) Add(r Result) {
+	level := t.of(r.Level)
+	level.Add(r.Status)
+	level.gaveUp = level.gaveUp || r.Cause == GaveUp
+	if r.Cause.Faulted() && r.Level != spec.Hardened && r.SameAs == "" {
+		t.breakdowns.Add(r.Status)
+	}
+	// Only these checks involve the recorded stream. The encode check reads the port's own.
+	if r.recorded && r.Status == Skip && (r.op == codec.Decode || r.Level == spec.Canonical) {
+		level.recordedSkips++
 	}
 }
 
-func (r *run) judgeFormat(ctx context.Context, p port.Port, s *Subject) (FormatVerdict, error) {
-	t := tally{
-		counts: map[spec.Level]*Counts{spec.Lossless: {}, spec.Canonical: {}, spec.Hardened: {}},
-		gaveUp: map[spec.Level]bool{}, leftOut: map[spec.Level]int{}, recordedSkips: map[spec.Level]int{},
-	}
-	for _, result := range r.unselected {
-		if result.Format == s.Format.Name {
-			t.leftOut[result.Level]++
-		}
-	}
-	for _, result := range r.report.Cases {
-		if result.Format != s.Format.Name {
-			continue
-		}
-		t.counts[result.Level].Add(result.Status)
-		t.gaveUp[result.Level] = t.gaveUp[result.Level] || result.Cause == GaveUp
-		if result.Cause.Faulted() && result.Level != spec.Hardened && result.SameAs == "" {
-			t.breakdowns.Add(result.Status)
-		}
-		// Whether the port's own stream holds the input is no question about the recorded one.
-		if result.recorded && result.Status == Skip && (result.op == codec.Decode || result.Level == spec.Canonical) {
-			t.recordedSkips[result.Level]++
-		}
-		t.countValid(result)
-	}
-	// A port's own streams are damaged only after it has decoded them whole.
-	needsControl := s.Format.KnownBytes() && s.Variant == "" && t.counts[spec.Hardened].Judged() > 0
-	if needsControl && t.taken+t.turnedDown < controlStreams && !r.FailFast {
-		if err := s.control(ctx, p, &t); err != nil {
-			return FormatVerdict{}, err
-		}
-	}
+// Doubt says why a port's rejections of invalid streams do not show that it is
+// hardened, and which state that level then has. The zero value is no doubt.
+type Doubt struct {
+	State  State
+	Reason string
+}
 
-	verdict := FormatVerdict{Format: s.Format.Name}
+// Verdict gives the verdict on one level.
+func (t *Tally) Verdict(level spec.Level, doubt Doubt) LevelVerdict {
+	counted := t.of(level)
+	v := LevelVerdict{Level: level, State: Holds, Counts: counted.Counts, LeftOut: counted.leftOut}
+	switch hardened := level == spec.Hardened; {
+	case v.Failed > 0:
+		v.State = Fails
+	case hardened && t.breakdowns.Failed > 0:
+		v.State, v.Reason = Fails, fmt.Sprintf("the port broke down on %d cases of other levels", t.breakdowns.Failed)
+	case v.Judged()+v.Skipped == 0:
+		v.State = NotApplicable
+	case counted.gaveUp:
+		v.State, v.Reason = NotJudged, "the run gave up before its last case"
+	case counted.recordedSkips > 0:
+		v.State = NotJudged
+		v.Reason = fmt.Sprintf("%d recorded streams were skipped; they stand for stored files, so nothing excuses that",
+			counted.recordedSkips)
+	case v.Judged() == 0:
+		v.State, v.Reason = NotJudged, "every case was skipped; leave the level out of --require if that is meant"
+	case hardened && doubt.State != "":
+		v.State, v.Reason = doubt.State, doubt.Reason
+	case v.Known > 0:
+		v.State = HoldsButKnown
+	case hardened && t.breakdowns.Known > 0:
+		v.State = HoldsButKnown
+		v.Reason = fmt.Sprintf("the port broke down on %d known failures of other levels", t.breakdowns.Known)
+	}
+	return v
+}
+
+// Verdicts gives the verdict on every level.
+func (t *Tally) Verdicts(doubt Doubt) (levels []LevelVerdict) {
 	for _, level := range spec.Levels() {
-		v := LevelVerdict{Level: level, State: Holds, Counts: *t.counts[level], LeftOut: t.leftOut[level]}
-		switch hardened := level == spec.Hardened; {
-		case v.Failed > 0:
-			v.State = Fails
-		case hardened && t.breakdowns.Failed > 0:
-			v.State, v.Reason = Fails, fmt.Sprintf("the port broke down on %d cases of other levels", t.breakdowns.Failed)
-		case v.Judged()+v.Skipped == 0:
-			v.State = NotApplicable
-		case t.gaveUp[level]:
-			v.State, v.Reason = NotJudged, "the run gave up before its last case"
-		case t.recordedSkips[level] > 0:
-			v.State = NotJudged
-			v.Reason = fmt.Sprintf("%d recorded streams were skipped; they stand for stored files, so nothing excuses that", t.recordedSkips[level])
-		case v.Judged() == 0:
-			v.State, v.Reason = NotJudged, "every case was skipped; leave the level out of --require if that is meant"
-		case hardened && needsControl && t.taken == 0 && t.turnedDown == 0:
-			v.State, v.Reason = NotJudged, "no valid stream was decoded, so rejections prove nothing"
-		case hardened && needsControl && t.turnedDown >= t.taken:
-			v.State, v.Reason = Fails, fmt.Sprintf("the port also rejects %d of %d valid streams", t.turnedDown, t.taken+t.turnedDown)
-		case v.Known > 0:
-			v.State = HoldsButKnown
-		case hardened && t.breakdowns.Known > 0:
-			v.State, v.Reason = HoldsButKnown, fmt.Sprintf("the port broke down on %d known failures of other levels", t.breakdowns.Known)
-		}
-		verdict.Levels = append(verdict.Levels, v)
+		levels = append(levels, t.Verdict(level, doubt))
 	}
+	return levels
+}
 
-	var err error
-	if looksForeign(*t.counts[spec.Lossless], *t.counts[spec.Canonical]) && !r.FailFast && r.Vectors == nil {
-		verdict.Layout, err = s.probeLayout(ctx, p)
+func (r *run) judgeFormat(ctx context.Context, s *Subject) (verdict FormatVerdict, err error) {
+	var tally Tally
+	for _, result := range r.unselected {
+		if result.suite == s.Suite {
+			tally.of(result.Level).leftOut++
+		}
+	}
+	validStreams := map[port.Status]int{}
+	for _, result := range r.report.Cases {
+		if result.suite == s.Suite {
+			tally.Add(result)
+			validStreams[result.validStream]++
+		}
+	}
+	var doubt Doubt
+	// Where the port's own streams are damaged, it has decoded each of them whole first.
+	if s.Format.KnownBytes() && s.variant == nil && tally.hardened.Judged() > 0 {
+		if doubt, err = r.doubtRejections(ctx, s, validStreams); err != nil {
+			return verdict, err
+		}
+	}
+	verdict = FormatVerdict{Format: s.Format.Name, Levels: tally.Verdicts(doubt)}
+	if looksForeign(tally.lossless.Counts, tally.canonical.Counts) && !r.FailFast && r.Vectors == nil {
+		verdict.Layout, err = s.probeLayout(ctx, r.Port, r.Catalog)
 	}
 	return verdict, err
 }
 
-// controlStreams valid streams, at least, stand against a port's rejections.
-const controlStreams = 9
-
-// control has the port decode some valid streams that the run did not select.
-func (s *Subject) control(ctx context.Context, p port.Port, t *tally) error {
-	samples, err := s.samples(controlStreams)
-	for _, c := range samples {
-		results, err := s.Judge(ctx, p, c, []vectors.Check{vectors.CheckDecode})
-		if err != nil || results[0].Cause.Faulted() {
-			return err
+// doubtRejections keeps a port that rejects everything from passing as hardened. It
+// takes the port's answers to valid streams, and asks for more if the run had few.
+func (r *run) doubtRejections(ctx context.Context, s *Subject, answers map[port.Status]int) (Doubt, error) {
+	const enough = 9
+	if answers[port.OK]+answers[port.Reject] < enough && !r.FailFast {
+		samples, err := s.samples(enough)
+		if err != nil {
+			return Doubt{}, err
 		}
-		t.countValid(results[0])
+		for _, c := range samples {
+			results, err := s.Judge(ctx, r.Port, c, []*Check{decodeCheck})
+			if err != nil {
+				return Doubt{}, err
+			}
+			if results[0].Cause.Faulted() {
+				break
+			}
+			answers[results[0].validStream]++
+		}
 	}
-	return err
+	switch accepted, rejected := answers[port.OK], answers[port.Reject]; {
+	case accepted+rejected == 0:
+		return Doubt{NotJudged, "no valid stream was decoded, so rejections prove nothing"}, nil
+	case rejected >= accepted:
+		return Doubt{Fails, fmt.Sprintf("the port also rejects %d of %d valid streams", rejected, accepted+rejected)}, nil
+	}
+	return Doubt{}, nil
 }
 
-// conclude gives the run's verdict.
-func (r *Report) conclude(allowSkips bool) {
-	unanswered := map[Cause]int{}
-	for _, c := range r.Cases {
-		r.Totals.Add(c.Status)
-		if c.Cause == Unsupported || c.Cause == Missing && r.Requires(c.Level) {
-			unanswered[c.Cause]++
-		}
-	}
+// Conclude gives the verdict on the port, once the report has its formats and cases.
+// The port passes if there is no problem and every required level passes. Cases that
+// it left unanswered, counted by their cause, are a problem unless skips are allowed.
+func (r *Report) Conclude(catalog Catalog, unanswered map[Cause]int, allowSkips bool) {
 	if n := unanswered[Unsupported]; n > 0 {
-		r.NoteUnanswered(fmt.Sprintf("the port answered unsupported to %d cases", n), allowSkips)
+		r.noteUnanswered(fmt.Sprintf("the port answered unsupported to %d cases", n), allowSkips)
 	}
 	if n := unanswered[Missing]; n > 0 {
-		r.NoteUnanswered(fmt.Sprintf("%d cases have no result and were not judged", n), allowSkips)
+		r.noteUnanswered(fmt.Sprintf("%d cases have no result and were not judged", n), allowSkips)
 	}
-	r.Settle()
-	r.trimEvidence()
-}
-
-// Settle sets Passed: there is no problem, and every required level passes.
-func (r *Report) Settle() {
 	r.Passed = len(r.Problems) == 0
 	for _, format := range r.Formats {
 		for _, v := range format.Levels {
-			if r.Requires(v.Level) {
-				r.Passed = r.Passed && v.State.Passes()
-			}
+			r.Passed = r.Passed && (v.State.Passes() || !r.Requires(v.Level))
+			r.Totals.Passed += v.Passed
+			r.Totals.Failed += v.Failed
+			r.Totals.Known += v.Known
+			r.Totals.Skipped += v.Skipped
 		}
 	}
+	r.AddRules(catalog)
 }
 
 // Requires reports whether a level counts for the run's verdict.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/testport"
@@ -46,15 +47,15 @@ func TestNobodyPassesByDoingNothing(t *testing.T) {
 		"rejects everything":    {rejecting, judge.Options{Require: hardened}, "fails holds fails"},
 		"asked only to reject":  {rejecting, judge.Options{Patterns: []string{"*/reject"}}, "not-applicable not-applicable fails"},
 		"skips valid streams":   {shy, judge.Options{AllowSkips: true}, "holds holds not-judged"},
-		"claims nearly nothing": {sound, judge.Options{Claims: []string{"min-count=2000000"}}, "not-judged not-judged not-judged"},
-		"has no encoder":        {sound, judge.Options{Claims: []string{"ops=decode"}}, "holds not-judged holds"},
+		"claims nearly nothing": {testport.Claiming(sound, "min-count=2000000"), judge.Options{}, "not-judged not-judged not-judged"},
+		"has no encoder":        {testport.Claiming(sound, "ops=decode"), judge.Options{}, "holds not-judged holds"},
 	} {
 		if report := run(t, test.port, test.options); report.Passed || states(report) != test.states {
 			t.Errorf("%s: passed %v with %s", name, report.Passed, states(report))
 		}
 	}
 	expectSound(t, run(t, sound, judge.Options{Patterns: []string{"*/reject"}}))
-	expectSound(t, run(t, sound, judge.Options{Claims: []string{"ops=decode"}, Require: []spec.Level{spec.Lossless, spec.Hardened}}))
+	expectSound(t, run(t, sound, judge.Options{Require: []spec.Level{spec.Lossless, spec.Hardened}}, "ops=decode"))
 }
 
 func TestUnsupportedNeedsAllowSkips(t *testing.T) {
@@ -119,13 +120,13 @@ func TestPrefixClaim(t *testing.T) {
 		if report := run(t, a, judge.Options{}); report.Formats[0].Levels[2].State != judge.Fails {
 			t.Errorf("%s without the claim: %s", format, states(report))
 		}
-		expectSound(t, run(t, a, judge.Options{Claims: []string{"cuts=prefix"}}))
+		expectSound(t, run(t, a, judge.Options{}, "cuts=prefix"))
 	}
 	prefixes := testport.Of("gorilla-prometheus", testport.Prometheus(testport.CutGivesPrefix))
 	expectNamed(t, run(t, prefixes, judge.Options{}), "STREAM-CUT")
-	expectSound(t, run(t, prefixes, judge.Options{Claims: []string{"cuts=prefix"}}))
+	expectSound(t, run(t, prefixes, judge.Options{}, "cuts=prefix"))
 	inventing := testport.Of("gorilla-prometheus", testport.Prometheus(testport.ReadsZerosPastEnd))
-	expectNamed(t, run(t, inventing, judge.Options{Claims: []string{"cuts=prefix"}}), "STREAM-CUT")
+	expectNamed(t, run(t, inventing, judge.Options{}, "cuts=prefix"), "STREAM-CUT")
 }
 
 func TestJobsDoNotChangeResults(t *testing.T) {
@@ -150,26 +151,28 @@ func TestRunGivesUpOnEndlessFailures(t *testing.T) {
 
 func TestRunsThatJudgeNothingAreErrors(t *testing.T) {
 	sound := testport.Wrap(xor, testport.None)
-	price, _ := codec.Lookup("tickpack-price")
 	for want, test := range map[string]struct {
 		format  string
-		options judge.Options
+		options conformance.Options
 	}{
-		"no known format":  {"gorila", judge.Options{}},
-		"does not take":    {xor, judge.Options{Formats: []*codec.Format{price}}},
-		`matches "typo"`:   {xor, judge.Options{Patterns: []string{"*", "typo"}}},
-		"nothing to judge": {"any-floats", judge.Options{Require: []spec.Level{spec.Canonical}}},
+		"no known format":  {"gorila", conformance.Options{}},
+		`matches "typo"`:   {xor, conformance.Options{Cases: []string{"*", "typo"}}},
+		"nothing to judge": {"any-floats", conformance.Options{Require: []spec.Level{spec.Canonical}}},
 	} {
-		_, err := judge.Run(t.Context(), adapter.InProcess(testport.Of(test.format, sound), 0), test.options)
+		_, err := conformance.Judge(t.Context(), conformance.Port{Adapter: new(testport.Of(test.format, sound))}, test.options)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", want, err)
 		}
+	}
+	other := conformance.Port{Adapter: new(testport.Of(xor, sound)), Formats: []string{"tickpack-price"}}
+	if _, err := conformance.Judge(t.Context(), other, conformance.Options{}); err == nil || !strings.Contains(err.Error(), "does not take") {
+		t.Errorf("another format: %v", err)
 	}
 }
 
 func TestRecordingCatchesACodecChangedInBothHalves(t *testing.T) {
 	original := asAnyPoints("gorilla-prometheus", testport.LeadOverflows)
-	recording, err := judge.Record(t.Context(), adapter.InProcess(original, 0), judge.Options{})
+	recording, err := judge.Record(t.Context(), testport.Connect(t, adapter.InProcess(original, 0)), judge.Options{})
 	if err != nil || len(recording.Cases) == 0 || len(recording.LeftOut) == 0 {
 		t.Fatalf("%v: %d cases, %d left out", err, len(recording.Cases), len(recording.LeftOut))
 	}
@@ -234,7 +237,7 @@ func TestRejectionMustLeaveNothingBehind(t *testing.T) {
 			dirty = err != nil && strings.Contains(err.Error(), "STREAM-CUT")
 			return values, err
 		})
-		report := run(t, testport.Of(format, a.Codecs[xor]), judge.Options{Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless}})
+		report := run(t, testport.Of(format, a.Codecs[xor]), judge.Options{Require: []spec.Level{spec.Lossless}}, "max-count=300")
 		expectNamed(t, report, judge.RuleStateless)
 	}
 }

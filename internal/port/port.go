@@ -4,7 +4,10 @@ package port
 
 import (
 	"context"
+	"maps"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
@@ -32,14 +35,24 @@ type Info struct {
 	Version string
 	// Formats are the names of the formats that the port implements.
 	Formats []string
-	// Claims are the limits that the port declares on its inputs, such as
-	// max-count, keyed as in the protocol's hello.
-	Claims map[string]string
+	// Keys are the other keys of the protocol's hello: claims such as max-count,
+	// and the list that [Info.Can] reads.
+	Keys map[string]string
 	// Withheld are the encoder's parameters that cannot be passed to the port.
 	Withheld []string
 	// FixedInputs is set if the port's answers were made in advance, so that the
 	// judge cannot alter a case to fit the port's claims.
 	FixedInputs bool
+}
+
+// Can reports whether the port offers a further way to use a format, such as
+// "append". The hello lists these as can=WORD,WORD or as FORMAT.can=WORD,WORD.
+func (i Info) Can(format, word string) bool {
+	list, scoped := i.Keys[format+".can"]
+	if !scoped {
+		list = i.Keys["can"]
+	}
+	return slices.Contains(strings.Split(list, ","), word)
 }
 
 // Request is one call of a codec.
@@ -48,6 +61,8 @@ type Request struct {
 	Format  *codec.Format
 	Payload []byte
 	Params  codec.Params
+	// Keys are further keys of the protocol that are not parameters of the format.
+	Keys map[string]string
 	// Repeat, if positive, asks for that many runs and their total time.
 	Repeat int
 	// Memory asks for the port's peak memory, which takes a while to find out.
@@ -59,6 +74,17 @@ type Request struct {
 	// ResultBytes is the size of the right result, where the caller knows it. A
 	// short stream can hold many rows.
 	ResultBytes int
+}
+
+// AllKeys returns every key=value of the request's line in the protocol.
+func (r Request) AllKeys() codec.Params {
+	all := codec.Params{}
+	maps.Copy(all, r.Params)
+	maps.Copy(all, r.Keys)
+	if r.Repeat > 0 {
+		return all.With("repeat", int64(r.Repeat))
+	}
+	return all
 }
 
 // Size is the larger of the request's input and its right result, in bytes.
@@ -124,6 +150,8 @@ type Outcome struct {
 	Payload []byte
 	// Message explains any other status. It is raw text from the port.
 	Message string
+	// Keys are those of the port's reply.
+	Keys map[string]string
 	// Elapsed is the total time of a request's repeats; 0 if not measured.
 	Elapsed time.Duration
 	// PeakMemory is the port's highest resident memory in bytes, for a request

@@ -171,10 +171,12 @@ type ruleResults struct {
 	rules map[ruleKey]*ruleResult
 	// judged holds the ids of the cases that were not skipped.
 	judged map[string]bool
+	// cited are the report's rules by id.
+	cited map[string]judge.ReportRule
 }
 
 func byRule(r *judge.Report) ruleResults {
-	results := ruleResults{map[ruleKey]*ruleResult{}, map[string]bool{}}
+	results := ruleResults{map[ruleKey]*ruleResult{}, map[string]bool{}, r.Rules}
 	count := func(c *judge.Result, rules string) *ruleResult {
 		key := ruleKey{c.Format, c.Level, rules}
 		if results.rules[key] == nil {
@@ -235,8 +237,11 @@ func ruleRow(key ruleKey, ports []ruleResults) (row *pageRule, err error) {
 		row.Title, row.Sentences = "Follow from other failures", []string{"The case fails here because it fails at another level."}
 	}
 	for id := range strings.FieldsSeq(key.rules) {
-		if rule, ok := spec.FindRule(id); ok {
-			row.Sentences = append(row.Sentences, rule.Sentence)
+		for _, port := range ports {
+			if rule, ok := port.cited[id]; ok {
+				row.Sentences = append(row.Sentences, safetext.Line(rule.Sentence))
+				break
+			}
 		}
 	}
 	var ids []string // of the row's cases, in any report

@@ -107,7 +107,7 @@ func junitCaseOf(r *judge.Report, c *judge.Result, style Style) junitCase {
 	default:
 		var text strings.Builder
 		style.Examples = 1
-		printLines(&text, "", groupLines(judge.Group{Rules: c.Rules, Failures: []*judge.Result{c}}, style))
+		printLines(&text, "", groupLines(r, judge.Group{Rules: c.Rules, Failures: []*judge.Result{c}}, style))
 		if note.Type, note.Text = strings.Join(c.Rules, " "), text.String(); c.Cause.Faulted() {
 			test.Error = note
 		} else {

@@ -30,7 +30,7 @@ func Markdown(w io.Writer, r *judge.Report, style Style) error {
 	groups := shownGroups(r)
 	for _, group := range groups[:min(len(groups), markdownGroups)] {
 		fmt.Fprintf(w, "### %s\n\n", table.EscapeMarkdown(groupTitle(r, group)))
-		codeBlock(w, groupLines(group, style))
+		codeBlock(w, groupLines(r, group, style))
 	}
 	if len(groups) > markdownGroups {
 		fmt.Fprintf(w, "%d more rules are broken; the JSON report has them all.\n", len(groups)-markdownGroups)

@@ -5,9 +5,10 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/testport"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -17,20 +18,24 @@ const greenVerdict = `class="pass"><b>PASS`
 func TestEveryReportSaysThatItWasNarrowed(t *testing.T) {
 	writers := map[string]writer{"text": Text, "markdown": Markdown, "junit": JUnit, "json": JSON, "html": onePage}
 	xor, _ := codec.Lookup("gorilla-xor")
-	corpus, _ := vectors.Load(xor.Name)
-	one := testport.Of(xor.Name, adapter.Builtin().Codecs[xor.Name])
+	corpus, _ := vectors.Load(vectors.Corpus(), xor)
+	dir := t.TempDir()
+	if err := vectors.WriteDir(dir, corpus[:20], suites.Builtin()); err != nil {
+		t.Fatal(err)
+	}
+	one := conformance.Port{Adapter: new(adapter.Of(xor))}
 	for by, test := range map[string]struct {
-		port    adapter.Adapter
-		options judge.Options
+		port    conformance.Port
+		options conformance.Options
 		detail  string
 	}{
-		"case":    {one, judge.Options{Patterns: []string{"gorilla-xor/reject"}}, "only gorilla-xor/reject ran"},
-		"format":  {adapter.Builtin(), judge.Options{Formats: []*codec.Format{xor}}, "did not run"},
-		"vectors": {one, judge.Options{Vectors: corpus[:20]}, "stand in for the corpus"},
-		"require": {one, judge.Options{Require: []spec.Level{spec.Lossless}}, "leaves out canonical,hardened"},
-		"claims":  {one, judge.Options{Claims: []string{"max-count=9"}}, "held only to max-count"},
+		"case":    {one, conformance.Options{Cases: []string{"gorilla-xor/reject"}}, "only gorilla-xor/reject ran"},
+		"format":  {conformance.Port{Adapter: new(adapter.Builtin()), Formats: []string{xor.Name}}, conformance.Options{}, "did not run"},
+		"vectors": {one, conformance.Options{Vectors: dir}, "stand in for the corpus"},
+		"require": {one, conformance.Options{Require: []spec.Level{spec.Lossless}}, "leaves out canonical,hardened"},
+		"claims":  {conformance.Port{Adapter: one.Adapter, Claims: []string{"max-count=9"}}, conformance.Options{}, "held only to max-count"},
 	} {
-		r, err := judge.Run(t.Context(), adapter.InProcess(test.port, 0), test.options)
+		r, err := conformance.Judge(t.Context(), test.port, test.options)
 		if err != nil {
 			t.Fatal(err)
 		}

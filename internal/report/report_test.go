@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/testport"
@@ -24,7 +25,7 @@ import (
 const markup = "</script></title><img id=\"planted\" src=x>]]>&amp;[link](x)|```\x1b[2J\x00\xff\u202e\u009b\U000e0001\n# heading"
 
 func judged(a adapter.Adapter) *judge.Report {
-	r, err := judge.Run(context.Background(), adapter.InProcess(a, 0), judge.Options{})
+	r, err := conformance.Judge(context.Background(), conformance.Port{Adapter: &a}, conformance.Options{})
 	if err != nil {
 		panic(err)
 	}
@@ -96,7 +97,7 @@ func TestTextNamesEachBrokenRuleWithAnExample(t *testing.T) {
 		t.Fatalf("the faulty port breaks only %d rules", len(groups))
 	}
 	for _, group := range groups {
-		if !strings.Contains(text, judge.Sentence(group.Rules[0])) || !strings.Contains(text, "again "+group.Failures[0].ID+"\n") {
+		if !strings.Contains(text, r.Sentence(group.Rules[0])) || !strings.Contains(text, "again "+group.Failures[0].ID+"\n") {
 			t.Errorf("%v lacks its sentence, or the command for %s", group.Rules, group.Failures[0].ID)
 		}
 	}

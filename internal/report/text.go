@@ -33,7 +33,7 @@ func Text(w io.Writer, r *judge.Report, style Style) error {
 	printLines(w, "", headingLines(r))
 	for _, group := range shownGroups(r) {
 		printLines(w, "", []string{"", groupTitle(r, group)})
-		printLines(w, "  ", groupLines(group, style))
+		printLines(w, "  ", groupLines(r, group, style))
 	}
 	fmt.Fprintln(w)
 	if err := verdictTable(r).Terminal(w); err != nil {
@@ -114,9 +114,9 @@ func cases(n int) string {
 	return fmt.Sprint(n, " cases")
 }
 
-func groupLines(group judge.Group, style Style) (lines []string) {
+func groupLines(r *judge.Report, group judge.Group, style Style) (lines []string) {
 	for _, rule := range group.Rules {
-		lines = append(lines, judge.Sentence(rule))
+		lines = append(lines, r.Sentence(rule))
 	}
 	shown := examples(group.Failures, style.Examples)
 	for _, failure := range shown {

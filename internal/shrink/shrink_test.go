@@ -74,7 +74,7 @@ func rows(f *codec.Format, c *vectors.Case) int {
 // mustBeRight has the tuned decoder confirm a candidate.
 func mustBeRight(t *testing.T, f *codec.Format, c, original *vectors.Case) {
 	t.Helper()
-	if err := c.Validate(); err != nil || c.Kind != original.Kind || c.Name != original.Name {
+	if err := c.Validate(f); err != nil || c.Kind != original.Kind || c.Name != original.Name {
 		t.Fatalf("%s gives the candidate %+v: %v", original.ID(), c, err)
 	}
 	if !f.KnownBytes() || c.Kind == vectors.Refuse || c.Lenient != "" {

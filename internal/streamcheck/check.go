@@ -159,7 +159,7 @@ func (c *checker) audit(p part) error {
 	c.Canonical.lower(Answer{Status: InPart, Detail: "the header fields that the document determines are; the payloads were not checked"})
 	if int64(c.format.Schema.Rows(values)) < p.Rows {
 		c.Input.lower(c.ticks.tooShort())
-	} else if wrong := c.format.Audit(p.Stream, values); wrong != nil {
+	} else if wrong := c.format.Variant.CheckHeaders(p.Stream, values); wrong != nil {
 		if fieldAt(c.fieldsFrom(p.Stream, wrong.Bit), 0).Choice == wrong.Rule {
 			wrong.Detail += ", unless the file holds other ticks"
 			c.Canonical.lower(p.no(wrong))

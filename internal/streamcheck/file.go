@@ -133,7 +133,7 @@ func (file *File) noteReading(valid *Answer, p part, reading *plain.Reading) err
 	case reading.Err != nil:
 		return file.noteError(valid, p, reading.Err)
 	case reading.Opaque != "":
-		if wrong := file.format.Mislabelled(p.Stream, file.limit); wrong != nil {
+		if wrong := file.format.Variant.Mislabelled(p.Stream, file.limit); wrong != nil {
 			return file.noteError(valid, p, wrong)
 		}
 		valid.lower(Answer{Status: InPart, Detail: "the headers are; the payloads and their checksums were not checked, since " + reading.Opaque})

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -24,27 +22,15 @@ type Recording struct {
 
 // Record keeps the streams that a port writes for the sources' inputs, or
 // without sources for those that the options choose.
-func (s *Sources) Record(ctx context.Context, open port.Opener, options judge.Options) (*Recording, error) {
-	p, err := open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer p.Close()
-	claimed, err := claims.New(p.Info().Claims, options.Claims)
-	if err != nil {
-		return nil, err
-	}
-	m := &maker{Sources: s, named: len(options.Formats) > 0, claimed: claimed}
+func (s *Sources) Record(ctx context.Context, target *judge.Target, options judge.Options) (*Recording, error) {
+	m := &maker{Sources: s, suites: target.Suites, named: target.Named, claimed: target.Claims}
 	if !s.Empty() {
-		if m.formats, _, err = judge.ChooseFormats(p.Info(), options.Formats); err != nil {
-			return nil, err
-		}
 		if err := m.make(ctx); err != nil {
 			return nil, err
 		}
 		options.Vectors = m.Cases
 	}
-	recorded, err := judge.Record(ctx, func(context.Context) (port.Port, error) { return borrowed{p}, nil }, options)
+	recorded, err := judge.Record(ctx, target, options)
 	if err != nil {
 		return nil, err
 	}
@@ -53,11 +39,6 @@ func (s *Sources) Record(ctx context.Context, open port.Opener, options judge.Op
 	r.explain(recorded.LeftOut)
 	return r, nil
 }
-
-// borrowed is a port that its lender closes.
-type borrowed struct{ port.Port }
-
-func (borrowed) Close() {}
 
 const reasonsShown = 10
 

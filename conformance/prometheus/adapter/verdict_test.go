@@ -4,13 +4,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/spec"
 )
 
 func TestLibraryIsLosslessAndCanonicalButAcceptsCutStreams(t *testing.T) {
-	report, err := judge.Run(t.Context(), adapter.InProcess(prometheus(), 0), judge.Options{Require: []spec.Level{spec.Lossless, spec.Canonical}})
+	report, err := conformance.Judge(t.Context(), conformance.Port{Adapter: new(prometheus())}, conformance.Options{Require: []spec.Level{spec.Lossless, spec.Canonical}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -23,7 +23,7 @@ const outputColumn = 3
 // Export writes the cases' inputs, and a manifest that lists each call in order.
 // It adds to an earlier export and keeps its results. If a file or a call there
 // would change, it returns an error and writes nothing.
-func Export(dir string, cases []*vectors.Case) error {
+func Export(dir string, cases []*vectors.Case, catalog vectors.Catalog) error {
 	rows, err := readManifest(dir)
 	if err != nil {
 		return err
@@ -33,7 +33,11 @@ func Export(dir string, cases []*vectors.Case) error {
 		e.rowOf[row[outputColumn]] = row
 	}
 	for _, c := range cases {
-		if err := e.add(c); err != nil {
+		format, err := catalog.Format(c.Format)
+		if err != nil {
+			return err
+		}
+		if err := e.add(c, format); err != nil {
 			return err
 		}
 	}
@@ -66,33 +70,28 @@ type export struct {
 	inputs map[string][]byte   // those still to write, by file name
 }
 
-func (e *export) add(c *vectors.Case) error {
-	format, err := codec.Lookup(c.Format)
-	if err != nil {
-		return err
-	}
+// add lists the calls of a case: its values to encode, and its stream to decode.
+func (e *export) add(c *vectors.Case, format *codec.Format) error {
 	list := func(op codec.Op, input, id string) error {
 		return e.list([]string{string(op), c.Format, input, rawPath(id, ".out"), format.ParamsFor(op, c.Params).String()})
 	}
-	for _, check := range c.Checks() {
-		id, op, input := c.CheckID(check), codec.Encode, c.Values
-		switch check {
-		case vectors.CheckCanonical, vectors.CheckCut, vectors.CheckDamage:
-			continue
-		case vectors.CheckDecode, vectors.CheckReject:
-			op, input = codec.Decode, c.Stream
-		}
-		err := errors.Join(e.addInput(rawPath(id, inputSuffix), input), list(op, rawPath(id, inputSuffix), id))
-		// The port must decode its own stream if we may be unable to: its layout is
-		// unknown, or it may be a variant of which we can check only the framing.
-		if err == nil && op == codec.Encode && check != vectors.CheckRefuse && (!format.KnownBytes() || format.Audit != nil) {
-			err = list(codec.Decode, rawPath(id, ".out"), id+port.OwnStream)
-		}
-		if err != nil {
-			return err
-		}
+	call := func(op codec.Op, input []byte, id string) error {
+		return cmp.Or(e.addInput(rawPath(id, inputSuffix), input), list(op, rawPath(id, inputSuffix), id))
 	}
-	return nil
+	switch c.Kind {
+	case vectors.Valid, vectors.Reject:
+		return call(codec.Decode, c.Stream, c.ID())
+	case vectors.Refuse:
+		return call(codec.Encode, c.Values, c.ID())
+	}
+	err := call(codec.Encode, c.Values, c.ID())
+	if err == nil && !format.AlwaysReadable() {
+		err = list(codec.Decode, rawPath(c.ID(), ".out"), c.ID()+port.OwnStream)
+	}
+	if err == nil && c.Kind == vectors.Canonical {
+		err = call(codec.Decode, c.Stream, c.CheckID(vectors.CheckDecode))
+	}
+	return err
 }
 
 func (e *export) list(row []string) error {
@@ -128,13 +127,15 @@ func (e *export) write() error {
 			return err
 		}
 	}
-	manifest, err := outfile.Create(filepath.Join(e.dir, manifestName), outfile.Options{Force: true})
-	if err != nil {
+	var manifest bytes.Buffer
+	if err := csv.NewWriter(&manifest).WriteAll(e.rows); err != nil {
 		return err
 	}
-	defer manifest.Discard()
-	if err := csv.NewWriter(manifest).WriteAll(e.rows); err != nil {
+	// Renaming keeps the old manifest whole if the disk is full.
+	unfinished := filepath.Join(e.dir, "."+manifestName+".tmp")
+	defer os.Remove(unfinished)
+	if err := os.WriteFile(unfinished, manifest.Bytes(), 0o666); err != nil {
 		return err
 	}
-	return manifest.Commit()
+	return os.Rename(unfinished, filepath.Join(e.dir, manifestName))
 }

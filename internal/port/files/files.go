@@ -10,9 +10,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 )
 
@@ -48,11 +48,12 @@ func Results(dir string) port.Opener {
 		if f.results, err = listResults(f.files); err != nil {
 			return nil, fmt.Errorf("in %s, %w", dir, err)
 		}
-		for _, format := range codec.All() {
-			if f.hasResults(format.Name) {
-				f.info.Formats = append(f.info.Formats, format.Name)
+		for id := range f.results {
+			if format, _, inFolder := strings.Cut(id, "/"); inFolder && !slices.Contains(f.info.Formats, format) {
+				f.info.Formats = append(f.info.Formats, format)
 			}
 		}
+		slices.Sort(f.info.Formats)
 		if len(f.info.Formats) == 0 {
 			return nil, fmt.Errorf("%s has no results yet; %s there lists the files to write", dir, manifestName)
 		}
@@ -69,15 +70,6 @@ type folder struct {
 func (f folder) Info() port.Info { return f.info }
 func (folder) Restart()          {}
 func (folder) Close()            {}
-
-func (f folder) hasResults(format string) bool {
-	for id := range f.results {
-		if strings.HasPrefix(id, format+"/") {
-			return true
-		}
-	}
-	return false
-}
 
 func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
 	if request.Case == "" {

@@ -10,6 +10,8 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/suites"
+	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -26,7 +28,7 @@ type testFolder struct {
 func exported(t *testing.T, cases ...*vectors.Case) testFolder {
 	f := testFolder{t, t.TempDir()}
 	for _, c := range cases {
-		if err := Export(f.dir, []*vectors.Case{c}); err != nil {
+		if err := Export(f.dir, []*vectors.Case{c}, suites.Builtin()); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -71,7 +73,7 @@ func TestExportReplacesNothing(t *testing.T) {
 	} {
 		f := exported(t, canonical)
 		f.write(name, text)
-		err := Export(f.dir, []*vectors.Case{roundTrip, canonical})
+		err := Export(f.dir, []*vectors.Case{roundTrip, canonical}, suites.Builtin())
 		if err == nil || !strings.Contains(err.Error(), "another folder") || f.read(name) != text {
 			t.Errorf("%s: error %v, and the file holds %q", name, err, f.read(name))
 		}
@@ -95,7 +97,7 @@ func TestResults(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := strings.Join(p.Info().Formats, ","); got != "gorilla,any-csv" {
+	if got := strings.Join(p.Info().Formats, ","); got != "any-csv,gorilla" {
 		t.Errorf("the formats with results are %s", got)
 	}
 	expect := func(id, input string, status port.Status, text string) {
@@ -152,7 +154,7 @@ func TestCasesOutsideAClaimAreSkipped(t *testing.T) {
 		f.write(rawPath(c.ID(), ".out"), "stream")
 		f.write(rawPath(c.ID()+port.OwnStream, ".out"), string(c.Values))
 	}
-	report, err := judge.Run(t.Context(), Results(f.dir), judge.Options{Vectors: []*vectors.Case{short, long}, Claims: []string{"max-count=2"}})
+	report, err := judge.Run(t.Context(), testport.Connect(t, Results(f.dir), "max-count=2"), judge.Options{Vectors: []*vectors.Case{short, long}})
 	if err != nil || !report.Passed || report.Cases[1].Cause != judge.Claimed {
 		t.Errorf("%v: %+v", err, report)
 	}

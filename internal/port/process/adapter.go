@@ -46,10 +46,10 @@ const pipeRoom = 4096
 func (a *adapter) Info() port.Info { return a.info }
 
 // launch starts the adapter's process and sends hello.
-func (a *adapter) launch(ctx context.Context) (port.Outcome, map[string]string, error) {
+func (a *adapter) launch(ctx context.Context) (port.Outcome, error) {
 	child, err := startChild(a.args, a.options, io.Discard)
 	if err != nil {
-		return port.Outcome{}, nil, err
+		return port.Outcome{}, err
 	}
 	a.child, a.replies, a.seq = child, bufio.NewReaderSize(child.stdout, 64<<10), 0
 
@@ -59,10 +59,11 @@ func (a *adapter) launch(ctx context.Context) (port.Outcome, map[string]string, 
 }
 
 func (a *adapter) start(ctx context.Context) error {
-	outcome, keys, err := a.launch(ctx)
+	outcome, err := a.launch(ctx)
 	if err == nil && outcome.Status == port.Timeout {
-		outcome, keys, err = a.launch(ctx) // like any time-out, it counts only if it recurs
+		outcome, err = a.launch(ctx) // like any time-out, it counts only if it recurs
 	}
+	keys := outcome.Keys
 	switch {
 	case err != nil:
 	case outcome.Status != port.OK:
@@ -75,7 +76,7 @@ func (a *adapter) start(ctx context.Context) error {
 		a.Restart()
 		return err
 	}
-	a.info = port.Info{Name: keys["name"], Version: keys["version"], Claims: keys}
+	a.info = port.Info{Name: keys["name"], Version: keys["version"], Keys: keys}
 	a.info.Formats = strings.FieldsFunc(keys["formats"], func(r rune) bool { return r == ',' })
 	if a.info.Name == "" {
 		a.info.Name = filepath.Base(a.args[0])
@@ -92,13 +93,9 @@ func (a *adapter) Call(ctx context.Context, request port.Request) (port.Outcome,
 			return port.Outcome{Status: port.Crash, Message: "the adapter could not be restarted: " + err.Error()}, ctx.Err()
 		}
 	}
-	params := request.Params
-	if request.Repeat > 0 {
-		params = params.With("repeat", int64(request.Repeat))
-	}
-	line := wire.Request{Op: string(request.Op), Format: request.Format.Name, Payload: request.Payload, Keys: params}
-	outcome, keys, err := a.exchange(ctx, line, request.TimeLimit(a.options.Timeout), outputLimit(request))
-	if ns, bad := strconv.ParseInt(keys["ns"], 10, 64); bad == nil && ns > 0 {
+	line := wire.Request{Op: string(request.Op), Format: request.Format.Name, Payload: request.Payload, Keys: request.AllKeys()}
+	outcome, err := a.exchange(ctx, line, request.TimeLimit(a.options.Timeout), outputLimit(request))
+	if ns, bad := strconv.ParseInt(outcome.Keys["ns"], 10, 64); bad == nil && ns > 0 {
 		outcome.Elapsed = time.Duration(ns)
 	}
 	if request.Memory && a.child != nil {
@@ -109,7 +106,7 @@ func (a *adapter) Call(ctx context.Context, request port.Request) (port.Outcome,
 
 // exchange sends a request and waits for its reply. After a crash, a time-out
 // or a broken reply it ends the process.
-func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout time.Duration, limit int64) (port.Outcome, map[string]string, error) {
+func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout time.Duration, limit int64) (port.Outcome, error) {
 	a.seq++
 	request.Seq = a.seq
 	a.line = request.Append(a.line[:0])
@@ -118,7 +115,6 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 	child.stderr.reset()
 	a.noise.reset()
 
-	var keys map[string]string
 	outcome, err := child.guard(ctx, timeout, func() port.Outcome {
 		waitUntilSent := a.send()
 		line, err := a.readReply(2 * limit)
@@ -137,12 +133,12 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 			return port.Outcome{Status: port.BrokenReply, Message: fmt.Sprintf("%v: %s", err, safetext.Clip(start, 100))}
 		}
 		waitUntilSent()
-		if keys = reply.Keys; reply.Status == string(port.OK) {
-			return port.Outcome{Status: port.OK, Payload: reply.Payload}
+		if reply.Status == string(port.OK) {
+			return port.Outcome{Status: port.OK, Payload: reply.Payload, Keys: reply.Keys}
 		}
 		var message excerpt
 		_, _ = message.Write(reply.Payload)
-		return port.Outcome{Status: port.Status(reply.Status), Message: message.String()}
+		return port.Outcome{Status: port.Status(reply.Status), Message: message.String(), Keys: reply.Keys}
 	})
 	if err != nil || outcome.Status.EndsProcess() {
 		a.Restart()
@@ -152,7 +148,7 @@ func (a *adapter) exchange(ctx context.Context, request wire.Request, timeout ti
 		outcome.Message += a.noise.clause("standard output") + child.stderr.clause("standard error")
 		a.trace("! ", []byte(string(outcome.Status)+": "+outcome.Message))
 	}
-	return outcome, keys, err
+	return outcome, err
 }
 
 // send writes the request's line and returns a function that waits until it is

@@ -29,6 +29,9 @@ type Commands struct {
 	PanicStatuses []int
 }
 
+// DefaultPanicStatuses returns the exit statuses with which Go and Rust programs panic.
+func DefaultPanicStatuses() []int { return []int{2, 101} }
+
 var placeholder = regexp.MustCompile(`\{([a-z_]+)\}`)
 
 // Command opens a tool that runs once for each call.
@@ -36,10 +39,10 @@ func Command(commands Commands, options Options) port.Opener {
 	return port.RetryTimeouts(func(context.Context) (port.Port, error) {
 		c := &command{options: options, panics: commands.PanicStatuses}
 		c.words = map[codec.Op][]string{codec.Encode: commands.Encode, codec.Decode: commands.Decode}
-		c.info = port.Info{Formats: codec.Names(commands.Formats), Claims: map[string]string{}}
+		c.info = port.Info{Formats: codec.Names(commands.Formats), Keys: map[string]string{}}
 		for op, other := range map[codec.Op]codec.Op{codec.Encode: codec.Decode, codec.Decode: codec.Encode} {
 			if len(c.words[op]) == 0 {
-				c.info.Claims["ops"] = string(other)
+				c.info.Keys["ops"] = string(other)
 			} else if err := checkCommand(c.words[op], op, commands.Formats); err != nil {
 				return nil, err
 			}

@@ -193,7 +193,7 @@ func TestAdapterThatStopsReading(t *testing.T) {
 
 func TestHello(t *testing.T) {
 	info := open(t, Adapter(as("adapter"), limits)).Info()
-	if fmt.Sprint(info.Formats, info.Claims) != "[any-csv] map[max-count:7]" || info.Name != filepath.Base(os.Args[0]) {
+	if fmt.Sprint(info.Formats, info.Keys) != "[any-csv] map[max-count:7]" || info.Name != filepath.Base(os.Args[0]) {
 		t.Errorf("info = %+v", info)
 	}
 	for want, args := range map[string][]string{
@@ -280,7 +280,7 @@ func TestCommandParameters(t *testing.T) {
 	call(t, p, r, port.OK, "--block=1024|tickpack-price|$(x) y")
 	r.Params = codec.Params{"block": "7"}
 	call(t, p, r, port.OK, "--block=7|")
-	if info := openCommand(t, "tickpack-price", "cat").Info(); fmt.Sprint(info.Withheld, info.Claims) != "[block] map[ops:encode]" {
+	if info := openCommand(t, "tickpack-price", "cat").Info(); fmt.Sprint(info.Withheld, info.Keys) != "[block] map[ops:encode]" {
 		t.Errorf("info = %+v", info)
 	}
 	_, err := Command(Commands{Encode: as("{strat}"), Formats: []*codec.Format{r.Format}}, limits)(t.Context())

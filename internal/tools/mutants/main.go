@@ -90,7 +90,7 @@ func run(ctx context.Context, o options) (held bool, err error) {
 	}
 	s := newScore(all, drawn, kept.latest, reasons)
 	s.print(os.Stdout)
-	fmt.Printf("drawn from %d with -percent %d -seed %d, against corpus %s\n", len(all), o.percent, o.seed, vectors.Version())
+	fmt.Printf("drawn from %d with -percent %d -seed %d, against corpus %s\n", len(all), o.percent, o.seed, vectors.Version(vectors.Corpus()))
 	whole := o.packages == "" && o.match == "" && !o.survivors
 	return len(s.problems) == 0 && (!whole || s.total.percent() >= leastPercent), nil
 }

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/port/process"
+	builtin "github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -72,12 +72,9 @@ func loadSuites(mutants []*mutant) (suites, error) {
 	for _, m := range mutants {
 		for _, t := range m.targets {
 			if all[t.format] == nil {
-				cases, err := vectors.Load(t.format)
+				cases, err := builtin.Select(builtin.Builtin(), "", []string{t.format}, nil)
 				if err != nil {
 					return nil, err
-				}
-				if len(cases) == 0 {
-					return nil, fmt.Errorf("the corpus has no case of %s", t.format)
 				}
 				all[t.format] = newSuite(cases)
 			}
@@ -154,20 +151,22 @@ func firstFailure(ctx context.Context, args []string, t target, cases []*vectors
 	if len(cases) == 0 {
 		return nil, "", nil
 	}
-	format, err := codec.Lookup(t.format)
-	if err != nil {
-		return nil, "", err
-	}
-	options := judge.Options{Formats: []*codec.Format{format}, Vectors: cases, FailFast: true}
+	var claims []string
 	// The judge puts a round trip only to a port that has both directions.
 	if t.only != "" && !slices.ContainsFunc(cases, func(c *vectors.Case) bool { return c.Kind == vectors.RoundTrip }) {
-		options.Claims = []string{"ops=" + string(t.only)}
+		claims = []string{"ops=" + string(t.only)}
 	}
 	running, err := process.Adapter(args, limits)(ctx)
 	if err != nil { // it broke down before its hello, and would on any case
 		return cases[0], judge.Crash, ctx.Err()
 	}
-	report, err := judge.Run(ctx, func(context.Context) (port.Port, error) { return running, nil }, options)
+	started := func(context.Context) (port.Port, error) { return running, nil }
+	target, err := judge.Connect(ctx, started, builtin.Builtin(), []string{t.format}, claims)
+	if err != nil {
+		return nil, "", err
+	}
+	defer running.Close()
+	report, err := judge.Run(ctx, target, judge.Options{Vectors: cases, FailFast: true})
 	if report == nil {
 		return nil, "", err
 	}

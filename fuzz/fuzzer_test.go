@@ -14,6 +14,7 @@ import (
 	"github.com/tickproof/tickproof/fuzz"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
@@ -21,14 +22,14 @@ import (
 
 const xor = "gorilla-xor"
 
-func inProcess(format string, c adapter.Codec) port.Opener {
-	return adapter.InProcess(testport.Of(format, c), 0)
+func inProcess(format string, c adapter.Codec, claims ...string) port.Opener {
+	return adapter.InProcess(testport.Claiming(testport.Of(format, c), claims...), 0)
 }
 
-func fuzzPort(t *testing.T, open port.Opener, options fuzz.Options) *judge.Report {
+func fuzzPort(t *testing.T, open port.Opener, options fuzz.Options, claims ...string) *judge.Report {
 	t.Helper()
 	options.Folder = t.TempDir()
-	report, err := fuzz.Run(t.Context(), open, options)
+	report, err := fuzz.Run(t.Context(), testport.Connect(t, open, claims...), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,11 +47,11 @@ func describe(report *judge.Report) string {
 // replay judges a finding's saved file, and returns its vectors.
 func replay(t *testing.T, open port.Opener, finding judge.Result, passes bool) []*vectors.Case {
 	t.Helper()
-	cases, err := vectors.ReadDir(finding.Vector)
+	cases, err := vectors.ReadDir(finding.Vector, suites.Builtin())
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := judge.Run(t.Context(), open, judge.Options{Vectors: cases})
+	report, err := judge.Run(t.Context(), testport.Connect(t, open), judge.Options{Vectors: cases})
 	if err != nil || report.Passed != passes {
 		t.Fatalf("replaying %s: %v, %+v", finding.ID, err, report)
 	}
@@ -63,12 +64,12 @@ func TestSoundPortsRaiseNoAlarm(t *testing.T) {
 		options fuzz.Options
 	}{
 		"ours":        {adapter.InProcess(adapter.Builtin(), 0), fuzz.Options{}},
-		"own choices": {adapter.InProcess(testport.Contrarian(true), 0), fuzz.Options{Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless, spec.Hardened}}},
+		"own choices": {adapter.InProcess(testport.Claiming(testport.Contrarian(true), "max-count=300"), 0), fuzz.Options{Require: []spec.Level{spec.Lossless, spec.Hardened}}},
 		"tsz":         {inProcess("gorilla-tsz", testport.TSZ(testport.None)), fuzz.Options{}},
-		"prefixes":    {inProcess("gorilla-prometheus", testport.Prometheus(testport.CutGivesPrefix)), fuzz.Options{Claims: []string{"cuts=prefix"}}},
+		"prefixes":    {inProcess("gorilla-prometheus", testport.Prometheus(testport.CutGivesPrefix), "cuts=prefix"), fuzz.Options{}},
 		"within its claims": {
-			inProcess("any-points", testport.TSZ(testport.None)),
-			fuzz.Options{Claims: []string{"time-min=0", "time-max=4294967295", "max-first-gap=16383"}},
+			inProcess("any-points", testport.TSZ(testport.None), "time-min=0", "time-max=4294967295", "max-first-gap=16383"),
+			fuzz.Options{},
 		},
 	} {
 		test.options.Cases = 2000
@@ -96,7 +97,7 @@ func TestFaultsAreNamedShrunkAndSaved(t *testing.T) {
 	} {
 		t.Run(test.format+"/"+string(test.fault), func(t *testing.T) {
 			faulty := inProcess(test.format, test.codec(test.fault))
-			report := fuzzPort(t, faulty, fuzz.Options{Cases: 4000, Claims: []string{"max-count=65535"}}) // as a Prometheus chunk
+			report := fuzzPort(t, faulty, fuzz.Options{Cases: 4000}, []string{"max-count=65535"}...) // as a Prometheus chunk
 			if report.Passed || len(report.Cases) != 1 || report.Cases[0].Rules[0] != test.rule {
 				t.Fatalf("want only %s:\n%s", test.rule, describe(report))
 			}
@@ -120,7 +121,7 @@ func TestTwoFaultsAreTwoFindings(t *testing.T) {
 
 func TestSeedRepeatsARun(t *testing.T) {
 	run := func(seed uint64) *judge.Report {
-		report, err := fuzz.Run(t.Context(), inProcess("gorilla-tsz", testport.TSZ(testport.LeadOverflows)), fuzz.Options{Seed: seed, Cases: 500})
+		report, err := fuzz.Run(t.Context(), testport.Connect(t, inProcess("gorilla-tsz", testport.TSZ(testport.LeadOverflows))), fuzz.Options{Seed: seed, Cases: 500})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -178,7 +179,7 @@ func TestInterruptionStillGivesTheReport(t *testing.T) {
 			cancel()
 		}
 	}
-	report, err := fuzz.Run(ctx, inProcess(xor, testport.Wrap(xor, testport.NaNEndsSeries)), fuzz.Options{Progress: stopAtAFinding})
+	report, err := fuzz.Run(ctx, testport.Connect(t, inProcess(xor, testport.Wrap(xor, testport.NaNEndsSeries))), fuzz.Options{Progress: stopAtAFinding})
 	if err != nil || report.Passed || !report.Fuzz.Interrupted || len(report.Cases) == 0 {
 		t.Errorf("%v: %+v", err, report)
 	}
@@ -189,21 +190,22 @@ func TestNobodyPassesByDoingNothing(t *testing.T) {
 	for name, test := range map[string]struct {
 		codec   adapter.Codec
 		options fuzz.Options
+		claims  []string
 	}{
-		"rejects everything": {testport.Wrap(xor, testport.RejectsEverything), fuzz.Options{Require: []spec.Level{spec.Hardened}}},
-		"skips everything":   {adapter.Codec{Encode: unsupported, Decode: unsupported}, fuzz.Options{AllowSkips: true}},
-		"claims nothing":     {testport.Wrap(xor, testport.None), fuzz.Options{Claims: []string{"min-count=2000000"}}},
+		"rejects everything": {testport.Wrap(xor, testport.RejectsEverything), fuzz.Options{Require: []spec.Level{spec.Hardened}}, nil},
+		"skips everything":   {adapter.Codec{Encode: unsupported, Decode: unsupported}, fuzz.Options{AllowSkips: true}, nil},
+		"claims nothing":     {testport.Wrap(xor, testport.None), fuzz.Options{}, []string{"min-count=2000000"}},
 	} {
 		test.options.Cases = 300
-		if fuzzPort(t, inProcess(xor, test.codec), test.options).Passed {
+		if fuzzPort(t, inProcess(xor, test.codec), test.options, test.claims...).Passed {
 			t.Errorf("%s: passed", name)
 		}
 	}
 }
 
 func TestTimeThatEndsAtOnceStillGivesAVerdict(t *testing.T) {
-	options := fuzz.Options{Time: 1, Claims: []string{"max-count=300"}, Require: []spec.Level{spec.Lossless, spec.Hardened}}
-	report := fuzzPort(t, adapter.InProcess(testport.Contrarian(true), 0), options)
+	options := fuzz.Options{Time: 1, Require: []spec.Level{spec.Lossless, spec.Hardened}}
+	report := fuzzPort(t, adapter.InProcess(testport.Contrarian(true), 0), options, "max-count=300")
 	for _, format := range report.Formats {
 		if lossless, hardened := format.Levels[0], format.Levels[2]; !report.Passed || lossless.Passed == 0 || hardened.Passed == 0 {
 			t.Errorf("%+v %v", format, report.Problems)

@@ -30,7 +30,7 @@ func TestCasesAreWellFormedRepeatableAndTrue(t *testing.T) {
 	for _, f := range codec.All() {
 		for index := range cases(f, 2000) {
 			c := randomcase.Case(f, 1, index)
-			if err := c.Validate(); err != nil {
+			if err := c.Validate(f); err != nil {
 				t.Fatalf("%s: %v", c.ID(), err)
 			}
 			if index%10 == 0 && !reflect.DeepEqual(c, randomcase.Case(f, 1, index)) {

@@ -1,5 +1,6 @@
-// Package fuzz fuzzes a port: it judges generated cases until its time is
-// up, and shrinks each distinct failure to a small vector.
+// Package fuzz is the fuzzer that `tickproof fuzz` runs. It draws cases (draw.go), has
+// internal/judge give the verdict on each, and shrinks every distinct failure to a
+// small vector (finding.go). Its tests are also the native fuzz targets of our codecs.
 package fuzz
 
 import (
@@ -7,19 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// Options steer a campaign. The same Seed, Cases, Formats and Claims repeat it exactly.
+// Options steer the fuzzer. On the same target, the same Seed and Cases repeat a run exactly.
 type Options struct {
-	Formats []*codec.Format
-	// Claims are KEY=VALUE, and override those of the port.
-	Claims     []string
 	Require    []spec.Level
 	AllowSkips bool
 	Seed       uint64
@@ -37,18 +33,22 @@ type Options struct {
 type campaign struct {
 	Options
 	port     port.Port
+	catalog  judge.Catalog
 	subjects []*subject
 	// next is the number of the case to judge, and fresh that of the first case
 	// since the port was last restarted.
 	next, fresh int
 	findings    []*finding
+	unsupported int
 	report      *judge.Report
 }
 
-// subject is a format under test, with what the campaign has seen of it.
+// subject is a format under test, with what the fuzzer has seen of it so far.
 type subject struct {
 	*judge.Subject
-	tally
+	tally judge.Tally
+	// skips counts the skipped checks by their message.
+	skips        map[string]int
 	investigated int
 	background   judge.Background
 	repeats      []judge.Repeat
@@ -56,18 +56,16 @@ type subject struct {
 
 // Run fuzzes a port. If ctx ends, the report covers what was judged until then.
 // A report comes with an error if its failures could not be saved.
-func Run(ctx context.Context, open port.Opener, options Options) (*judge.Report, error) {
-	p, err := open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer p.Close()
-	c := &campaign{Options: options, port: p}
-	if err := c.prepare(); err != nil {
-		return nil, err
+func Run(ctx context.Context, target *judge.Target, options Options) (*judge.Report, error) {
+	c := &campaign{Options: options, port: target.Port, catalog: target.Catalog}
+	c.report = judge.NewReport(target, options.Require)
+	c.report.NoteFormats(target)
+	for _, suite := range target.Suites {
+		c.subjects = append(c.subjects, &subject{Subject: target.Subject(suite), skips: map[string]int{}})
 	}
 	began := time.Now()
-	if err = c.search(ctx, began); err == nil {
+	err := c.search(ctx, began)
+	if err == nil {
 		err = c.decodeAfresh(ctx)
 	}
 	if err != nil && (ctx.Err() == nil || c.next == 0) {
@@ -79,29 +77,13 @@ func Run(ctx context.Context, open port.Opener, options Options) (*judge.Report,
 	return c.report, err
 }
 
-func (c *campaign) prepare() error {
-	info := c.port.Info()
-	claimed, err := claims.New(info.Claims, c.Claims)
-	if err != nil {
-		return err
-	}
-	formats, notes, err := judge.ChooseFormats(info, c.Formats)
-	if err != nil {
-		return err
-	}
-	c.report = judge.NewReport(info, claimed, c.Require)
-	c.report.Notes = notes
-	c.report.NoteFormats(info.Formats, formats)
-	for _, format := range formats {
-		c.subjects = append(c.subjects, &subject{Subject: judge.NewSubject(info, format, claimed), tally: newTally()})
-	}
-	return nil
-}
-
 func (c *campaign) search(ctx context.Context, began time.Time) error {
 	for drawn := range c.drawAhead() {
 		s := c.subjectOf(c.next)
-		checks := s.Checks(drawn)
+		checks, err := s.Checks(drawn)
+		if err != nil {
+			return err
+		}
 		results, err := s.Judge(ctx, c.port, drawn, checks)
 		if err != nil {
 			return err
@@ -112,10 +94,11 @@ func (c *campaign) search(ctx context.Context, began time.Time) error {
 			if results[i].Status == judge.Fail && results[i].SameAs == "" && err == nil {
 				err = c.follow(ctx, failure{s, drawn, checks[i], &results[i]})
 			}
+			// follow turns a time-out that does not recur into a skip, and so must the failure that followed from it.
 			if i > 0 && results[i].SameAs != "" && results[i-1].Status == judge.Skip {
 				results[i].Status, results[i].Message = judge.Skip, results[i-1].Message
 			}
-			s.count(results[i])
+			c.count(s, results[i])
 		}
 		if c.Progress != nil {
 			c.Progress(len(c.findings))
@@ -131,17 +114,17 @@ func (c *campaign) search(ctx context.Context, began time.Time) error {
 type failure struct {
 	subject *subject
 	c       *vectors.Case
-	check   vectors.Check
+	check   *judge.Check
 	result  *judge.Result
 }
 
-// again judges another case as this one was judged, and returns its failure if
-// that is of the same sort. All checks run, since one may prepare the fault of the next.
+// again runs the failed check on a case, and returns the new failure if it has the same
+// cause. The checks before it run too, since they may leave the state that makes it fail.
 func (f failure) again(ctx context.Context, p port.Port, c *vectors.Case) (*failure, error) {
-	checks := f.subject.Checks(c)
+	checks, err := f.subject.Checks(c)
 	at := slices.Index(checks, f.check)
 	if at < 0 {
-		return nil, nil
+		return nil, err
 	}
 	results, err := f.subject.Judge(ctx, p, c, checks[:at+1])
 	if err != nil {

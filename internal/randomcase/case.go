@@ -1,4 +1,4 @@
-// Package randomcase draws test cases for any format of the table: inputs built to
+// Package randomcase draws test cases for any format: inputs built to
 // hit windows, buckets, cost ties, alignments and block boundaries; valid streams
 // with choices that our encoder never makes; and damaged streams.
 //
@@ -44,11 +44,21 @@ func New(f *codec.Format, seed, index uint64) *Generator {
 // dozen rows. For an any- format all are of the kind RoundTrip. Otherwise about
 // half are inputs (Canonical, or now and then Refuse), a quarter valid streams,
 // and a quarter damaged streams (Reject, or Valid where the damage left them so).
-func Case(f *codec.Format, seed, index uint64) *vectors.Case {
+func Case(f *codec.Format, seed, index uint64) *vectors.Case { return Hints{}.Case(f, seed, index) }
+
+// Hints are what a suite knows about its format's edges, beyond the format's schema
+// and the samples of its parameters.
+type Hints struct {
+	// Input, if set, draws the values and the encoder's parameters for half of the cases.
+	Input func(random *series.Rand) ([]byte, codec.Params)
+}
+
+// Case is the function [Case] with hints.
+func (h Hints) Case(f *codec.Format, seed, index uint64) *vectors.Case {
 	g := New(f, seed, index)
-	c := g.draw()
+	c := g.draw(h)
 	for c == nil {
-		c = g.draw()
+		c = g.draw(h)
 	}
 	c.Name = caseName(seed, index)
 	return c
@@ -56,8 +66,11 @@ func Case(f *codec.Format, seed, index uint64) *vectors.Case {
 
 func caseName(seed, index uint64) string { return fmt.Sprintf("fuzz/seed-%d-%d", seed, index) }
 
-func (g *Generator) draw() *vectors.Case {
+func (g *Generator) draw(hints Hints) *vectors.Case {
 	values, p := g.Input()
+	if hints.Input != nil && g.oneIn(2) {
+		values, p = hints.Input(g.Rand)
+	}
 	if g.stalls {
 		values = g.withRun(values)
 	}

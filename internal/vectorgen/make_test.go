@@ -12,8 +12,9 @@ import (
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/synthetic/scenario"
+	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -23,13 +24,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func formats(names ...string) (all []*codec.Format) {
-	for _, name := range names {
-		all = append(all, must(codec.Lookup(name)))
-	}
-	return all
 }
 
 func small(s Sources) *Sources {
@@ -59,10 +53,10 @@ func TestEveryFormatGetsVectorsThatOurCodecsPass(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			if err := vectors.WriteDir(dir, must(sources.Make(t.Context(), codec.All())).Cases); err != nil {
+			if err := vectors.WriteDir(dir, must(sources.Make(t.Context(), suites.Builtin(), suites.Builtin().Names())).Cases, suites.Builtin()); err != nil {
 				t.Fatal(err)
 			}
-			report := must(judge.Run(t.Context(), adapter.InProcess(adapter.Builtin(), 0), judge.Options{Vectors: must(vectors.ReadDir(dir))}))
+			report := must(judge.Run(t.Context(), connect(t, adapter.Builtin()), judge.Options{Vectors: must(vectors.ReadDir(dir, suites.Builtin()))}))
 			if !report.Passed || len(report.Formats) != len(codec.Implemented()) || report.Totals.Skipped > 0 {
 				t.Errorf("passed: %v, with %d formats and %+v", report.Passed, len(report.Formats), report.Totals)
 			}
@@ -77,7 +71,7 @@ func TestScenarioIsSplitWithoutLoss(t *testing.T) {
 			market.Seed = *seed
 		}
 		sources := small(Sources{Scenarios: []string{market.Name}, Seed: seed, Params: codec.Params{"block": "16"}})
-		cases := must(sources.Make(t.Context(), formats("tickpack-price"))).Cases
+		cases := must(sources.Make(t.Context(), suites.Builtin(), []string{"tickpack-price"})).Cases
 		if want := words.Wire(market.Generate(250).Price); !bytes.Equal(cases[0].Values, want) || !bytes.Equal(joinedValues(cases[1:]), want) {
 			t.Errorf("seed %d: the cases do not hold the scenario's prices, whole and in pieces", market.Seed)
 		}
@@ -102,7 +96,7 @@ func TestAnyFileNameMakesACaseName(t *testing.T) {
 	for _, name := range []string{"EUR USD (1).csv", "..", "nul.csv", "--con", "курс", "\x1b[2J", strings.Repeat("a.", 150)} {
 		file := quoteFile(t, 3)
 		file.Name = name
-		if _, err := small(Sources{Files: []*csvimport.File{file}}).Make(t.Context(), formats("any-quotes")); err != nil {
+		if _, err := small(Sources{Files: []*csvimport.File{file}}).Make(t.Context(), suites.Builtin(), []string{"any-quotes"}); err != nil {
 			t.Errorf("%q: %v", name, err)
 		}
 	}
@@ -112,18 +106,17 @@ func TestMakeRefuses(t *testing.T) {
 	file := quoteFile(t, 3)
 	for want, test := range map[string]struct {
 		sources *Sources
-		formats []*codec.Format
+		formats []string
 	}{
 		"unknown scenario":                    {small(Sources{Scenarios: []string{"bonds"}}), nil},
-		"there is no input for tickpack-size": {small(Sources{Files: []*csvimport.File{file}}), formats("tkz", "tickpack-size")},
-		"futures-small is text":               {small(Sources{Scenarios: []string{"futures-small", "fx-0.00001"}}), formats("tkz")},
+		"there is no input for tickpack-size": {small(Sources{Files: []*csvimport.File{file}}), []string{"tkz", "tickpack-size"}},
+		"futures-small is text":               {small(Sources{Scenarios: []string{"futures-small", "fx-0.00001"}}), []string{"tkz"}},
 		"the same names":                      {small(Sources{Files: []*csvimport.File{file, file}}), nil},
-		"has no rows":                         {small(Sources{Files: []*csvimport.File{quoteFile(t, 0)}}), formats("tkz")},
-		"--block is no parameter of tkz":      {small(Sources{Files: []*csvimport.File{file}, Params: codec.Params{"block": "8"}}), formats("tkz")},
-		"not a 64-bit integer":                {small(Sources{Files: []*csvimport.File{file}, Params: codec.Params{"start": "x"}}), formats("any-points")},
-		"--n must be":                         {&Sources{Scenarios: []string{"fx-0.00001"}, N: 1 << 30, Rows: 1, Count: 1}, nil},
+		"has no rows":                         {small(Sources{Files: []*csvimport.File{quoteFile(t, 0)}}), []string{"tkz"}},
+		"block is not a parameter of tkz":     {small(Sources{Files: []*csvimport.File{file}, Params: codec.Params{"block": "8"}}), []string{"tkz"}},
+		"not a 64-bit integer":                {small(Sources{Files: []*csvimport.File{file}, Params: codec.Params{"start": "x"}}), []string{"any-points"}},
 	} {
-		if _, err := test.sources.Make(t.Context(), test.formats); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := test.sources.Make(t.Context(), suites.Builtin(), test.formats); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -140,21 +133,23 @@ func masking(format string, mask byte, claims map[string]string) adapter.Adapter
 	return adapter.Adapter{Name: "masking", Claims: claims, Codecs: map[string]adapter.Codec{format: {Encode: code, Decode: code}}}
 }
 
-func open(a adapter.Adapter) port.Opener { return adapter.InProcess(a, 0) }
+func connect(t *testing.T, a adapter.Adapter) *judge.Target {
+	return testport.Connect(t, adapter.InProcess(a, 0))
+}
 
 func TestRecordingCatchesAChangeInBothHalves(t *testing.T) {
 	file := quoteFile(t, 130)
 	original := masking("any-quotes", 1, map[string]string{"max-count": "60"})
-	recording := must(small(Sources{Files: []*csvimport.File{file}}).Record(t.Context(), open(original), judge.Options{}))
-	if want := must(file.Values(formats("any-quotes")[0])).Values; len(recording.Cases) != 3 || !bytes.Equal(joinedValues(recording.Cases), want) {
+	recording := must(small(Sources{Files: []*csvimport.File{file}}).Record(t.Context(), connect(t, original), judge.Options{}))
+	if want := must(file.Values(must(codec.Lookup("any-quotes")))).Values; len(recording.Cases) != 3 || !bytes.Equal(joinedValues(recording.Cases), want) {
 		t.Fatalf("the file is not kept whole in 3 cases within max-count, but in %d", len(recording.Cases))
 	}
 	options := judge.Options{Vectors: recording.Cases}
-	if report := must(judge.Run(t.Context(), open(original), options)); !report.Passed {
+	if report := must(judge.Run(t.Context(), connect(t, original), options)); !report.Passed {
 		t.Errorf("the original fails its own recording: %+v", report.Totals)
 	}
 	var broken []string
-	for _, group := range must(judge.Run(t.Context(), open(masking("any-quotes", 2, nil)), options)).Groups(judge.Fail) {
+	for _, group := range must(judge.Run(t.Context(), connect(t, masking("any-quotes", 2, nil)), options)).Groups(judge.Fail) {
 		broken = append(broken, group.Rules...)
 	}
 	if want := []string{"ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES"}; !slices.Equal(broken, want) {
@@ -164,7 +159,7 @@ func TestRecordingCatchesAChangeInBothHalves(t *testing.T) {
 
 func TestRecordingNeverBendsAFileToTheClaims(t *testing.T) {
 	original := masking("any-quotes", 1, map[string]string{"time-max": "1758499300000"})
-	recording := must(small(Sources{Files: []*csvimport.File{quoteFile(t, 130)}}).Record(t.Context(), open(original), judge.Options{}))
+	recording := must(small(Sources{Files: []*csvimport.File{quoteFile(t, 130)}}).Record(t.Context(), connect(t, original), judge.Options{}))
 	if notes := strings.Join(recording.Notes, "\n"); len(recording.Cases) != 1 || !strings.Contains(notes, "rows-100-129: outside the claim time-max") {
 		t.Errorf("%d cases, and the notes:\n%s", len(recording.Cases), notes)
 	}
@@ -179,7 +174,7 @@ func TestRecordingCountsWhatTheOriginalLoses(t *testing.T) {
 		}
 		return copying(buf, stream, p)
 	}}
-	recording := must(small(Sources{Scenarios: []string{"fx-0.00001"}}).Record(t.Context(), open(original), judge.Options{}))
+	recording := must(small(Sources{Scenarios: []string{"fx-0.00001"}}).Record(t.Context(), connect(t, original), judge.Options{}))
 	if notes := strings.Join(recording.Notes, "\n"); len(recording.Cases) != 3 || recording.LeftOut != 1 || !strings.Contains(notes, "rows-200-249: the codec breaks ANY-") {
 		t.Errorf("%d cases, %d left out, and the notes:\n%s", len(recording.Cases), recording.LeftOut, notes)
 	}
@@ -187,7 +182,7 @@ func TestRecordingCountsWhatTheOriginalLoses(t *testing.T) {
 
 func TestTooManyLinesAreRefusedUnparsed(t *testing.T) {
 	file := &csvimport.File{Name: "long", Text: bytes.Repeat([]byte("\n"), MaxBytes/24+1)}
-	if _, err := small(Sources{Files: []*csvimport.File{file}}).Make(t.Context(), formats("tkz")); !errors.Is(err, errTooMuch) {
+	if _, err := small(Sources{Files: []*csvimport.File{file}}).Make(t.Context(), suites.Builtin(), []string{"tkz"}); !errors.Is(err, errTooMuch) {
 		t.Error(err)
 	}
 }

@@ -1,4 +1,4 @@
-package codectest
+package conformance
 
 import (
 	"context"
@@ -11,7 +11,7 @@ import (
 )
 
 // memoryWatch fails a call that takes too much memory. The codec shares its
-// process with the test, so the call cannot be stopped, only judged afterwards.
+// process with the judge, so the call cannot be stopped, only judged afterwards.
 type memoryWatch struct {
 	port.Port
 	limit, residentAtStart int64

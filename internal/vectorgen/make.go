@@ -13,6 +13,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -73,19 +74,23 @@ type source func(*codec.Format) ([]column, error)
 type maker struct {
 	*Sources
 	Made
-	formats []*codec.Format
+	suites judge.Catalog
 	// named is set if the user chose the formats, so that each must get vectors.
 	named   bool
 	claimed claims.Set
 	bytes   int
 }
 
-// Make returns vectors of some formats, or of each implemented one that the
-// sources have data for.
-func (s *Sources) Make(ctx context.Context, formats []*codec.Format) (*Made, error) {
-	m := &maker{Sources: s, formats: formats, named: len(formats) > 0}
+// Make returns vectors of the named formats, or else of each format whose bytes are
+// known and for which the sources have data.
+func (s *Sources) Make(ctx context.Context, catalog judge.Catalog, formats []string) (*Made, error) {
+	suites, err := catalog.Named(formats)
+	if err != nil {
+		return nil, err
+	}
+	m := &maker{Sources: s, suites: suites, named: len(formats) > 0}
 	if !m.named {
-		m.formats = codec.Implemented()
+		m.suites = catalog.Where(func(s *judge.Suite) bool { return s.Format.KnownBytes() })
 	}
 	return &m.Made, m.make(ctx)
 }
@@ -120,7 +125,7 @@ func (m *maker) make(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, f := range m.formats {
+	for _, f := range m.suites.Formats() {
 		made := slices.ContainsFunc(m.Cases, func(c *vectors.Case) bool { return c.Format == f.Name })
 		if !made && (m.named || len(m.Cases) == 0) {
 			return fmt.Errorf("there is no input for %s:\n%s", f.Name, strings.Join(m.Notes, "\n"))
@@ -130,26 +135,18 @@ func (m *maker) make(ctx context.Context) error {
 }
 
 func (m *maker) check() error {
-	switch {
-	case m.N < 1 || m.N > vectors.MaxRows:
-		return fmt.Errorf("--n must be from 1 to %d", vectors.MaxRows)
-	case m.Rows < 1 || m.Rows > vectors.MaxRows:
-		return fmt.Errorf("--rows must be from 1 to %d", vectors.MaxRows)
-	case m.Count < 1 || m.Count > MaxCount:
-		return fmt.Errorf("--count must be from 1 to %d", MaxCount)
-	}
 	for _, name := range slices.Sorted(maps.Keys(m.Params)) {
-		if !slices.ContainsFunc(m.formats, func(f *codec.Format) bool { return f.Takes(codec.Encode, name) }) {
-			return fmt.Errorf("--%s is no parameter of %s", name, strings.Join(codec.Names(m.formats), ", "))
+		if !slices.ContainsFunc(m.suites.Formats(), func(f *codec.Format) bool { return f.Takes(codec.Encode, name) }) {
+			return fmt.Errorf("%s is not a parameter of %s", name, m.suites)
 		}
 	}
 	return nil
 }
 
 func (m *maker) addRandom(ctx context.Context) error {
-	for _, f := range m.formats {
+	for _, suite := range m.suites {
 		for index := range uint64(m.Count) {
-			c := randomcase.Case(f, *m.Seed, index)
+			c := suite.Hints.Case(suite.Format, *m.Seed, index)
 			c.Note = fmt.Sprintf("Drawn from seed %d.", *m.Seed)
 			if err := m.add(ctx, c); err != nil {
 				return err
@@ -161,7 +158,8 @@ func (m *maker) addRandom(ctx context.Context) error {
 
 func (m *maker) addSource(ctx context.Context, source source) error {
 	var misfits []error
-	for _, f := range m.formats {
+	for _, suite := range m.suites {
+		f := suite.Format
 		columns, err := source(f)
 		if errors.Is(err, errMisfit) {
 			m.note("no %s: %v", f.Name, err)
@@ -170,19 +168,20 @@ func (m *maker) addSource(ctx context.Context, source source) error {
 			return err
 		}
 		for _, column := range columns {
-			if err := m.addColumn(ctx, f, column); err != nil {
+			if err := m.addColumn(ctx, suite, column); err != nil {
 				return err
 			}
 		}
 	}
-	if len(misfits) == len(m.formats) {
+	if len(misfits) == len(m.suites) {
 		return misfits[0]
 	}
 	return nil
 }
 
-func (m *maker) addColumn(ctx context.Context, f *codec.Format, column column) error {
-	limits := m.claimed.For(f)
+func (m *maker) addColumn(ctx context.Context, suite *judge.Suite, column column) error {
+	f := suite.Format
+	limits := suite.LimitsUnder(m.claimed)
 	most := min(vectors.MaxRows, max(limits.MaxCount, 1))
 	if f.MaxRows > 0 {
 		most = min(most, f.MaxRows)
@@ -206,7 +205,7 @@ func (m *maker) addColumn(ctx context.Context, f *codec.Format, column column) e
 			return err
 		}
 		c.Name, c.Note = column.name+"/"+piece.name, column.note
-		if err := c.Validate(); err != nil {
+		if err := c.Validate(f); err != nil {
 			return err
 		}
 		// The judge would move such an input inside the claims, and it would no longer be the user's data.

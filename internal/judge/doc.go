@@ -1,0 +1,16 @@
+// Package judge decides whether a port, which is the codec under test, conforms.
+//
+// Everything that it knows about a format is passed in as a [Suite]. Package
+// suites holds the built-in ones, and is where a new one goes. A run has these steps:
+//
+//  1. [Connect] starts the port, reads its claims and chooses the suites (target.go).
+//  2. [Run] lists the checks of every case (plan.go) and hands them out (run.go).
+//  3. A [Check] asks the port one question about one case, and gives the verdict on
+//     the answer as a [Result] (encode.go, decode.go, damage.go). A new check is one
+//     new file that calls register.
+//  4. [Blame] chooses the broken rule of each failure. It never changes a verdict.
+//  5. A [Tally] turns a format's results into the verdict on each level, and
+//     [Report.Conclude] those into the verdict on the port (verdict.go).
+//
+// The fuzzer uses the same checks and verdicts, on generated cases.
+package judge
