@@ -89,7 +89,8 @@ func checkText(head []byte) error {
 	return nil
 }
 
-// topLines returns the first lines that are not empty. Unless top is the whole file, its last line is cut and is left out.
+// topLines returns the first lines that are not empty.
+// Unless top is the whole file, its last line is cut and is left out.
 func topLines(top string, whole bool) (lines []topLine) {
 	separators, start := "\t;|, ", 0
 	for number := 1; start < len(top) && len(lines) < maxTitleLines; number++ {
@@ -175,7 +176,8 @@ func separatorOf(line, separators string) byte {
 	isText := func(cell string) bool { return cell != "" && recognise(cell).role == noRole && !isNumber(cell) }
 	for _, separator := range []byte(separators) {
 		cells := splitLine(line, separator)
-		oneCell := separator == ' ' && (slices.ContainsFunc(cells, isText) || recognise(line).rank == plainName || !slices.ContainsFunc(cells[1:], filled))
+		oneCell := separator == ' ' &&
+			(slices.ContainsFunc(cells, isText) || recognise(line).rank == plainName || cellAt(cells, 1) == "")
 		if len(separators) == 1 || len(cells) > 1 && !oneCell {
 			return separator
 		}

@@ -59,7 +59,8 @@ var meanings = func() map[string]meaning {
 	add(sizeRole, plainName, "size sizes qty quantity tradesize lastsize")
 	add(sizeRole, looseName, "amount volume vol")
 	add(valueRole, plainName, "value values")
-	add(symbolRole, plainName, "symbol sym ticker instrument instrumentid pair currencypair ccypair contract security ric isin")
+	add(symbolRole, plainName, "symbol sym ticker instrument instrumentid")
+	add(symbolRole, plainName, "pair currencypair ccypair contract security ric isin")
 	for _, stem := range strings.Fields("time timestamp ts t epoch unix unixtime") {
 		for word, u := range unitWords {
 			all[stem+word] = meaning{timeRole, nameWithUnit, u}
@@ -72,7 +73,8 @@ var meanings = func() map[string]meaning {
 
 // wordsOf splits a name at everything but letters and digits, in lower case.
 func wordsOf(name string) []string {
-	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Digit) })
+	isBetween := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.FieldsFunc(strings.ToLower(name), isBetween)
 }
 
 // fold removes from a name the differences that do not matter.

@@ -50,13 +50,15 @@ func Unpack(src io.Reader) (io.ReadCloser, error) {
 		unpacked.ReadCloser, err = gzip.NewReader(buffered)
 	case "zstd":
 		var decoder *zstd.Decoder
-		if decoder, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow)); err == nil {
+		decoder, err = zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+		if err == nil {
 			unpacked.ReadCloser = decoder.IOReadCloser()
 		}
 	case "":
 		return io.NopCloser(buffered), nil
 	default:
-		return nil, fault("the file is compressed with %s, and only gzip and zstd are read; unpack it first", unpacked.packing)
+		return nil, fault("the file is compressed with %s, and only gzip and zstd are read; unpack it first",
+			unpacked.packing)
 	}
 	if err != nil {
 		return nil, unpacked.explain(err)
