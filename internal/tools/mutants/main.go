@@ -24,9 +24,9 @@ import (
 var survivorsText string
 
 type options struct {
-	packages, match, results      string
-	seed, percent                 int
-	survivors, fresh, alone, list bool
+	packages, match, results string
+	seed, percent            int
+	survivors, list          bool
 }
 
 func main() {
@@ -36,25 +36,23 @@ func main() {
 	flag.IntVar(&o.percent, "percent", 50, "the share of all mutants to draw")
 	flag.IntVar(&o.seed, "seed", 1, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
-	flag.BoolVar(&o.fresh, "fresh", false, "ignore earlier results, as after a change to the judge")
-	flag.BoolVar(&o.alone, "alone", false, "give every mutant a build of its own")
 	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
 	flag.StringVar(&o.results, "results", ".mutants/results.jsonl", "the `file` that keeps results between runs")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	held, err := run(ctx, o)
+	passed, err := run(ctx, o)
 	stop()
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "mutants:", err)
 		os.Exit(2)
 	}
-	if !held {
+	if !passed {
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, o options) (held bool, err error) {
+func run(ctx context.Context, o options) (passed bool, err error) {
 	if flag.NArg() > 0 {
 		return false, fmt.Errorf("unexpected argument %q; -help lists the flags", flag.Arg(0))
 	}
@@ -82,10 +80,7 @@ func run(ctx context.Context, o options) (held bool, err error) {
 		}
 		return true, nil
 	}
-	if o.fresh {
-		clear(kept.latest)
-	}
-	if err := p.try(ctx, drawn, kept, o.alone); err != nil {
+	if err := p.try(ctx, drawn, kept); err != nil {
 		return false, err
 	}
 	s := newScore(all, drawn, kept.latest, reasons)
@@ -116,19 +111,15 @@ func (o options) draw(all []*mutant, kept *results) ([]*mutant, error) {
 	return drawn, nil
 }
 
-// try gives each mutant a result that stands.
-func (p *program) try(ctx context.Context, mutants []*mutant, kept *results, alone bool) error {
+// try builds and judges each mutant that has no result for today's code and corpus.
+func (p *program) try(ctx context.Context, mutants []*mutant, kept *results) error {
 	suites, err := loadSuites(mutants)
 	if err != nil {
 		return err
 	}
-	open := slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool { return kept.latest[m.id].stands(m, suites) })
+	open := slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool { return kept.latest[m.id].isCurrent(m, suites) })
 	if len(open) == 0 {
 		return nil
-	}
-	batches := p.batches(open)
-	if alone {
-		batches = slices.Collect(slices.Chunk(open, 1))
 	}
 	dir, err := os.MkdirTemp("", "tickproof-mutants-")
 	if err != nil {
@@ -141,7 +132,7 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results, alo
 	}
 
 	done := len(mutants) - len(open)
-	for _, batch := range batches {
+	for _, batch := range p.batches(open) {
 		fmt.Fprintf(os.Stderr, "%d of %d done; next %s\n", done, len(mutants), batch[0].name)
 		built, err := p.build(ctx, batch, program)
 		if err != nil {

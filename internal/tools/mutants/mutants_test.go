@@ -93,7 +93,7 @@ func TestResultsStandUntilWhatTheyRestOnChanges(t *testing.T) {
 		{"another family", m, corpus(0, 1), true, false},
 		{"the code", in("new"), before, false, false},
 	} {
-		if dead.stands(c.m, c.corpus) != c.dead || alive.stands(c.m, c.corpus) != c.alive {
+		if dead.isCurrent(c.m, c.corpus) != c.dead || alive.isCurrent(c.m, c.corpus) != c.alive {
 			t.Errorf("wrong after a change to %s", c.name)
 		}
 	}
@@ -105,7 +105,7 @@ func TestResultsStandUntilWhatTheyRestOnChanges(t *testing.T) {
 	if err := open(t, path).add(m, dead); err != nil {
 		t.Fatal(err)
 	}
-	if latest := open(t, path).latest; len(latest) != 1 || !latest["m"].stands(m, before) {
+	if latest := open(t, path).latest; len(latest) != 1 || !latest["m"].isCurrent(m, before) {
 		t.Errorf("resumed with %v", latest)
 	}
 }
@@ -172,7 +172,7 @@ func TestFates(t *testing.T) {
 		mutants = append(mutants, &mutant{decl: d, id: e.decl + " " + e.edit, from: at, to: at + len(e.old), edit: e.edit})
 	}
 	kept := open(t, filepath.Join(t.TempDir(), "results"))
-	if err := p.try(t.Context(), mutants, kept, false); err != nil {
+	if err := p.try(t.Context(), mutants, kept); err != nil {
 		t.Fatal(err)
 	}
 	for i, m := range mutants {

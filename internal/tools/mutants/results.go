@@ -25,15 +25,15 @@ type result struct {
 	Fate   fate        `json:"fate"`
 	Case   string      `json:"case,omitempty"`
 	Cause  judge.Cause `json:"cause,omitempty"`
-	// Keys are what the fate rests on: the family that killed, all that were
-	// passed, or the code that did not compile.
+	// Keys are hashes of what the fate depends on: the family of cases that killed the
+	// mutant, all the families that it passed, or the code that did not compile.
 	Keys []string `json:"keys"`
 }
 
 func codeKey(m *mutant) string { return digest(m.targets) }
 
-// stands reports whether the result holds for today's code and corpus.
-func (r result) stands(m *mutant, all suites) bool {
+// isCurrent reports whether the result still holds for today's code and corpus.
+func (r result) isCurrent(m *mutant, all suites) bool {
 	switch r.Fate {
 	case killed:
 		return slices.Contains(all.keys(m), r.Keys[0])

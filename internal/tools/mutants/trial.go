@@ -58,8 +58,8 @@ func (s *suite) promote(killer *vectors.Case) {
 	s.killers = s.killers[:min(len(s.killers), killersKept)]
 }
 
-// key names a family together with the code that it is put to. A result stands
-// as long as its keys do.
+// key is a hash of a family and of the code that it tests. A stored result is
+// current as long as its keys are unchanged.
 func (s *suite) key(t target, family string) string {
 	return digest(t.format, t.only, t.code, s.families[family])
 }
@@ -103,7 +103,7 @@ type trial struct {
 	passed  map[*vectors.Case]bool
 }
 
-// run puts to a mutant the families that it has not yet passed.
+// run tests a mutant with the families that it has not yet passed.
 func (tr *trial) run(ctx context.Context, m *mutant, number int, earlier result) (result, error) {
 	for _, t := range m.targets {
 		s := tr.suites[t.format]
