@@ -2,6 +2,7 @@ package vectors
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -11,10 +12,10 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/corpusline"
-	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
 //go:embed corpus
@@ -47,19 +48,25 @@ func loadFormat(files fs.FS, f *codec.Format, wanted func(*corpusline.Line) bool
 	if err != nil {
 		return nil, err
 	}
-	var cases []*Case
-	for _, name := range names {
-		text, err := fs.ReadFile(files, name)
-		if err != nil {
-			return nil, err
-		}
-		family, err := loadFamily(f, strings.TrimSuffix(path.Base(name), ".jsonl"), text, wanted)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		cases = append(cases, family...)
+	// The plain readers and writers are slow, so the families load side by side.
+	families, errs := make([][]*Case, len(names)), make([]error, len(names))
+	var loading sync.WaitGroup
+	for i, name := range names {
+		loading.Go(func() {
+			text, err := fs.ReadFile(files, name)
+			if err == nil {
+				families[i], err = loadFamily(f, strings.TrimSuffix(path.Base(name), ".jsonl"), text, wanted)
+			}
+			if err != nil {
+				errs[i] = fmt.Errorf("%s: %w", name, err)
+			}
+		})
 	}
-	return cases, nil
+	loading.Wait()
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	return slices.Concat(families...), nil
 }
 
 func loadFamily(f *codec.Format, family string, text []byte, wanted func(*corpusline.Line) bool) ([]*Case, error) {
@@ -79,42 +86,18 @@ func loadFamily(f *codec.Format, family string, text []byte, wanted func(*corpus
 		}
 		c := &Case{
 			Format: f.Name, Kind: Kind(line.Kind), Name: family + "/" + line.Name, Rules: line.Rules, Note: note,
-			Params: line.Params, Values: line.Values, Stream: line.Stream,
-			Lenient: line.Lenient, Cut: line.Cut, Damage: line.Damage,
+			Params: line.Params, Lenient: line.Lenient, Cut: line.Cut, Damage: line.Damage,
 		}
 		if line.ValuesOf != "" {
-			c.Values = valuesOf[line.ValuesOf]
+			line.Values = valuesOf[line.ValuesOf]
 		}
-		if err := cook(f, &line, c); err != nil {
+		if err := line.Expand(f); err != nil {
 			return nil, fmt.Errorf("case %s: %w", c.ID(), err)
 		}
 		// Clipped, so that a caller who appends gets a copy.
-		c.Values, c.Stream = slices.Clip(c.Values), slices.Clip(c.Stream)
+		c.Values, c.Stream = slices.Clip(line.Values), slices.Clip(line.Stream)
 		valuesOf[line.Name] = c.Values
 		cases = append(cases, c)
 	}
 	return cases, nil
-}
-
-// cook makes the parts of a case that its line holds as a recipe.
-func cook(f *codec.Format, line *corpusline.Line, c *Case) (err error) {
-	if s := line.Series; s != nil {
-		if c.Values, err = series.Make(s.Name, s.Seed, s.Rows); err != nil {
-			return err
-		}
-		copy(c.Values[s.At:], s.Patch)
-	}
-	switch {
-	case line.Decode:
-		c.Values, err = f.Decode(nil, c.Stream, f.ParamsFor(codec.Decode, c.Params), MaxRows)
-	case line.Encode:
-		c.Stream, err = f.Encode(nil, c.Values, f.ParamsFor(codec.Encode, c.Params))
-	}
-	if err != nil || line.Hash == "" {
-		return err
-	}
-	if hash := corpusline.Hash(c.Values, c.Stream); hash != line.Hash {
-		return fmt.Errorf("its recipe gives hash %s, not %s: this build of our own codec is at fault", hash, line.Hash)
-	}
-	return nil
 }

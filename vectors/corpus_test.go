@@ -70,3 +70,17 @@ func TestRecipeWithAnotherHashDoesNotLoad(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestCorpusLoadsWithoutTheTunedCodecs(t *testing.T) {
+	recipes := func(line *corpusline.Line) bool {
+		return (line.Decode || line.Encode) && (line.Series == nil || line.Series.Rows <= 4096)
+	}
+	for _, f := range codec.Implemented() {
+		bare := *f
+		bare.Encode, bare.Decode = nil, nil
+		// Loading checks each rebuilt case against its stored hash.
+		if cases, err := loadFormat(corpus, &bare, recipes); err != nil || len(cases) == 0 {
+			t.Errorf("%s: %d cases were rebuilt (error: %v)", f.Name, len(cases), err)
+		}
+	}
+}

@@ -117,9 +117,3 @@ func (c *Corpus) Files() (map[string][]byte, error) {
 	}
 	return files, nil
 }
-
-func (b *Builder) see(rules []string) {
-	for _, rule := range rules {
-		b.corpus.Exercised[rule] = true
-	}
-}

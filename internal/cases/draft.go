@@ -2,7 +2,6 @@ package cases
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -23,7 +22,7 @@ type Draft struct {
 	likely []string
 }
 
-// Case starts a case. The note says which fault it is after. The plain reader
+// Case starts a case. The note says which fault it is meant to catch. The plain reader
 // or writer must see each of the rules in it; the main one comes first.
 func (b *Builder) Case(name, note string, rules ...string) Draft {
 	return Draft{b: b, c: vectors.Case{Format: b.Format.Name, Name: b.family + "/" + name, Note: note, Rules: rules}}
@@ -38,11 +37,12 @@ func (d Draft) Params(p codec.Params) Draft {
 // With sets one integer parameter.
 func (d Draft) With(name string, value int64) Draft { return d.Params(d.c.Params.With(name, value)) }
 
-// Lenient names the rule that lets an encoder refuse the values. A stream's
-// leniency needs no call: the plain reader finds it.
-func (d Draft) Lenient(rule string) Draft {
-	d.c.Lenient = rule
-	return d
+// Start sets the start, if the format's encoder takes one.
+func (d Draft) Start(time int64) Draft {
+	if !d.b.Format.Takes(codec.Encode, codec.ParamStart) {
+		return d
+	}
+	return d.With(codec.ParamStart, time)
 }
 
 // Likely names, ahead of the case's own rules, those of these that the plain
@@ -58,16 +58,13 @@ func (d Draft) Damage() Draft {
 	return d
 }
 
-// Canonical adds values with their exact bytes, on which the plain writer and
-// the tuned encoder must agree. It returns the stream.
+// Canonical adds values with their exact bytes, as the plain writer gives them, and returns the stream.
+// The tests of package vectors hold the tuned encoders to these bytes.
 func (d Draft) Canonical(values []byte) []byte {
 	stream, err := d.b.Format.Write(values, d.encodeParams(), nil)
 	if err != nil {
 		d.fail("the plain writer refuses it: %v", err)
 		return nil
-	}
-	if tuned, err := d.b.Format.Encode(nil, values, d.encodeParams()); err != nil || !bytes.Equal(tuned, stream) {
-		d.fail("the plain writer gives %.200x, the tuned encoder %.200x (error: %v)", stream, tuned, err)
 	}
 	d.addValid(vectors.Canonical, stream, values)
 	return stream
@@ -81,7 +78,7 @@ func (d Draft) Valid(values []byte, choose plain.Chooser) []byte {
 		d.fail("the plain writer refuses it: %v", err)
 		return nil
 	}
-	if canonical, _ := d.b.Format.Encode(nil, values, d.encodeParams()); bytes.Equal(stream, canonical) {
+	if canonical, _ := d.b.Format.Write(values, d.encodeParams(), nil); bytes.Equal(stream, canonical) {
 		d.fail("its choices give the canonical stream")
 	}
 	d.addValid(vectors.Valid, stream, values)
@@ -161,16 +158,8 @@ func (d Draft) Cuts(stream []byte, lengths ...int) {
 
 func (d Draft) encodeParams() codec.Params { return d.b.Format.ParamsFor(codec.Encode, d.c.Params) }
 
-// read asks the plain reader, and the tuned decoder where that cannot tell.
 func (d Draft) read(stream []byte) *plain.Reading {
-	p := d.b.Format.ParamsFor(codec.Decode, d.c.Params)
-	reading := d.b.Format.Read(stream, p, plain.Options{Limit: vectors.MaxRows})
-	if reading.Err == nil && reading.Opaque != "" {
-		var err error
-		reading.Values, err = d.b.Format.Decode(nil, stream, p, vectors.MaxRows)
-		reading.Err, _ = errors.AsType[*codecerr.Error](err)
-	}
-	return reading
+	return d.b.Format.Read(stream, d.b.Format.ParamsFor(codec.Decode, d.c.Params), plain.Options{Limit: vectors.MaxRows})
 }
 
 func (d Draft) addValid(kind vectors.Kind, stream, values []byte) {
@@ -183,7 +172,7 @@ func (d Draft) addValid(kind vectors.Kind, stream, values []byte) {
 	case !bytes.Equal(reading.Values, values):
 		d.fail("the plain reader gives %.200x, not %.200x", reading.Values, values)
 	default:
-		d.c.Lenient = cmp.Or(d.c.Lenient, reading.Lenient)
+		d.c.Lenient = reading.Lenient
 		d.add(reading.Rules)
 	}
 }
@@ -216,7 +205,9 @@ func (d Draft) add(seen []string) {
 	if err := d.c.Validate(d.b.Format); err != nil {
 		d.fail("%v", err)
 	}
-	d.b.see(seen)
+	for _, rule := range seen {
+		d.b.corpus.Exercised[rule] = true
+	}
 	// Families reuse their buffers.
 	d.c.Values, d.c.Stream = slices.Clone(d.c.Values), slices.Clone(d.c.Stream)
 	d.b.cases = append(d.b.cases, &d.c)

@@ -33,14 +33,6 @@ func (n Numbers) Case(family, name, note string, rules ...string) Draft {
 	return n.Family(family).Case(name, note, rules...).Start(n.Origin)
 }
 
-// Start sets the start, if the format's encoder takes one.
-func (d Draft) Start(time int64) Draft {
-	if !d.b.Format.Takes(codec.Encode, codec.ParamStart) {
-		return d
-	}
-	return d.With(codec.ParamStart, time)
-}
-
 // Rows returns in wire form those of the columns that the format has. Nil times stand
 // for steady ones. A missing column of floats repeats the one before it, or else the Price.
 func (n Numbers) Rows(times []int64, floats ...[]uint64) []byte {
