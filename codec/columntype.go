@@ -75,13 +75,16 @@ func simplerInts(word, previous uint64) []uint64 {
 	return out
 }
 
-// showFloat gives the shortest decimal form, with no exponent in the range of prices, and the bits.
 func showFloat(word uint64) string {
-	v, form := math.Float64frombits(word), byte('g')
+	return fmt.Sprintf("%s (0x%016x)", FormatFloat(math.Float64frombits(word)), word)
+}
+
+// FormatFloat gives the shortest decimal form, with no exponent in the range of prices.
+func FormatFloat(v float64) string {
 	if size := math.Abs(v); size == 0 || size >= 1e-9 && size < 1e18 {
-		form = 'f'
+		return strconv.FormatFloat(v, 'f', -1, 64)
 	}
-	return fmt.Sprintf("%s (0x%016x)", strconv.FormatFloat(v, form, -1, 64), word)
+	return strconv.FormatFloat(v, 'g', -1, 64)
 }
 
 func floatComplexity(word uint64) int {

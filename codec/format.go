@@ -13,27 +13,26 @@ import (
 )
 
 // Format is one row of the table. The any- formats, whose bytes are unknown,
-// have a name, a kind and parameters only.
+// have a name, a schema and parameters only.
 type Format struct {
 	Name   string
-	Kind   Kind
 	Schema *Schema
 	Params []Param
 	// Magic is how every stream begins, if the format has such a mark.
 	Magic string
-	// Column is the column of ticks that a format of integers is made for.
-	Column string
-	// TimeUnit is the unit of a format of points, by its origin; no stream records it.
+	// TimeUnit is the unit of time that the format's original uses; no stream records it.
 	TimeUnit time.Duration
 	// MaxRows is the most rows that a stream can hold; 0 if there is no limit.
 	MaxRows int
-	// Fallback names the format whose coding it uses where its own does not pay.
+	// Fallback names the format whose coding this one uses for blocks where its own is larger.
 	Fallback string
 	// PriceGrid says that the format looks for a decimal grid in each block of
 	// prices, and that Inspect counts the blocks where it found one.
 	PriceGrid bool
 	// SlowToWrite says that the plain writer is too slow to call many times in a search.
 	SlowToWrite bool
+	// SlowToCode says that even a tuned codec takes about a microsecond a row.
+	SlowToCode bool
 
 	// Encode and Decode are the tuned codec, which is optional; see [Format.WithCodec].
 
@@ -71,12 +70,6 @@ type Format struct {
 	// fuzzer gets past them.
 	Repair func(stream []byte)
 }
-
-// The values of [Format.Column].
-const (
-	ColumnTime = "time"
-	ColumnSize = "size"
-)
 
 // Divergence is the first decision in which two entropy-coded streams differ.
 type Divergence struct {
@@ -121,24 +114,19 @@ func (f *Format) Defaults(values []byte) Params {
 	return defaults
 }
 
-// Settled adds to p the usual value of each parameter that an encoder would otherwise choose.
-func (f *Format) Settled(p Params) Params {
-	settled := Params{}
+// PinChoices adds to p the [Param.Pinned] value of each parameter that p lacks.
+func (f *Format) PinChoices(p Params) Params {
+	pinned := Params{}
 	for _, param := range f.Params {
-		if param.Usual != "" {
-			settled[param.Name] = param.Usual
+		if param.Pinned != "" {
+			pinned[param.Name] = param.Pinned
 		}
 	}
-	if len(settled) == 0 {
+	if len(pinned) == 0 {
 		return p
 	}
-	maps.Copy(settled, p)
-	return settled
-}
-
-// HasTimes reports whether the first word of each row is, or may be, a time.
-func (f *Format) HasTimes() bool {
-	return f.Kind == Points || f.Kind == Quotes || f.Kind == Ints && f.Column != ColumnSize
+	maps.Copy(pinned, p)
+	return pinned
 }
 
 // WithCount adds the count of values to p, if the format's decoder needs it.

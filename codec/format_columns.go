@@ -30,7 +30,6 @@ var (
 
 var gorillaFormat = &Format{
 	Name:     "gorilla",
-	Kind:     Points,
 	Schema:   PointSchema,
 	TimeUnit: time.Second,
 	Params:   []Param{startParam, countParam},
@@ -49,7 +48,6 @@ var gorillaFormat = &Format{
 
 var gorillaTSZFormat = &Format{
 	Name:         "gorilla-tsz",
-	Kind:         Points,
 	Schema:       PointSchema,
 	TimeUnit:     time.Second,
 	Params:       []Param{startParam},
@@ -62,7 +60,6 @@ var gorillaTSZFormat = &Format{
 
 var gorillaPrometheusFormat = &Format{
 	Name:     "gorilla-prometheus",
-	Kind:     Points,
 	Schema:   PointSchema,
 	TimeUnit: time.Millisecond,
 	MaxRows:  math.MaxUint16,
@@ -76,7 +73,6 @@ var gorillaPrometheusFormat = &Format{
 
 var gorillaXORFormat = &Format{
 	Name:   "gorilla-xor",
-	Kind:   Floats,
 	Schema: FloatSchema,
 	Encode: encodeAlways(gorilla.AppendXOR),
 	Decode: decodeRows(gorilla.DecodeXOR),
@@ -86,7 +82,6 @@ var gorillaXORFormat = &Format{
 
 var tickpackPriceFormat = &Format{
 	Name:         "tickpack-price",
-	Kind:         Floats,
 	Schema:       FloatSchema,
 	Fallback:     "gorilla-xor",
 	PriceGrid:    true,
@@ -101,8 +96,6 @@ var tickpackPriceFormat = &Format{
 
 var tickpackTimeFormat = &Format{
 	Name:   "tickpack-time",
-	Kind:   Ints,
-	Column: ColumnTime,
 	Schema: TimeSchema,
 	Encode: encodeAlways(tickpack.AppendTimes),
 	Decode: decodeRows(tickpack.DecodeTimes),
@@ -112,8 +105,6 @@ var tickpackTimeFormat = &Format{
 
 var tickpackSizeFormat = &Format{
 	Name:         "tickpack-size",
-	Kind:         Ints,
-	Column:       ColumnSize,
 	Schema:       SizeSchema,
 	Params:       []Param{blockParam},
 	Encode:       encodeInBlocks(tickpack.AppendSizes),

@@ -10,7 +10,6 @@ import (
 
 var tickpackCSVFormat = &Format{
 	Name:        "tickpack-csv",
-	Kind:        Text,
 	Schema:      TextSchema,
 	Magic:       tickcsv.Magic,
 	SlowToWrite: true,

@@ -17,15 +17,15 @@ import (
 
 var tkzFormat = &Format{
 	Name:        "tkz",
-	Kind:        Quotes,
 	Schema:      QuoteSchema,
 	Magic:       tkz.Magic,
 	SlowToWrite: true,
+	SlowToCode:  true,
 	Params: []Param{
 		{Name: "chunk", Op: Encode, Samples: []string{"16", "100", "255", "256", "1000", "65536"},
-			Help: "`rows` to a chunk", Usual: "100000"},
+			Help: "`rows` to a chunk", Pinned: "100000"},
 		{Name: "table_bits", Op: Encode, Samples: []string{"16", "17", "18"},
-			Help: "`log2` of the size of the model's table, 16 to 26", Usual: "20"},
+			Help: "`log2` of the size of the model's table, 16 to 26", Pinned: "20"},
 		{Name: ParamSymbol, Op: Encode, Samples: []string{"EURUSD", "US500.cash"},
 			Help: "the instrument's `name`, at most 32 bytes"},
 		{Name: "digits", Op: Encode, Samples: []string{"-1", "2", "5"},

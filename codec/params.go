@@ -35,9 +35,9 @@ type Param struct {
 	// Default gives what the encoder takes for some values if the parameter is
 	// absent; nil where the document leaves that open.
 	Default func(values []byte) int64
-	// Usual is set where an encoder that is given no value chooses its own. A
-	// vector has prescribed bytes only once it states one, such as this.
-	Usual string
+	// Pinned is set if an encoder may choose the parameter itself. A vector then has
+	// to state a value, such as this one, for its bytes to be prescribed.
+	Pinned string
 }
 
 // Params are parameters as the adapter protocol carries them: printable ASCII

@@ -31,9 +31,6 @@ type Column struct {
 	Nullable bool
 	// Unit is the unit of a column of times, if the schema fixes one.
 	Unit time.Duration
-
-	// Float and Time are set only in the columns of a [Kind].
-	Float, Time bool
 }
 
 // Role says which part of a tick belongs in a column. It may be empty.

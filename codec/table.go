@@ -24,15 +24,15 @@ var formats = []*Format{
 	tkzFormat,
 
 	// Codecs whose bytes we do not know.
-	anyFormat("any-floats", Floats, FloatSchema),
-	anyFormat("any-ints", Ints, IntSchema),
-	anyFormat("any-points", Points, PointSchema, startParam),
-	anyFormat("any-quotes", Quotes, QuoteSchema),
-	anyFormat("any-csv", Text, TextSchema),
+	anyFormat("any-floats", FloatSchema),
+	anyFormat("any-ints", IntSchema),
+	anyFormat("any-points", PointSchema, startParam),
+	anyFormat("any-quotes", QuoteSchema),
+	anyFormat("any-csv", TextSchema),
 }
 
-func anyFormat(name string, kind Kind, schema *Schema, params ...Param) *Format {
-	return &Format{Name: name, Kind: kind, Schema: schema, Params: append(params, countParam)}
+func anyFormat(name string, schema *Schema, params ...Param) *Format {
+	return &Format{Name: name, Schema: schema, Params: append(params, countParam)}
 }
 
 // All returns every format, the any- formats last.

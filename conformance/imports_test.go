@@ -31,7 +31,8 @@ func TestWhatUsersImportNeedsNoOutsideModule(t *testing.T) {
 // layers lists folders from the bottom up. A package is in the layer of the longest folder that holds it,
 // and outside its tests it imports only from that layer or a lower one.
 var layers = [][]string{
-	{"codec/codecerr", "internal/appending", "internal/infile", "internal/words", "internal/tkzmodel", "internal/tkzsample", "internal/synthetic", "spec"},
+	{"codec/codecerr", "internal/appending", "internal/infile", "internal/option", "internal/outfile",
+		"internal/words", "internal/tkzmodel", "internal/tkzsample", "internal/synthetic", "spec"},
 	// The plain readers are a second opinion, so they lie below the tuned codecs and cannot use them.
 	{"internal/plain"},
 	{"codec"},

@@ -18,12 +18,12 @@ import (
 const refusalBytes = 256 << 10
 
 // flat values make each format's shortest streams.
-var flat = map[codec.Kind]string{
-	codec.Floats: "flat-floats", codec.Ints: "steady-ints", codec.Points: "steady-points", codec.Quotes: "steady-quotes", codec.Text: "repeated-text",
+var flat = map[*codec.Schema]string{
+	codec.FloatSchema: "flat-floats", codec.TimeSchema: "steady-ints", codec.SizeSchema: "steady-ints", codec.PointSchema: "steady-points", codec.QuoteSchema: "steady-quotes", codec.TextSchema: "repeated-text",
 }
 
-var realistic = map[codec.Kind]string{
-	codec.Floats: "walk-floats", codec.Ints: "second-ints", codec.Points: "walk-points", codec.Quotes: "walk-quotes", codec.Text: "futures-text",
+var realistic = map[*codec.Schema]string{
+	codec.FloatSchema: "walk-floats", codec.TimeSchema: "second-ints", codec.SizeSchema: "second-ints", codec.PointSchema: "walk-points", codec.QuoteSchema: "walk-quotes", codec.TextSchema: "futures-text",
 }
 
 func encodeSeries(tb testing.TB, f *codec.Format, name string, rows int) (values, stream []byte) {
@@ -53,11 +53,11 @@ func checkRefusal(t *testing.T, f *codec.Format, name string, stream []byte, p c
 func TestAValidStreamPastTheLimitIsRefusedCheaply(t *testing.T) {
 	const rows, limit = 65535, 100 // the values take twice refusalBytes at least
 	for _, f := range codec.Implemented() {
-		values, stream := encodeSeries(t, f, flat[f.Kind], rows)
+		values, stream := encodeSeries(t, f, flat[f.Schema], rows)
 		p := f.WithCount(nil, values)
 		checkRefusal(t, f, f.Name, stream, p, limit)
 
-		held := f.Kind.Rows(values)
+		held := f.Schema.Rows(values)
 		if _, err := f.Decode(nil, stream, p, held-1); !errors.Is(err, codecerr.ErrLimit) {
 			t.Errorf("%s: one row past the limit gives %v", f.Name, err)
 		}
@@ -74,7 +74,7 @@ func TestALongStreamPastTheLimitCostsLittleMoreThanTheLimit(t *testing.T) {
 		if f.MaxRows > 0 || f.Streaming != nil { // these say their lengths, and are slow to write
 			continue
 		}
-		values, stream := encodeSeries(t, f, flat[f.Kind], limit+1)
+		values, stream := encodeSeries(t, f, flat[f.Schema], limit+1)
 		var err error
 		used := allocated(func() { _, err = f.Decode(nil, stream, f.WithCount(nil, values), limit) })
 		if !errors.Is(err, codecerr.ErrLimit) || used > int64(len(values))*5/4 {
@@ -117,7 +117,7 @@ func BenchmarkGrowth(b *testing.B) {
 		}
 		for _, rows := range []int{most / 10, most} {
 			b.Run(fmt.Sprintf("%s/%d", f.Name, rows), func(b *testing.B) {
-				values, stream := encodeSeries(b, f, realistic[f.Kind], rows)
+				values, stream := encodeSeries(b, f, realistic[f.Schema], rows)
 				p := f.WithCount(nil, values)
 				perRow(b, "encode", rows, func() ([]byte, error) { return f.Encode(nil, values, nil) })
 				perRow(b, "decode", rows, func() ([]byte, error) { return f.Decode(nil, stream, p, len(values)) })
@@ -149,10 +149,10 @@ func BenchmarkRefusal(b *testing.B) {
 		}
 		b.Run(f.Name, func(b *testing.B) {
 			rows := codecerr.DefaultLimit + 1
-			if f.Kind == codec.Text {
+			if f.Schema.IsText() {
 				rows /= 16 // lines of 17 bytes
 			}
-			values, stream := encodeSeries(b, f, flat[f.Kind], rows)
+			values, stream := encodeSeries(b, f, flat[f.Schema], rows)
 			p := f.WithCount(nil, values)
 			b.ReportAllocs()
 			for b.Loop() {

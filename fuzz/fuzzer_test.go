@@ -103,7 +103,7 @@ func TestFaultsAreNamedShrunkAndSaved(t *testing.T) {
 			}
 			replay(t, inProcess(test.format, test.codec(testport.None)), report.Cases[0], true)
 			saved := replay(t, faulty, report.Cases[0], false)[0]
-			if rows := codec.Points.Rows(saved.Values); saved.Kind != vectors.Reject && rows > test.rows {
+			if rows := codec.PointSchema.Rows(saved.Values); saved.Kind != vectors.Reject && rows > test.rows {
 				t.Errorf("%d rows:\n%s", rows, describe(report))
 			}
 		})

@@ -53,7 +53,7 @@ func FuzzClaims(f *testing.F) {
 		if !bytes.Equal(given, values) {
 			t.Error("Fit changes its input")
 		}
-		if ok && (limits.Outside(fitted, fittedParams) != "" || len(fitted)%format.Kind.RowBytes() != 0) {
+		if ok && (limits.Outside(fitted, fittedParams) != "" || len(fitted)%format.Schema.RowBytes() != 0) {
 			t.Errorf("%q: %x with %v does not fit", text, fitted, fittedParams)
 		}
 	})
@@ -134,7 +134,9 @@ func failingReport(tb testing.TB) []byte {
 		},
 		Decode: func([]byte, []byte, codec.Params) ([]byte, error) { return nil, errors.New(markup + "\x00|`") },
 	}}}
-	cases := seeds(tb, f, func(c *vectors.Case) bool { return c.Kind == vectors.Canonical && len(c.Values) == 2*f.Kind.RowBytes() })
+	cases := seeds(tb, f, func(c *vectors.Case) bool {
+		return c.Kind == vectors.Canonical && len(c.Values) == 2*f.Schema.RowBytes()
+	})
 	r, err := judge.Run(tb.Context(), testport.Connect(tb, adapter.InProcess(port, time.Minute)), judge.Options{Vectors: cases[:1]})
 	var out bytes.Buffer
 	if err == nil {

@@ -63,8 +63,8 @@ func TestEveryFormatHasALongCase(t *testing.T) {
 		}
 		cases, err := suites.Select(suites.Builtin(), "", []string{f.Name}, nil)
 		if !slices.ContainsFunc(cases, func(c *vectors.Case) bool {
-			manyLines := f.Kind != codec.Text || bytes.Count(c.Values, []byte("\n")) > 70_000
-			return (c.Kind == vectors.Canonical || c.Kind == vectors.RoundTrip) && f.Kind.Rows(c.Values) >= want && manyLines
+			manyLines := !f.Schema.IsText() || bytes.Count(c.Values, []byte("\n")) > 70_000
+			return (c.Kind == vectors.Canonical || c.Kind == vectors.RoundTrip) && f.Schema.Rows(c.Values) >= want && manyLines
 		}) {
 			t.Errorf("%s has no input of %d rows (error: %v)", f.Name, want, err)
 		}

@@ -22,7 +22,7 @@ func FuzzPriceGrid(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte, block uint16) {
 		var in input
 		fill(data, &in)
-		checkNeverLongerThanXOR(t, words.Rows[float64](in.values(codec.Floats)), 1+uint64(block))
+		checkNeverLongerThanXOR(t, words.Rows[float64](in.values(codec.FloatSchema)), 1+uint64(block))
 		for _, s := range in.Stretches {
 			checkGridIsFound(t, s, 1+uint64(block))
 		}

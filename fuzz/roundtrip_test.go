@@ -38,9 +38,9 @@ func FuzzRoundTrip(f *testing.F) {
 		format := formats[int(which)%len(formats)]
 		var in input
 		fill(data, &in)
-		values := append(wholeRows(format.Kind, raw), in.values(format.Kind)...)
+		values := append(wholeRows(format.Schema, raw), in.values(format.Schema)...)
 		if format.Archive != nil { // or its model would take most of the time
-			values = values[:min(len(values), 300*format.Kind.RowBytes())]
+			values = values[:min(len(values), 300*format.Schema.RowBytes())]
 		}
 		checkRoundTrip(t, format, values, in.params(format, values), in.Choices)
 	})
@@ -91,7 +91,7 @@ func streamed(t *testing.T, f *codec.Format, values []byte, p codec.Params) []by
 	if err != nil {
 		t.Fatal(err)
 	}
-	for piece := range slices.Chunk(values, 7*f.Kind.RowBytes()) {
+	for piece := range slices.Chunk(values, 7*f.Schema.RowBytes()) {
 		if _, err := encoder.Write(piece); err != nil {
 			t.Fatal(err)
 		}

@@ -53,12 +53,12 @@ type input struct {
 	Choices   []uint8 // the plain writer's, over and over
 }
 
-func (s *input) values(kind codec.Kind) (values []byte) {
+func (s *input) values(schema *codec.Schema) (values []byte) {
 	time := int64(s.FirstTime)
 	row := func(first, second uint64) {
-		for i, column := range kind.Columns() {
+		for i, column := range schema.Columns() {
 			word := []uint64{first, first, second}[i]
-			if !column.Float {
+			if !column.IsFloat() {
 				word = uint64(time)
 			}
 			values = binary.LittleEndian.AppendUint64(values, word)
@@ -91,6 +91,6 @@ func (s *input) params(f *codec.Format, values []byte) codec.Params {
 }
 
 // wholeRows returns as much of some bytes as makes whole rows.
-func wholeRows(kind codec.Kind, raw []byte) []byte {
-	return slices.Clone(raw[:kind.Rows(raw)*kind.RowBytes()])
+func wholeRows(schema *codec.Schema, raw []byte) []byte {
+	return slices.Clone(raw[:schema.Rows(raw)*schema.RowBytes()])
 }

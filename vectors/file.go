@@ -33,7 +33,7 @@ type file struct {
 	SchemaVersion int                 `json:"schemaVersion"`
 	CorpusVersion string              `json:"corpusVersion"`
 	Format        string              `json:"format"`
-	ValueKind     codec.Kind          `json:"valueKind"`
+	ValueKind     string              `json:"valueKind"`
 	Rules         map[string]fileRule `json:"rules"`
 }
 
@@ -70,7 +70,7 @@ func marshalFile(cases []*Case, catalog Catalog) ([]byte, error) {
 	whole := struct {
 		file
 		Cases []fileCase `json:"cases"`
-	}{file: file{schemaName, schemaVersion, embeddedVersion(), f.Name, f.Kind, map[string]fileRule{}}}
+	}{file: file{schemaName, schemaVersion, embeddedVersion(), f.Name, f.Schema.String(), map[string]fileRule{}}}
 	for _, c := range cases {
 		for _, id := range append([]string{c.Lenient}, c.Rules...) {
 			if rule, ok := catalog.Rule(id); ok {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/spec"
 )
 
@@ -81,7 +82,7 @@ const firstRelease = `{"schema": "tickproof-vectors.schema.json", "schemaVersion
 func folderOf(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, text := range files {
-		must(t, replace(filepath.Join(dir, name), []byte(text)))
+		must(t, outfile.Replace(filepath.Join(dir, name), []byte(text)))
 	}
 	return dir
 }

@@ -61,10 +61,10 @@ func (c *Case) validateKind(f *codec.Format) error {
 }
 
 func (c *Case) validateValues(f *codec.Format) error {
-	if size := f.Kind.RowBytes(); len(c.Values)%size != 0 {
-		return fmt.Errorf("%d bytes of values are not a whole number of %d-byte rows", len(c.Values), size)
+	if err := f.Schema.Validate(c.Values); err != nil {
+		return err
 	}
-	if rows := f.Kind.Rows(c.Values); rows > MaxRows {
+	if rows := f.Schema.Rows(c.Values); rows > MaxRows {
 		return fmt.Errorf("%d rows are more than the %d that a case may have", rows, MaxRows)
 	}
 	return nil
@@ -91,7 +91,7 @@ func (c *Case) validateParams(f *codec.Format) error {
 	if count < 0 {
 		return fmt.Errorf("%s needs the parameter count", f.Name)
 	}
-	if rows := f.Kind.Rows(c.Values); c.Kind != Reject && count != int64(rows) {
+	if rows := f.Schema.Rows(c.Values); c.Kind != Reject && count != int64(rows) {
 		return fmt.Errorf("count is %d, but there are %d rows", count, rows)
 	}
 	return nil

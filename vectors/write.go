@@ -2,7 +2,6 @@ package vectors
 
 import (
 	"bytes"
-	"crypto/rand"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -12,6 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tickproof/tickproof/internal/outfile"
 )
 
 //go:embed tickproof-vectors.schema.json
@@ -30,7 +31,7 @@ func WriteDir(dir string, cases []*Case, catalog Catalog) error {
 	}
 	schemaPath := filepath.Join(dir, schemaName)
 	if old, err := os.ReadFile(schemaPath); err == nil && !bytes.Contains(old, []byte(`"tickproof vectors"`)) {
-		return inTheWay(schemaPath)
+		return outfile.Occupied(schemaPath)
 	}
 	texts := map[string][]byte{schemaPath: schema}
 	for _, format := range slices.Sorted(maps.Keys(byFormat)) {
@@ -53,7 +54,7 @@ func WriteFile(path string, cases []*Case, catalog Catalog) error {
 	if err != nil {
 		return err
 	}
-	return replace(path, text)
+	return outfile.Replace(path, text)
 }
 
 // WriteSteps copies a format's worked steps, if it has any, to FORMAT/steps in
@@ -70,14 +71,10 @@ func WriteSteps(dir string, corpus fs.FS, format string) error {
 			return err
 		}
 		if old, err := os.ReadFile(path); err == nil && !bytes.Equal(old, texts[path]) {
-			return inTheWay(path)
+			return outfile.Occupied(path)
 		}
 	}
 	return replaceAll(texts)
-}
-
-func inTheWay(path string) error {
-	return fmt.Errorf("%s exists and holds something else; remove it or choose another folder", path)
 }
 
 func validateAll(cases []*Case, catalog Catalog) error {
@@ -138,27 +135,9 @@ func sameQuestion(a, b *Case) bool {
 
 func replaceAll(texts map[string][]byte) error {
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		if err := replace(path, texts[path]); err != nil {
+		if err := outfile.Replace(path, texts[path]); err != nil {
 			return err
 		}
-	}
-	return nil
-}
-
-// replace renames a finished file into place, so that a full disk or an
-// interruption leaves the old one whole.
-func replace(path string, text []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	temporary := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
-	err := os.WriteFile(temporary, text, 0o666)
-	if err == nil {
-		err = os.Rename(temporary, path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary) // it may never have been made
-		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil
 }

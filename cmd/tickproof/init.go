@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -46,20 +45,8 @@ func newInitCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&chosen.formatNames, "format", []string{"any-floats"}, "the codec's `format`; may be repeated")
 	flags.StringVar(&project.Repository, "repository", "", "the copy of tickproof on GitHub that the CI job builds, as `OWNER/NAME`")
-	flags.StringVar(&project.Commit, "commit", builtFrom(), "the `hash` of the commit that the CI job builds")
+	flags.StringVar(&project.Commit, "commit", starter.OwnCommit(), "the `hash` of the commit that the CI job builds")
 	return cmd
-}
-
-// builtFrom returns the commit of this binary, if the build recorded it.
-func builtFrom() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return setting.Value
-			}
-		}
-	}
-	return ""
 }
 
 func printNextSteps(w io.Writer, project starter.Project, dir string, paths []string) {
@@ -72,14 +59,7 @@ func printNextSteps(w io.Writer, project starter.Project, dir string, paths []st
 		fmt.Fprintln(w, " ", safetext.Command(project.Build...))
 	}
 	fmt.Fprintln(w, "  tickproof run --", safetext.Command(project.Run()...))
-	var unset []string
-	if project.Repository == "" {
-		unset = append(unset, "TICKPROOF_REPOSITORY")
-	}
-	if project.Commit == "" {
-		unset = append(unset, "TICKPROOF_COMMIT")
-	}
-	if unset != nil {
+	if unset := project.Unset(); unset != nil {
 		fmt.Fprintf(w, "\nThe CI job needs %s, at the top of tickproof.yml.\n", strings.Join(unset, " and "))
 	}
 }

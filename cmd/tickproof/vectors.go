@@ -62,7 +62,7 @@ func newVectorsListCommand() *cobra.Command {
 			var out strings.Builder
 			for _, c := range cases {
 				f, _ := suites.Builtin().Format(c.Format)
-				cells := []string{c.ID(), string(c.Kind), strconv.Itoa(f.Kind.Rows(c.Values)), strings.Join(c.Rules, ",")}
+				cells := []string{c.ID(), string(c.Kind), strconv.Itoa(f.Schema.Rows(c.Values)), strings.Join(c.Rules, ",")}
 				if notes {
 					cells = append(cells, c.Note)
 				}

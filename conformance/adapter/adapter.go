@@ -74,7 +74,7 @@ func Of(formats ...*codec.Format) Adapter {
 		format = format.WithCodec()
 		codecs[format.Name] = Codec{
 			Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
-				if size := format.Kind.RowBytes(); len(values)%size != 0 {
+				if size := format.Schema.RowBytes(); len(values)%size != 0 {
 					return nil, badRequest{fmt.Errorf("%d bytes are not whole rows of %d bytes", len(values), size)}
 				}
 				return format.Encode(buf, values, p)

@@ -147,8 +147,8 @@ func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	if kind := kindOf[T](); kind != format.Kind {
-		return nil, fmt.Errorf("%s holds %s, and a Codec[%T] holds %s", format.Name, format.Kind, *new(T), kind)
+	if schema := schemaOf[T](); !schema.SameRows(format.Schema) {
+		return nil, fmt.Errorf("%s holds %s, and a Codec[%T] holds %s", format.Name, format.Schema, *new(T), schema)
 	}
 	codecs := map[string]adapter.Codec{format.Name: c.inWireForm(format)}
 	p.Adapter = &adapter.Adapter{Name: "codec", Codecs: codecs, StrictPanics: true}
@@ -173,18 +173,19 @@ func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error)
 	return conformance.Judge(ctx, p, options)
 }
 
-func kindOf[T Row]() codec.Kind {
+func schemaOf[T Row]() *codec.Schema {
 	switch any(*new(T)).(type) {
 	case float64:
-		return codec.Floats
+		return codec.FloatSchema
 	case int64:
-		return codec.Ints
+		return codec.IntSchema
 	case Point:
-		return codec.Points
+		return codec.PointSchema
 	case Quote:
-		return codec.Quotes
+		return codec.QuoteSchema
+	default: // byte, the only other Row
+		return codec.TextSchema
 	}
-	return codec.Text
 }
 
 func (c Codec[T]) inWireForm(format *codec.Format) (wire adapter.Codec) {

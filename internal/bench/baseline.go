@@ -86,7 +86,7 @@ func (b *benchmark) measureAsBefore(ctx context.Context, was *Table, before *Res
 	most := b.rowLimit(in, format)
 	cut := b.newCutter(in, format, min(most, cmp.Or(was.StreamRows, most)))
 	switch {
-	case b.Baseline.isVersion1() && format.Kind == codec.Points && in.Kind == codec.Floats:
+	case b.Baseline.isVersion1() && format.Schema == codec.PointSchema && in.Schema == codec.FloatSchema:
 		b.addVersion1Times(&cut, format)
 	case !in.fits(format), table != nil && table.StreamRows == cut.most:
 		return table, nil

@@ -183,8 +183,8 @@ func (o Options) chosen(format *codec.Format) bool {
 // shown reports whether a format is in the tables. We have no codec of an any-
 // format, so choosing one shows our formats for the same rows beside it.
 func (o Options) shown(format *codec.Format) bool {
-	anyOfKind := func(f *codec.Format) bool { return !f.KnownBytes() && f.Kind == format.Kind }
-	return o.chosen(format) || slices.ContainsFunc(o.Formats, anyOfKind)
+	anyWithSameRows := func(f *codec.Format) bool { return !f.KnownBytes() && f.Schema.SameRows(format.Schema) }
+	return o.chosen(format) || slices.ContainsFunc(o.Formats, anyWithSameRows)
 }
 
 func (b *benchmark) subjectFormats() []*codec.Format {
@@ -257,7 +257,7 @@ func (b *benchmark) newTable(in *Input) (*Table, []*entry) {
 	}
 	for _, general := range generalFormats {
 		format := *general
-		format.Kind = in.Kind
+		format.Schema = in.Schema
 		entries = append(entries, newEntry(&format, General, new(local), b.newCutter(in, &format, most)))
 	}
 	return in.table(most), entries

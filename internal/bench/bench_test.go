@@ -54,7 +54,7 @@ func (f *fakePort) Call(ctx context.Context, request port.Request) (port.Outcome
 	if request.Op == codec.Decode {
 		values = outcome.Payload
 	}
-	rows, ns := request.Format.Kind.Rows(values), 100.0
+	rows, ns := request.Format.Schema.Rows(values), 100.0
 	if f.nsPerRow != nil {
 		ns = f.nsPerRow(request, rows)
 	}
@@ -352,7 +352,7 @@ func TestOurCodecSuppliesAMissingDirection(t *testing.T) {
 }
 
 func TestTextIsCutAtLineEnds(t *testing.T) {
-	in := Input{Kind: codec.Text, Values: []byte("one\ntwo\nthree\na long line\nend")}
+	in := Input{Schema: codec.TextSchema, Values: []byte("one\ntwo\nthree\na long line\nend")}
 	var got []string
 	for _, p := range (cutter{in: &in, most: 9}).pieces() {
 		got = append(got, string(p.values))

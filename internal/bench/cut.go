@@ -20,7 +20,7 @@ type piece struct {
 // the formats and their ports. Each stream has a header and starts with no history, so
 // sizes and speeds compare only if every codec gets the same pieces.
 func (b *benchmark) rowLimit(in *Input, formats ...*codec.Format) int {
-	most := in.Kind.Rows(in.Values)
+	most := in.Schema.Rows(in.Values)
 	for _, format := range formats {
 		most = min(most, cmp.Or(format.MaxRows, most))
 		for _, p := range b.portsFor(format) {
@@ -40,11 +40,11 @@ type cutter struct {
 	passStart bool
 	// convert, if set, turns a piece of the input into the format's rows.
 	convert func(values []byte) []byte
-	kind    codec.Kind // of the format's rows
+	schema  *codec.Schema // of the format's rows
 }
 
 func (b *benchmark) newCutter(in *Input, format *codec.Format, most int) cutter {
-	c := cutter{in: in, kind: format.Kind, most: most, passStart: format.Takes(codec.Encode, codec.ParamStart)}
+	c := cutter{in: in, schema: format.Schema, most: most, passStart: format.Takes(codec.Encode, codec.ParamStart)}
 	if format.Takes(codec.Encode, codec.ParamBlock) && !in.isText() { // a block of text counts bytes
 		c.block = b.Block
 	}
@@ -62,7 +62,7 @@ func (c cutter) pieces() []piece {
 	}
 	var pieces []piece
 	for rest := c.in.Values; len(rest) > 0; {
-		rows := c.in.Kind.Rows(rest)
+		rows := c.in.Schema.Rows(rest)
 		if streams := (rows-1)/c.most + 1; !c.in.isText() {
 			rows = (rows-1)/streams + 1
 		}
@@ -83,7 +83,7 @@ func (c cutter) probe(rows int) []piece {
 // head returns the first rows, as far as a stream holds them. It cuts text at
 // the end of a line if it can.
 func (c cutter) head(values []byte, rows int) []byte {
-	size := min(rows, c.most) * c.in.Kind.RowBytes()
+	size := min(rows, c.most) * c.in.Schema.RowBytes()
 	if size >= len(values) {
 		return values
 	}
@@ -102,7 +102,7 @@ func (c cutter) piece(values []byte) piece {
 		p.params = p.params.With(codec.ParamBlock, int64(c.block))
 	}
 	if c.passStart {
-		p.params = p.params.With(codec.ParamStart, int64(c.kind.Word(p.values, 0, 0)))
+		p.params = p.params.With(codec.ParamStart, int64(c.schema.Word(p.values, 0, 0)))
 	}
 	return p
 }

@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -25,9 +24,9 @@ import (
 // Input is the rows of one table: a column of a data set, or several columns together.
 type Input struct {
 	Data string
-	// Column is a name. For integers it is a value of [codec.Format.Column].
+	// Column names the rows within their data set.
 	Column string
-	Kind   codec.Kind
+	Schema *codec.Schema
 	// Values are in wire form, and not empty.
 	Values []byte
 
@@ -42,12 +41,13 @@ type Input struct {
 
 func (in *Input) fits(format *codec.Format) bool { return slices.Contains(in.formats, format) }
 
-func (in *Input) isText() bool { return in.Kind == codec.Text }
+func (in *Input) isText() bool { return in.Schema.IsText() }
 
-// formatsOf returns the formats that take rows of a kind, and are made for the column or for any.
-func formatsOf(kind codec.Kind, column string) []*codec.Format {
+// formatsOf returns the formats that have the rows of a schema and are meant for what they hold.
+func formatsOf(schema *codec.Schema) []*codec.Format {
 	return slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
-		return f.Kind != kind || f.Column != "" && f.Column != column
+		takes := func(ours, given codec.Column) bool { return ours.Takes(given.Role) }
+		return !f.Schema.SameRows(schema) || !slices.EqualFunc(f.Schema.Columns(), schema.Columns(), takes)
 	})
 }
 
@@ -55,13 +55,13 @@ func (in *Input) table(streamRows int) *Table {
 	digest := sha256.Sum256(in.Values)
 	t := &Table{
 		Data: in.Data, Column: in.Column, Seed: in.seed, Cases: len(in.cases), StreamRows: streamRows,
-		Rows: in.Kind.Rows(in.Values), Bytes: int64(len(in.Values)), SHA256: hex.EncodeToString(digest[:]),
+		Rows: in.Schema.Rows(in.Values), Bytes: int64(len(in.Values)), SHA256: hex.EncodeToString(digest[:]),
 	}
 	if in.isText() {
 		t.Rows = bytes.Count(bytes.TrimSuffix(in.Values, []byte("\n")), []byte("\n")) + 1
 	}
 	if in.cases == nil {
-		t.Entropy = stepEntropy(in.Kind, in.Values)
+		t.Entropy = stepEntropy(in.Schema, in.Values)
 	}
 	return t
 }
@@ -74,25 +74,25 @@ const mostSlowRows = 100_000
 // scenario. Stored baselines depend on every byte of them.
 func Synthetic(n int) []Input {
 	var prices, others, points []Input
-	input := func(data string, seed uint64, column string, kind codec.Kind, values []byte) Input {
-		return Input{Data: data, Column: column, Kind: kind, Values: values, seed: seed, formats: formatsOf(kind, column)}
+	input := func(data string, seed uint64, column string, schema *codec.Schema, values []byte) Input {
+		return Input{Data: data, Column: column, Schema: schema, Values: values, seed: seed, formats: formatsOf(schema)}
 	}
 	for i, s := range scenario.All() {
 		all := s.Generate(n)
 		first := all.Head(mostSlowRows)
-		prices = append(prices, input(s.Name, s.Seed, "price", codec.Floats, words.Wire(all.Price)))
-		points = append(points, input(s.Name, s.Seed, "points", codec.Points, increasing(first.Points())))
+		prices = append(prices, input(s.Name, s.Seed, "price", codec.FloatSchema, words.Wire(all.Price)))
+		points = append(points, input(s.Name, s.Seed, "points", codec.PointSchema, increasing(first.Points())))
 		if i == 0 {
 			others = []Input{
-				input(s.Name, s.Seed, codec.ColumnTime, codec.Ints, words.Wire(all.Time)),
-				input(s.Name, s.Seed, codec.ColumnSize, codec.Ints, words.Wire(all.Size)),
-				input(s.Name, s.Seed, "quotes", codec.Quotes, words.Wire(s.Quotes(first))),
+				input(s.Name, s.Seed, "time", codec.TimeSchema, words.Wire(all.Time)),
+				input(s.Name, s.Seed, "size", codec.SizeSchema, words.Wire(all.Size)),
+				input(s.Name, s.Seed, "quotes", codec.QuoteSchema, words.Wire(s.Quotes(first))),
 			}
 		}
 	}
 	for _, preset := range futures.All() {
 		text := preset.Generate(min(n, preset.Rows, mostSlowRows))
-		others = append(others, input(preset.Name, 0, "text", codec.Text, text))
+		others = append(others, input(preset.Name, 0, "text", codec.TextSchema, text))
 	}
 	return slices.Concat(prices, others, points)
 }
@@ -146,7 +146,7 @@ func fromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 	var served []*codec.Format
 	for _, format := range codec.All() {
 		// Formats that take the same rows share one reading of the file.
-		alike := slices.DeleteFunc(formatsOf(format.Kind, format.Column), func(f *codec.Format) bool {
+		alike := slices.DeleteFunc(formatsOf(format.Schema), func(f *codec.Format) bool {
 			return f.TimeUnit != format.TimeUnit
 		})
 		if slices.Contains(served, format) || !slices.ContainsFunc(alike, options.needsInput) {
@@ -172,14 +172,14 @@ func fromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 				note(text)
 			}
 			same := slices.IndexFunc(earlier, func(in Input) bool {
-				return in.Kind == format.Kind && in.source == series.Columns && bytes.Equal(in.Values, series.Values)
+				return in.Schema.SameRows(format.Schema) && in.source == series.Columns && bytes.Equal(in.Values, series.Values)
 			})
 			if same >= 0 {
 				inputs[same].formats = slices.Concat(inputs[same].formats, alike)
 				continue
 			}
 			inputs = append(inputs, Input{
-				Data: name, Column: columnName(format, series), Kind: format.Kind, Values: series.Values,
+				Data: name, Column: columnName(format, series), Schema: format.Schema, Values: series.Values,
 				source: series.Columns, formats: alike,
 			})
 		}
@@ -195,7 +195,7 @@ func (o Options) needsInput(format *codec.Format) bool {
 		})
 	}
 	return o.shown(format) && (format.KnownBytes() || o.Port != nil) ||
-		o.Baseline.isVersion1() && format.Kind == codec.Floats
+		o.Baseline.isVersion1() && format.Schema == codec.FloatSchema
 }
 
 // columnName names a series within its file. Baselines store the name.
@@ -203,10 +203,12 @@ func columnName(format *codec.Format, series csvimport.Series) string {
 	switch {
 	case format.TimeUnit != 0:
 		return fmt.Sprintf("%s (times in %s)", series.Columns, strings.TrimPrefix(format.TimeUnit.String(), "1"))
-	case format.Kind == codec.Floats, format.Kind == codec.Points:
+	case format.Schema.Has(codec.RolePrice): // any of several columns may have filled it
 		return series.Columns
+	case format.Schema == codec.TimeSchema, format.Schema == codec.SizeSchema:
+		return string(format.Schema.Columns()[0].Role)
 	}
-	return cmp.Or(format.Column, string(format.Kind))
+	return format.Schema.String()
 }
 
 // Exported returns an input for each format of a port that works through files:
@@ -226,7 +228,7 @@ func Exported(ctx context.Context, p port.Port, userClaims []string) ([]Input, e
 		if err != nil {
 			return nil, err
 		}
-		in := Input{Data: "corpus", Column: format.Name, Kind: format.Kind, formats: []*codec.Format{format}}
+		in := Input{Data: "corpus", Column: format.Name, Schema: format.Schema, formats: []*codec.Format{format}}
 		limits := set.For(format)
 		for _, c := range cases {
 			valid := (c.Kind == vectors.Canonical || c.Kind == vectors.RoundTrip) && c.Lenient == ""

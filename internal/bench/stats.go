@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/words"
 )
 
 const confidence = 0.95
@@ -89,19 +88,19 @@ func speedRatio(a, b *Speed) *Ratio {
 
 // stepEntropy returns the order-0 entropy of the steps from row to row, in bits
 // a row and summed over the columns. Text has no steps.
-func stepEntropy(kind codec.Kind, values []byte) *float64 {
-	columns, rows := kind.Columns(), kind.Rows(values)
+func stepEntropy(schema *codec.Schema, values []byte) *float64 {
+	columns, rows := schema.Columns(), schema.Rows(values)
 	if len(columns) == 0 || rows < 2 {
 		return nil
 	}
-	cells := words.Rows[uint64](values)
 	bits := 0.0
 	for c, column := range columns {
 		counts := map[uint64]float64{}
-		for at := c + len(columns); at < len(cells); at += len(columns) {
-			step := cells[at] - cells[at-len(columns)]
-			if column.Float && step != 0 {
-				step = priceStep(math.Float64frombits(cells[at-len(columns)]), math.Float64frombits(cells[at]))
+		for row := 1; row < rows; row++ {
+			from, to := schema.Word(values, row-1, c), schema.Word(values, row, c)
+			step := to - from
+			if column.IsFloat() && step != 0 {
+				step = priceStep(column.Type.Float(from), column.Type.Float(to))
 			}
 			counts[step] += 1 / float64(rows-1)
 		}

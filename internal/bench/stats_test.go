@@ -46,18 +46,18 @@ func TestDifferenceInsideTheNoiseIsATie(t *testing.T) {
 func TestStepEntropy(t *testing.T) {
 	nan := math.NaN()
 	for name, c := range map[string]struct {
-		kind   codec.Kind
+		schema *codec.Schema
 		values []byte
 		want   float64
 	}{
-		"regular times":         {codec.Ints, words.Wire([]int64{5, 10, 15, 20}), 0},
-		"four steps":            {codec.Ints, words.Wire([]int64{0, 1, 3, 6, 10}), 2},
-		"equal decimal steps":   {codec.Floats, words.Wire([]float64{99.98, 99.99, 100, 100.01, 100.02}), 0},
-		"up, down, flat, flat":  {codec.Floats, words.Wire([]float64{101.30, 101.31, 101.30, 101.30, 101.30000000000001}), 1.5},
-		"into and out of a gap": {codec.Floats, words.Wire([]float64{1, nan, nan, nan, 1}), 1},
-		"columns add up":        {codec.Points, words.Wire([]uint64{0, 0, 1, 0, 3, math.Float64bits(1)}), 2},
+		"regular times":         {codec.IntSchema, words.Wire([]int64{5, 10, 15, 20}), 0},
+		"four steps":            {codec.IntSchema, words.Wire([]int64{0, 1, 3, 6, 10}), 2},
+		"equal decimal steps":   {codec.FloatSchema, words.Wire([]float64{99.98, 99.99, 100, 100.01, 100.02}), 0},
+		"up, down, flat, flat":  {codec.FloatSchema, words.Wire([]float64{101.30, 101.31, 101.30, 101.30, 101.30000000000001}), 1.5},
+		"into and out of a gap": {codec.FloatSchema, words.Wire([]float64{1, nan, nan, nan, 1}), 1},
+		"columns add up":        {codec.PointSchema, words.Wire([]uint64{0, 0, 1, 0, 3, math.Float64bits(1)}), 2},
 	} {
-		if got := *stepEntropy(c.kind, c.values); math.Abs(got-c.want) > 1e-9 {
+		if got := *stepEntropy(c.schema, c.values); math.Abs(got-c.want) > 1e-9 {
 			t.Errorf("%s: %v bits, want %v", name, got, c.want)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 )
 
-// NewReader reads the header of src, and prepares to read the rows of a format. That may be of any kind but text.
+// NewReader reads the header of src, and prepares to read the rows of a format. The rows cannot be text.
 func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
 	r, err := open(src, o)
 	if err != nil {
@@ -27,17 +27,25 @@ func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
 	return r, nil
 }
 
+// How a format's columns of numbers are read, and from which of a file's columns.
+var (
+	fieldOfType = map[*codec.ColumnType]fieldType{codec.Float64: floatField, codec.Int64: intField}
+	roleInFile  = map[codec.Role]role{
+		codec.RoleBid: bidRole, codec.RoleAsk: askRole, codec.RolePrice: priceRole, codec.RoleSize: sizeRole,
+	}
+)
+
 // plans returns each way in which the file's columns can fill a format's row.
 func (r *Reader) plans(f *codec.Format) ([][]field, error) {
-	only := r.layout.onlyColumn()
-	onlyTimes := f.Kind == codec.Ints && f.Column != codec.ColumnSize
+	only, numbers := r.layout.onlyColumn(), f.Schema.Columns()
 	var row []field
-	if f.Kind == codec.Points || f.Kind == codec.Quotes || onlyTimes {
+	if f.Schema.Find(codec.RoleTime) == 0 {
+		numbers = numbers[1:]
 		time, date, err := r.layout.timeColumns()
 		if err != nil {
 			return nil, err
 		}
-		if time < 0 && onlyTimes && only >= 0 && (r.layout[only].role == noRole || r.layout[only].role == valueRole) {
+		if time < 0 && len(numbers) == 0 && only >= 0 && (r.layout[only].role == noRole || r.layout[only].role == valueRole) {
 			time = only
 		}
 		if time < 0 {
@@ -46,24 +54,28 @@ func (r *Reader) plans(f *codec.Format) ([][]field, error) {
 		row = []field{{holds: timeField, column: time, dateColumn: date, unit: UnitOf(f)}}
 	}
 
-	holds, roles := floatField, []role{valueRole, bidRole, askRole, priceRole}
-	switch {
-	case onlyTimes:
-		return [][]field{row}, nil
-	case f.Kind == codec.Quotes:
-		for _, side := range []role{bidRole, askRole} {
-			column, err := r.layout.withRole(side)
+	for _, number := range numbers {
+		_, knownType := fieldOfType[number.Type]
+		if _, knownRole := roleInFile[number.Role]; !knownType || !knownRole || number.Nullable {
+			return nil, fault("a tick file cannot fill the %s column %q of %s", number.Type.Name, number.Name, f.Name).asMisfit()
+		}
+	}
+	if len(numbers) != 1 { // only a lone number can be taken from any of several columns
+		for _, number := range numbers {
+			column, err := r.layout.withRole(roleInFile[number.Role])
 			if err != nil {
 				return nil, err
 			}
 			if column < 0 {
-				return nil, r.lacks(f, side)
+				return nil, r.lacks(f, roleInFile[number.Role])
 			}
-			row = append(row, field{column: column, dateColumn: -1})
+			row = append(row, field{holds: fieldOfType[number.Type], column: column, dateColumn: -1})
 		}
 		return [][]field{row}, nil
-	case f.Kind == codec.Ints:
-		holds, roles = intField, []role{valueRole, sizeRole}
+	}
+	holds, roles := fieldOfType[numbers[0].Type], []role{valueRole, bidRole, askRole, priceRole}
+	if numbers[0].Role == codec.RoleSize {
+		roles = []role{valueRole, sizeRole}
 	}
 	found, err := r.layout.withRoles(roles...)
 	switch {

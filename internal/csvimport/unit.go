@@ -34,10 +34,11 @@ func ParseUnit(text string) (Unit, error) {
 
 // UnitOf returns the unit of a format's times, or 0 if it has none of its own.
 func UnitOf(f *codec.Format) Unit {
-	if f.Kind == codec.Quotes {
-		return millisecond
+	unit := f.TimeUnit
+	if at := f.Schema.Find(codec.RoleTime); at >= 0 && unit == 0 {
+		unit = f.Schema.Columns()[at].Unit
 	}
-	return unitWords[strings.TrimPrefix(f.TimeUnit.String(), "1")]
+	return unitWords[strings.TrimPrefix(unit.String(), "1")]
 }
 
 // Symbol returns s, ms, us or ns.

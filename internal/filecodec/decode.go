@@ -62,7 +62,7 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 	defer out.Discard()
-	if !out.IsTerminal() {
+	if !isTerminal(out) {
 		r.src.show("decode")
 		defer r.src.bar.Close()
 	}

@@ -45,7 +45,7 @@ func (e *Encoding) check() error {
 	case e.Append && f.Archive == nil:
 		return fmt.Errorf("%s is no archive, so it takes no %s", f.Name, optAppend)
 	case e.Append && e.Force:
-		return fmt.Errorf("%s keeps the archive and %s replaces it; give one of them", optAppend, optForce)
+		return fmt.Errorf("%s keeps the archive and %s replaces it; give one of them", optAppend, outfile.OptForce)
 	case e.Limit < 0:
 		return fmt.Errorf("%s cannot be negative", OptLimit)
 	case e.DropTorn && !e.Append:
@@ -83,8 +83,8 @@ func (e *Encoding) Run(ctx context.Context) (*Report, error) {
 		return nil, err
 	}
 	defer out.Discard()
-	if out.IsTerminal() && !e.Force {
-		return nil, fmt.Errorf("a stream is binary, and the output is a terminal; name a file with %s, or give %s", optOutput, optForce)
+	if isTerminal(out) && !e.Force {
+		return nil, fmt.Errorf("a stream is binary, and the output is a terminal; name a file with %s, or give %s", optOutput, outfile.OptForce)
 	}
 
 	run := &encodingRun{Encoding: e, src: &meter{ctx: ctx, in: in}, out: out}

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/csvimport"
@@ -27,7 +29,6 @@ const (
 
 	optAppend   option.Name = "append"
 	optDropTorn option.Name = "drop-torn"
-	optForce    option.Name = "force"
 	optFrom     option.Name = "from"
 	optTo       option.Name = "to"
 	optOutput   option.Name = "output"
@@ -45,6 +46,11 @@ type Files struct {
 
 func (f Files) create(in *infile.File) (*outfile.File, error) {
 	return outfile.Create(f.Out, outfile.Options{Force: f.Force, Stdout: f.Stdout, Source: in.Info})
+}
+
+// isTerminal reports whether a person would see the output.
+func isTerminal(out *outfile.File) bool {
+	return out.Device() != nil && term.IsTerminal(int(out.Device().Fd()))
 }
 
 // Report tells the user what was done.

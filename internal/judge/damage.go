@@ -73,17 +73,17 @@ func (t *Trial) checkCopies(r Result, copies func([]byte) iter.Seq2[[]byte, stri
 		evidence := t.streamEvidence(damaged)
 		subject := "its own stream " + how
 		if outcome.Status != port.OK {
-			evidence.Rows = excerptRows(t.Format.Kind, t.c.Values, noRow)
+			evidence.Rows = excerptRows(t.Format.Schema, t.c.Values, noRow)
 			cause, message := noResult(codec.Decode, outcome, subject)
 			return r.suspect(cause, message, nil, evidence)
 		}
-		kind := t.Format.Kind
-		row := firstWrongRow(kind, t.c.Values, outcome.Payload)
-		evidence.Rows, evidence.GotRows = excerptRows(kind, t.c.Values, row), excerptRows(kind, outcome.Payload, row)
+		schema := t.Format.Schema
+		row := firstWrongRow(schema, t.c.Values, outcome.Payload)
+		evidence.Rows, evidence.GotRows = excerptRows(schema, t.c.Values, row), excerptRows(schema, outcome.Payload, row)
 		if !cutting {
 			r.Rules = []string{ruleDamageDetected}
 		}
-		return r.suspect(Accepted, "the decoder accepted "+subject+"; it "+describeRows(kind, t.c.Values, outcome.Payload), nil, evidence)
+		return r.suspect(Accepted, "the decoder accepted "+subject+"; it "+describeRows(schema, t.c.Values, outcome.Payload), nil, evidence)
 	}
 	if !judged {
 		return r.skip(Unasked, "not judged: the port's stream is empty")

@@ -43,33 +43,33 @@ func (t *Trial) checkDecode(r Result) Result {
 		return r
 	}
 
-	kind, row := t.Format.Kind, noRow
+	schema, row := t.Format.Schema, noRow
 	cause, message := noResult(codec.Decode, outcome, "a valid stream")
 	if outcome.Status == port.OK {
-		row = firstWrongRow(kind, t.c.Values, outcome.Payload)
-		cause, message = WrongData, "the decoder "+describeRows(kind, t.c.Values, outcome.Payload)
+		row = firstWrongRow(schema, t.c.Values, outcome.Payload)
+		cause, message = WrongData, "the decoder "+describeRows(schema, t.c.Values, outcome.Payload)
 	}
 	evidence := t.streamEvidence(t.c.Stream)
-	evidence.Rows = excerptRows(kind, t.c.Values, row)
+	evidence.Rows = excerptRows(schema, t.c.Values, row)
 	if outcome.Status == port.OK {
-		evidence.GotRows = excerptRows(kind, outcome.Payload, row)
+		evidence.GotRows = excerptRows(schema, outcome.Payload, row)
 	}
 	d := t.dissect(t.c.Stream)
 	if !t.Format.KnownBytes() || d.reading.Opaque != "" {
 		return r.fail(cause, message, ruleRecordedDecode, evidence)
 	}
-	at := d.fieldOfRow(row, wrongColumnIsLast(kind, t.c.Values, outcome.Payload, row))
+	at := d.fieldOfRow(row, wrongColumnIsLast(schema, t.c.Values, outcome.Payload, row))
 	evidence.Fields = d.window(at)
 	if outcome.Status == port.OK && at >= 0 {
 		field := d.fields[at]
-		evidence.Difference = &Difference{Field: field.Name, Row: field.Row, Bit: field.Bit, Want: rowText(kind, t.c.Values, row), Got: rowText(kind, outcome.Payload, row)}
+		evidence.Difference = &Difference{Field: field.Name, Row: field.Row, Bit: field.Bit, Want: rowText(schema, t.c.Values, row), Got: rowText(schema, outcome.Payload, row)}
 		message += fmt.Sprintf("; see %q at bit %d", field.Name, field.Bit)
 	}
 	return r.suspect(cause, message, d.suspects(row), evidence)
 }
 
 func (t *Trial) isPrefix(got, values []byte) bool {
-	return len(got)%t.Format.Kind.RowBytes() == 0 && bytes.HasPrefix(values, got)
+	return len(got)%t.Format.Schema.RowBytes() == 0 && bytes.HasPrefix(values, got)
 }
 
 // givesRowsBeforeCut reports whether the case's stream ends early and got are its
@@ -94,9 +94,9 @@ func (t *Trial) checkReject(r Result) Result {
 		return r
 	}
 
-	kind, got := t.Format.Kind, outcome.Payload
+	schema, got := t.Format.Schema, outcome.Payload
 	d := t.dissect(t.c.Stream)
-	evidence, subject, row := t.streamEvidence(t.c.Stream), "an invalid stream", kind.Rows(d.reading.Values)
+	evidence, subject, row := t.streamEvidence(t.c.Stream), "an invalid stream", schema.Rows(d.reading.Values)
 	if err := d.reading.Err; err != nil {
 		if errors.Is(err, codecerr.ErrLimit) && outcome.Status == port.OK {
 			if t.decodesPastLimit(got) {
@@ -114,18 +114,18 @@ func (t *Trial) checkReject(r Result) Result {
 		cause, message := noResult(codec.Decode, outcome, subject)
 		return r.suspect(cause, message, nil, evidence)
 	}
-	gave := countRows(kind, got)
+	gave := countRows(schema, got)
 	if t.c.Cut {
-		row = firstWrongRow(kind, t.c.Values, got)
-		evidence.Rows = excerptRows(kind, t.c.Values, row)
-		if row < kind.Rows(got) && row < kind.Rows(t.c.Values) {
-			gave = fmt.Sprintf("%s for row %d, which was %s before the cut", rowText(kind, got, row), row, rowText(kind, t.c.Values, row))
+		row = firstWrongRow(schema, t.c.Values, got)
+		evidence.Rows = excerptRows(schema, t.c.Values, row)
+		if row < schema.Rows(got) && row < schema.Rows(t.c.Values) {
+			gave = fmt.Sprintf("%s for row %d, which was %s before the cut", rowText(schema, got, row), row, rowText(schema, t.c.Values, row))
 		} else {
-			gave += fmt.Sprintf(" of the %d before the cut", kind.Rows(t.c.Values))
+			gave += fmt.Sprintf(" of the %d before the cut", schema.Rows(t.c.Values))
 		}
 	}
-	if evidence.GotRows = excerptRows(kind, got, row); evidence.Difference != nil {
-		evidence.Difference.Got = countRows(kind, got) + " and no error"
+	if evidence.GotRows = excerptRows(schema, got, row); evidence.Difference != nil {
+		evidence.Difference.Got = countRows(schema, got) + " and no error"
 	}
 	return r.suspect(Accepted, "the decoder accepted "+subject+" and gave "+gave, nil, evidence)
 }
@@ -133,7 +133,7 @@ func (t *Trial) checkReject(r Result) Result {
 // decodesPastLimit reports whether a stream is valid but for having more rows than our
 // limit, and the port decoded it correctly. A port may reject such a stream, but need not.
 func (t *Trial) decodesPastLimit(got []byte) bool {
-	rows := t.Format.Kind.Rows(got)
+	rows := t.Format.Schema.Rows(got)
 	if rows <= vectors.MaxRows {
 		return false
 	}

@@ -151,7 +151,7 @@ func (t *Trial) compareStreams(want, got []byte, row int) streamDiff {
 		difference.Row, difference.Bit = row, bit
 		difference.Want, difference.Got = bytesFrom(want, same), bytesFrom(got, same)
 	}
-	if row == noRow || row >= t.Format.Kind.Rows(t.c.Values) {
+	if row == noRow || row >= t.Format.Schema.Rows(t.c.Values) {
 		row = difference.Row
 	}
 	d.evidence = t.inputEvidence(row)

@@ -88,8 +88,8 @@ func (t *Trial) judgeStream(r Result) Result {
 		return r.fail(WrongData, "the encoder's stream is invalid: "+reading.Err.Detail, reading.Err.Rule, t.faultyStreamEvidence(got, reading.Err))
 	}
 
-	row := firstWrongRow(t.Format.Kind, t.c.Values, reading.Values)
-	message := "the encoder loses data: by the document, its stream " + describeRows(t.Format.Kind, t.c.Values, reading.Values)
+	row := firstWrongRow(t.Format.Schema, t.c.Values, reading.Values)
+	message := "the encoder loses data: by the document, its stream " + describeRows(t.Format.Schema, t.c.Values, reading.Values)
 	if reading.Err != nil {
 		message = fmt.Sprintf("the encoder's stream is invalid at bit %d: %s", reading.Err.Bit, reading.Err.Detail)
 	}
@@ -213,7 +213,7 @@ func (t *Trial) checkRefuse(r Result) Result {
 	evidence.GotStream = excerptBytes(outcome.Payload)
 	message := "the encoder accepted " + subject
 	if reading := t.read(outcome.Payload, t.Format.WithCount(t.c.Params, t.c.Values)); reading.Err == nil && !bytes.Equal(reading.Values, t.c.Values) {
-		message += "; its stream " + describeRows(t.Format.Kind, t.c.Values, reading.Values)
+		message += "; its stream " + describeRows(t.Format.Schema, t.c.Values, reading.Values)
 	}
 	return r.suspect(Accepted, message, nil, evidence)
 }

@@ -64,7 +64,7 @@ func excerptBytes(stream []byte) *Bytes {
 }
 
 func (t *Trial) inputEvidence(row int) *Evidence {
-	return &Evidence{Op: codec.Encode, Params: t.passable(t.c), Rows: excerptRows(t.Format.Kind, t.c.Values, row), size: len(t.c.Values)}
+	return &Evidence{Op: codec.Encode, Params: t.passable(t.c), Rows: excerptRows(t.Format.Schema, t.c.Values, row), size: len(t.c.Values)}
 }
 
 func (t *Trial) streamEvidence(stream []byte) *Evidence {

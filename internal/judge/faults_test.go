@@ -166,7 +166,7 @@ func TestPublishedFaultsAreCaughtWithoutKnowingTheBytes(t *testing.T) {
 
 func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
 	for _, format := range codec.Implemented() {
-		hasFloats := slices.ContainsFunc(format.Kind.Columns(), func(c codec.Column) bool { return c.Float })
+		hasFloats := slices.ContainsFunc(format.Schema.Columns(), func(c codec.Column) bool { return c.IsFloat() })
 		for fault, rules := range map[testport.Fault][]string{
 			testport.NaNEndsSeries:    {"FLOAT-NAN", "ANY-NAN"},
 			testport.NegativeZeroLost: {"FLOAT-NEGATIVE-ZERO", "ANY-NEGATIVE-ZERO"},
@@ -188,7 +188,7 @@ func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
 					t.Errorf("not caught: %s", states(report))
 				}
 				if slices.Contains([]string{"gorilla-xor", "tickpack-time", "tkz"}, format.Name) {
-					expectNamed(t, run(t, testport.Of("any-"+string(format.Kind), c), judge.Options{Require: []spec.Level{spec.Lossless}}), rules[1])
+					expectNamed(t, run(t, testport.Of("any-"+format.Schema.String(), c), judge.Options{Require: []spec.Level{spec.Lossless}}), rules[1])
 				}
 			})
 		}

@@ -40,7 +40,7 @@ func (s *Subject) probeLayout(ctx context.Context, p port.Port, catalog Catalog)
 		return nil, err
 	}
 	layout := &Layout{}
-	alike := catalog.Where(func(other *Suite) bool { return other.Format.Kind == s.Format.Kind }).Formats()
+	alike := catalog.Where(func(other *Suite) bool { return other.Format.Schema.SameRows(s.Format.Schema) }).Formats()
 	readable := map[*codec.Format]int{}
 	for _, c := range samples {
 		t := Trial{Subject: s, ctx: ctx, port: p, c: c}

@@ -13,50 +13,51 @@ import (
 const noRow = plain.NoRow
 
 // firstWrongRow returns the first row that differs, or that only one side has.
-func firstWrongRow(kind codec.Kind, want, got []byte) int {
-	return streams.CommonPrefix(want, got) / kind.RowBytes()
+func firstWrongRow(schema *codec.Schema, want, got []byte) int {
+	return streams.CommonPrefix(want, got) / schema.RowBytes()
 }
 
 // wrongColumnIsLast reports whether a row is right up to its last word.
-func wrongColumnIsLast(kind codec.Kind, want, got []byte, row int) bool {
-	return kind.RowBytes() > 8 && streams.CommonPrefix(want, got)-row*kind.RowBytes() >= kind.RowBytes()-8
+func wrongColumnIsLast(schema *codec.Schema, want, got []byte, row int) bool {
+	last := len(schema.Columns()) - 1
+	return last > 0 && streams.CommonPrefix(want, got) >= schema.Offset(row, last)
 }
 
-func unit(kind codec.Kind) string {
-	if kind == codec.Text {
+func unit(schema *codec.Schema) string {
+	if schema.IsText() {
 		return "byte"
 	}
 	return "row"
 }
 
-func countRows(kind codec.Kind, values []byte) string {
-	switch rows := kind.Rows(values); {
-	case len(values)%kind.RowBytes() != 0:
-		return fmt.Sprintf("%d bytes, which are not whole rows of %d", len(values), kind.RowBytes())
+func countRows(schema *codec.Schema, values []byte) string {
+	switch rows := schema.Rows(values); {
+	case len(values)%schema.RowBytes() != 0:
+		return fmt.Sprintf("%d bytes, which are not whole rows of %d", len(values), schema.RowBytes())
 	case rows == 1:
-		return "1 " + unit(kind)
+		return "1 " + unit(schema)
 	default:
-		return fmt.Sprintf("%d %ss", rows, unit(kind))
+		return fmt.Sprintf("%d %ss", rows, unit(schema))
 	}
 }
 
-func rowText(kind codec.Kind, values []byte, row int) string {
+func rowText(schema *codec.Schema, values []byte, row int) string {
 	switch {
-	case row >= kind.Rows(values):
+	case row >= schema.Rows(values):
 		return "nothing"
-	case kind == codec.Text:
+	case schema.IsText():
 		return strconv.QuoteToASCII(string(values[row:min(row+16, len(values))]))
 	}
-	return kind.FormatRow(values, row)
+	return schema.FormatRow(values, row)
 }
 
 // describeRows says how got differs from want, as the rest of a sentence.
-func describeRows(kind codec.Kind, want, got []byte) string {
-	row := firstWrongRow(kind, want, got)
-	if row >= min(kind.Rows(want), kind.Rows(got)) {
-		return fmt.Sprintf("gives %s instead of %d", countRows(kind, got), kind.Rows(want))
+func describeRows(schema *codec.Schema, want, got []byte) string {
+	row := firstWrongRow(schema, want, got)
+	if row >= min(schema.Rows(want), schema.Rows(got)) {
+		return fmt.Sprintf("gives %s instead of %d", countRows(schema, got), schema.Rows(want))
 	}
-	return fmt.Sprintf("gives %s at %s %d instead of %s", rowText(kind, got, row), unit(kind), row, rowText(kind, want, row))
+	return fmt.Sprintf("gives %s at %s %d instead of %s", rowText(schema, got, row), unit(schema), row, rowText(schema, want, row))
 }
 
 // Rows is an excerpt of some values, for people.
@@ -76,9 +77,9 @@ const (
 	lineShown  = 160
 )
 
-func excerptRows(kind codec.Kind, values []byte, marked int) *Rows {
-	rows := &Rows{Total: kind.Rows(values), Marked: marked, Shown: []string{}}
-	if kind == codec.Text {
+func excerptRows(schema *codec.Schema, values []byte, marked int) *Rows {
+	rows := &Rows{Total: schema.Rows(values), Marked: marked, Shown: []string{}}
+	if schema.IsText() {
 		if rows.Total = bytes.Count(values, []byte("\n")); len(values) > 0 && values[len(values)-1] != '\n' {
 			rows.Total++
 		}
@@ -88,9 +89,9 @@ func excerptRows(kind codec.Kind, values []byte, marked int) *Rows {
 	}
 	rows.First = max(0, min(rows.Marked-rowsBefore, rows.Total-rowsShown))
 	end := min(rows.First+rowsShown, rows.Total)
-	if kind != codec.Text {
+	if !schema.IsText() {
 		for row := rows.First; row < end; row++ {
-			rows.Shown = append(rows.Shown, kind.FormatRow(values, row))
+			rows.Shown = append(rows.Shown, schema.FormatRow(values, row))
 		}
 		return rows
 	}

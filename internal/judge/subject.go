@@ -42,7 +42,7 @@ func (s *Subject) samples(n int) ([]*vectors.Case, error) {
 	corpus, err := s.Cases()
 	var candidates []*vectors.Case
 	for _, c := range corpus {
-		short := s.Format.Kind.Rows(c.Values) >= 3 && len(c.Values) <= 4096
+		short := s.Format.Schema.Rows(c.Values) >= 3 && len(c.Values) <= 4096
 		if c.Kind == vectors.Canonical && c.Lenient == "" && short && s.Limits.Outside(c.Values, c.Params) == "" {
 			candidates = append(candidates, c)
 		}

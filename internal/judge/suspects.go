@@ -142,23 +142,23 @@ func (t *Trial) valueSuspects(got []byte, row int) suspects {
 	if t.Format.KnownBytes() {
 		return nil
 	}
-	kind, values := t.Format.Kind, t.c.Values
-	s := exercisedByValues(kind, values, row, t.c.Rules)
-	for column := range kind.Columns() {
-		lost := row >= kind.Rows(got)
-		if row != noRow && row < kind.Rows(values) && (lost || kind.Word(got, row, column) != kind.Word(values, row, column)) {
-			wordRules(kind, values, row, column, func(rule string) { s.add(atTheField, rule) })
+	schema, values := t.Format.Schema, t.c.Values
+	s := exercisedByValues(schema, values, row, t.c.Rules)
+	for column := range schema.Columns() {
+		lost := row >= schema.Rows(got)
+		if row != noRow && row < schema.Rows(values) && (lost || schema.Word(got, row, column) != schema.Word(values, row, column)) {
+			wordRules(schema, values, row, column, func(rule string) { s.add(atTheField, rule) })
 		}
 	}
 	return s
 }
 
 // exercisedByValues returns the rules of an input up to a row, or of all of it for noRow.
-func exercisedByValues(kind codec.Kind, values []byte, upTo int, targets []string) suspects {
+func exercisedByValues(schema *codec.Schema, values []byte, upTo int, targets []string) suspects {
 	s := suspects{}
 	s.add(earlier, ruleRoundTrip)
 	s.add(earlier, targets...)
-	rows := kind.Rows(values)
+	rows := schema.Rows(values)
 	switch {
 	case rows == 0:
 		s.add(atTheField, ruleEmpty)
@@ -170,23 +170,23 @@ func exercisedByValues(kind codec.Kind, values []byte, upTo int, targets []strin
 	if upTo != noRow {
 		rows = min(rows, upTo+1)
 	}
-	for column := range kind.Columns() {
+	for column := range schema.Columns() {
 		for row := range rows {
-			wordRules(kind, values, row, column, func(rule string) { s.add(earlier, rule) })
+			wordRules(schema, values, row, column, func(rule string) { s.add(earlier, rule) })
 		}
 	}
 	return s
 }
 
-func wordRules(kind codec.Kind, values []byte, row, column int, exercise func(rule string)) {
-	word, before := kind.Word(values, row, column), kind.Word(values, max(row-1, 0), column)
+func wordRules(schema *codec.Schema, values []byte, row, column int, exercise func(rule string)) {
+	word, before := schema.Word(values, row, column), schema.Word(values, max(row-1, 0), column)
 	when := func(holds bool, rule string) {
 		if holds {
 			exercise(rule)
 		}
 	}
-	if kind.Columns()[column].Float {
-		size, xor := math.Abs(math.Float64frombits(word)), word^before
+	if number := schema.Columns()[column].Type.Float; number != nil {
+		size, xor := math.Abs(number(word)), word^before
 		when(math.IsNaN(size), ruleNaN)
 		when(size == 0 && (word != 0 || xor == 1<<63), ruleNegativeZero)
 		when(size >= math.MaxFloat64 || size != 0 && size < 0x1p-1022, ruleExtremeFloat)
@@ -195,8 +195,8 @@ func wordRules(kind codec.Kind, values []byte, row, column int, exercise func(ru
 		return
 	}
 	step := int64(word - before)
-	change := step - int64(before-kind.Word(values, max(row-2, 0), column))
-	isTime := kind.Columns()[column].Time
+	change := step - int64(before-schema.Word(values, max(row-2, 0), column))
+	isTime := schema.Columns()[column].Type == codec.Time
 	when(isTime && row == 0, ruleFirstTime)
 	when(isTime && row > 0 && int64(word) <= int64(before), ruleOrder)
 	when(change != 0, ruleStep)

@@ -82,10 +82,10 @@ func (t *Trial) ExpectValues(r Result, outcome port.Outcome, stream []byte, stre
 	case bytes.Equal(outcome.Payload, t.c.Values):
 		return r
 	}
-	row := firstWrongRow(t.Format.Kind, t.c.Values, outcome.Payload)
+	row := firstWrongRow(t.Format.Schema, t.c.Values, outcome.Payload)
 	evidence := t.ownStreamEvidence(stream, row)
-	evidence.GotRows = excerptRows(t.Format.Kind, outcome.Payload, row)
-	message := stepsName + " loses data: it " + describeRows(t.Format.Kind, t.c.Values, outcome.Payload)
+	evidence.GotRows = excerptRows(t.Format.Schema, outcome.Payload, row)
+	message := stepsName + " loses data: it " + describeRows(t.Format.Schema, t.c.Values, outcome.Payload)
 	return r.suspect(WrongData, message, t.valueSuspects(outcome.Payload, row), evidence)
 }
 

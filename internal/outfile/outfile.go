@@ -10,8 +10,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/term"
+	"github.com/tickproof/tickproof/internal/option"
 )
+
+// OptForce is how messages name [Options.Force].
+const OptForce option.Name = "force"
 
 // Options say how an output may be opened.
 type Options struct {
@@ -44,7 +47,7 @@ func Create(path string, o Options) (*File, error) {
 	if path == "" {
 		return nil, errors.New("the output has no name")
 	}
-	if path == "-" || o.Stdout != nil && leadsToStdout(path) {
+	if o.Stdout != nil && (path == "-" || leadsToStdout(path)) {
 		if info, err := os.Stdout.Stat(); err == nil && o.Source != nil && os.SameFile(info, o.Source) {
 			return nil, errors.New("standard output is the input file")
 		}
@@ -70,6 +73,27 @@ func Create(path string, o Options) (*File, error) {
 		return &File{Name: path, dst: file, file: file}, nil
 	}
 	return stage(path, old, o)
+}
+
+// Replace writes a whole file, and the folders above it if they are missing.
+func Replace(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	f, err := Create(path, Options{Force: true})
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	return f.Commit()
+}
+
+// Occupied is the error for a file that an export would have to change.
+func Occupied(path string) error {
+	return fmt.Errorf("%s exists and holds something else; remove it or choose another folder", path)
 }
 
 // stage opens a hidden file in the directory where path leads.
@@ -131,7 +155,9 @@ func followLinks(path string) (string, error) {
 
 type existsError string
 
-func (e existsError) Error() string      { return string(e) + " exists; --force replaces it" }
+func (e existsError) Error() string {
+	return fmt.Sprintf("%s exists; %s replaces it", string(e), OptForce)
+}
 func (existsError) Is(target error) bool { return target == fs.ErrExist }
 
 // explain speaks of the user's file instead of the hidden one.
@@ -151,12 +177,14 @@ func (f *File) Write(p []byte) (int, error) {
 	return n, f.explain(err)
 }
 
-// IsTerminal reports whether a person would see the bytes.
-func (f *File) IsTerminal() bool {
+// Device returns the file that gets the bytes at once, or nil if they wait for [File.Commit].
+func (f *File) Device() *os.File {
 	if f.IsStdout {
-		return term.IsTerminal(int(os.Stdout.Fd()))
+		return os.Stdout
+	} else if f.target == "" {
+		return f.file
 	}
-	return f.target == "" && f.file != nil && term.IsTerminal(int(f.file.Fd()))
+	return nil
 }
 
 // Size returns the bytes written so far.

@@ -74,7 +74,7 @@ func (g *Generator) draw(hints Hints) *vectors.Case {
 	if g.stalls {
 		values = g.withRun(values)
 	}
-	if g.swings && g.format.HasTimes() {
+	if g.swings {
 		g.swing(values)
 	}
 	if !g.format.KnownBytes() {
@@ -107,7 +107,7 @@ func (g *Generator) draw(hints Hints) *vectors.Case {
 // FromInput returns the unnamed case that an input makes: Canonical, Refuse or,
 // for an any- format, RoundTrip. It returns nil if the parameters are malformed.
 func FromInput(f *codec.Format, values []byte, p codec.Params) *vectors.Case {
-	p = f.Settled(f.ParamsFor(codec.Encode, p))
+	p = f.PinChoices(f.ParamsFor(codec.Encode, p))
 	c := &vectors.Case{Format: f.Name, Kind: vectors.RoundTrip, Params: f.WithCount(p, values), Values: values}
 	if !f.KnownBytes() {
 		return c

@@ -51,9 +51,9 @@ func TestCasesAreWellFormedRepeatableAndTrue(t *testing.T) {
 // The hash shows that a seed gives the same inputs on every processor.
 func TestInputsAreTheSameEverywhere(t *testing.T) {
 	hash := sha256.New()
-	for _, kind := range []codec.Kind{codec.Floats, codec.Ints, codec.Points, codec.Quotes, codec.Text} {
+	for _, schema := range []*codec.Schema{codec.FloatSchema, codec.IntSchema, codec.PointSchema, codec.QuoteSchema, codec.TextSchema} {
 		for index := range uint64(500) {
-			values, _ := randomcase.New(&codec.Format{Kind: kind}, 7, index).Input()
+			values, _ := randomcase.New(&codec.Format{Schema: schema}, 7, index).Input()
 			hash.Write(values)
 		}
 	}

@@ -27,7 +27,7 @@ func (g *Generator) floats(s shape) []uint64 {
 			w = g.newWalk()
 			return g.walk(&w, series, rows)
 		case draw < 13:
-			return g.blemish(g.walk(&w, series, rows), rows)
+			return g.takeOffGrid(g.walk(&w, series, rows), rows)
 		case draw < 14:
 			return g.hugeMantissas(series, rows)
 		case draw < 15:
@@ -130,14 +130,14 @@ func (g *Generator) quietWalk() []uint64 {
 	return series
 }
 
-// blemish takes one of the last rows off the grid, most often at either end.
-func (g *Generator) blemish(series []uint64, rows int) []uint64 {
+// takeOffGrid moves one of the last rows off the grid, most often at either end.
+func (g *Generator) takeOffGrid(series []uint64, rows int) []uint64 {
 	at := &series[len(series)-1-pick(g.random, 0, rows-1, g.Below(rows))]
 	*at = pick(g.random, *at+1, *at-1, 1<<63, pick(g.random, specialFloats...))
 	return series
 }
 
-// hugeMantissas lie where products end in a half, where a double stops holding
+// hugeMantissas gives prices whose scaled integers lie where a product ends in .5, where a double stops holding
 // every integer, and where mantissas or their differences leave int64.
 func (g *Generator) hugeMantissas(series []uint64, rows int) []uint64 {
 	width := pick(g.random, 52, 52, 52, 53, 54, 62, 63, 63)
@@ -190,7 +190,7 @@ func (g *Generator) quotes(s shape) (bids, asks []uint64) {
 		bids, asks = append(bids, w.value(0)), append(asks, w.value(spread))
 	}
 	for s.rows > 0 && g.oneIn(4) {
-		g.blemish(pick(g.random, bids, asks), s.rows)
+		g.takeOffGrid(pick(g.random, bids, asks), s.rows)
 	}
 	return bids, asks
 }

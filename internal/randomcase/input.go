@@ -1,12 +1,10 @@
 package randomcase
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/words"
 )
 
 // Input returns values in wire form and parameters for the encoder. Now and then
@@ -15,39 +13,78 @@ func (g *Generator) Input() ([]byte, codec.Params) {
 	p := g.params()
 	block, _ := p.Int(codec.ParamBlock, 0)
 	s := shape{rows: g.rows(block), block: int(min(block, MaxRows))}
-	switch g.format.Kind {
-	case codec.Text:
+	schema := g.format.Schema
+	if schema.IsText() {
 		return g.text(s.rows), p
-	case codec.Floats:
-		if g.oneIn(10) {
-			return interleave(g.quietWalk()), nil
-		}
-		return interleave(g.floats(s)), p
-	case codec.Ints:
-		// Each sort of integers also gets some of the other's inputs.
-		if sizes := g.format.Column == codec.ColumnSize; sizes != g.oneIn(4) {
-			return interleave(g.sizes(s)), p
-		}
-		return interleave(g.times(s)), p
-	case codec.Points:
-		times := g.times(s)
-		return interleave(times, g.floats(s)), g.withStart(p, times)
 	}
-	bids, asks := g.quotes(s)
-	return interleave(g.times(s), bids, asks), p
+	columns, bid, ask := schema.Columns(), schema.Find(codec.RoleBid), schema.Find(codec.RoleAsk)
+	if schema.SameRows(codec.FloatSchema) && g.oneIn(10) {
+		return schema.Join(g.quietWalk()), nil
+	}
+	drawn := make([][]uint64, len(columns))
+	// Bid and ask move together, so they are drawn together.
+	paired := bid >= 0 && ask >= 0 && columns[bid].Type == codec.Float64 && columns[ask].Type == codec.Float64
+	if paired {
+		drawn[bid], drawn[ask] = g.quotes(s)
+	}
+	for i, column := range columns {
+		if !paired || i != bid && i != ask {
+			drawn[i] = column.Type.Draw(columnRandom{g, s, column.Role})
+		}
+	}
+	if time := schema.Find(codec.RoleTime); time >= 0 {
+		p = g.withStart(p, drawn[time])
+	}
+	return g.withNulls(schema.Join(drawn...)), p
 }
 
-// withRun repeats one row, or one step in time, about as often as a small counter holds.
+// columnRandom is the [codec.Random] for one column.
+type columnRandom struct {
+	*Generator
+	shape
+	role codec.Role
+}
+
+func (c columnRandom) Rows() int        { return c.shape.rows }
+func (c columnRandom) Times() []uint64  { return c.times(c.shape) }
+func (c columnRandom) Floats() []uint64 { return c.floats(c.shape) }
+
+// Integers gives sizes to a column of sizes and times to any other, but one time in four the opposite.
+func (c columnRandom) Integers() []uint64 {
+	if sizes := c.role == codec.RoleSize; sizes != c.oneIn(4) {
+		return c.sizes(c.shape)
+	}
+	return c.Times()
+}
+
+// withNulls makes some cells of each nullable column null: all of them, many or few.
+func (g *Generator) withNulls(values []byte) []byte {
+	schema := g.format.Schema
+	for i, column := range schema.Columns() {
+		if !column.Nullable {
+			continue
+		}
+		oneIn := pick(g.random, 1, 2, 8, 64)
+		for row := range schema.Rows(values) {
+			if g.oneIn(oneIn) {
+				schema.SetNull(values, row, i)
+			}
+		}
+	}
+	return values
+}
+
+// withRun repeats one row, or one step in time, about 128 or 256 times, where a small counter overflows.
 func (g *Generator) withRun(values []byte) []byte {
-	kind := g.format.Kind
+	schema := g.format.Schema
 	if len(values) == 0 {
 		return values
 	}
-	size, row := kind.RowBytes(), g.Below(kind.Rows(values))
+	size, row := schema.RowBytes(), g.Below(schema.Rows(values))
 	run := slices.Repeat(values[row*size:][:size], pick(g.random, 128, 256, 256, 300)+g.between(-1, 2))
-	if g.format.HasTimes() && g.oneIn(3) {
-		for at := size; at < len(run); at += size {
-			binary.LittleEndian.PutUint64(run[at:], binary.LittleEndian.Uint64(run[at-size:])+60)
+	if time := schema.Find(codec.RoleTime); time >= 0 && g.oneIn(3) {
+		for i := 1; i < schema.Rows(run); i++ {
+			schema.SetWord(run, i, time, schema.Word(run, i-1, time)+60)
 		}
 	}
 	return slices.Concat(values[:row*size], run, values[(row+1)*size:])
@@ -83,7 +120,7 @@ func (g *Generator) rows(block int64) int {
 	case draw < 990:
 		return g.between(33, 100)
 	// A modelling codec in a slow language takes milliseconds for each noisy quote.
-	case draw < 998 || g.format.Kind == codec.Quotes:
+	case draw < 998 || g.format.Schema.Has(codec.RoleBid):
 		return pick(g.random, 128, 256, 300) + g.between(-1, 1)
 	}
 	return 1024 + g.between(-1, 2)
@@ -107,8 +144,8 @@ func (g *Generator) withStart(p codec.Params, times []uint64) codec.Params {
 	return p.With(codec.ParamStart, first-gap)
 }
 
-// segments builds a series from a few stretches of different sorts, which often
-// meet at a block's edge, so that state is carried from one sort into the next.
+// segments builds a series from a few stretches of different patterns, which often
+// meet at a block's edge, so that state is carried from one pattern into the next.
 func (g *Generator) segments(s shape, extend func(series []uint64, rows int) []uint64) []uint64 {
 	series := make([]uint64, 0, s.rows)
 	for len(series) < s.rows {
@@ -122,16 +159,6 @@ func (g *Generator) segments(s shape, extend func(series []uint64, rows int) []u
 		series = extend(series, rows)
 	}
 	return series
-}
-
-func interleave(columns ...[]uint64) []byte {
-	rows := make([]uint64, 0, len(columns)*len(columns[0]))
-	for row := range columns[0] {
-		for _, column := range columns {
-			rows = append(rows, column[row])
-		}
-	}
-	return words.Wire(rows)
 }
 
 func last(series []uint64, fallback uint64) uint64 {

@@ -8,9 +8,9 @@ import (
 	"github.com/tickproof/tickproof/internal/plain"
 )
 
-// Chooser returns choices for a format's plain writer. Some choosers stray from
-// the canonical stream seldom and some always; some in one sort of choice and
-// some in all. It draws from the generator as it is asked.
+// Chooser returns choices for a format's plain writer. Choosers differ in how often
+// they depart from the canonical stream, and in which of the choices they do
+// so. It draws from the generator as it is asked.
 func (g *Generator) Chooser() plain.Chooser {
 	oneIn := pick(g.random, 1, 2, 4, 16)
 	sorts := pick(g.random, ^uint64(0), g.Word(), g.Word()&g.bits(64))
@@ -51,7 +51,7 @@ func (g *Generator) Damage(stream []byte, p codec.Params) []byte {
 	return damaged
 }
 
-// damageField gives a field one of the values that checks are about. Each name is
+// damageField gives a field a value that decoders should check for. Each name is
 // as likely as any other, so that a header's fields are not lost among the rows'.
 func (g *Generator) damageField(stream []byte, fields []plain.Field) {
 	fields = slices.DeleteFunc(fields, func(f plain.Field) bool { return f.Width == 0 })

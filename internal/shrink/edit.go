@@ -140,7 +140,7 @@ func (st *stream) header(count, block int64) ([]byte, []plain.Field) {
 	if count < 0 || count > randomcase.MaxRows {
 		return nil, nil
 	}
-	zeros := make([]byte, int(count)*st.format.Kind.RowBytes())
+	zeros := make([]byte, int(count)*st.format.Schema.RowBytes())
 	st.charge(len(zeros) / 4)
 	written, _ := st.format.Encode(nil, zeros, st.format.ParamsFor(codec.Encode, codec.Params{}.With(codec.ParamBlock, max(block, 1))))
 	// Two varints end within 20 bytes.

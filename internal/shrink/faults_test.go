@@ -102,8 +102,8 @@ func holding(text string) trigger {
 }
 
 func wideDeltaOfDelta(f *codec.Format, c *vectors.Case) bool {
-	for row := 2; row < f.Kind.Rows(c.Values); row++ {
-		time := func(back int) int64 { return int64(f.Kind.Word(c.Values, row-back, 0)) }
+	for row := 2; row < f.Schema.Rows(c.Values); row++ {
+		time := func(back int) int64 { return int64(f.Schema.Word(c.Values, row-back, 0)) }
 		if change := time(0) - 2*time(1) + time(2); change > math.MaxInt32 || change < math.MinInt32 {
 			return true
 		}

@@ -30,7 +30,7 @@ type size [3]int
 
 // shrinkInput reduces the input from which makeCase made the failing case c.
 func (s *search) shrinkInput(c *vectors.Case, values []byte, p codec.Params, makeCase maker) *vectors.Case {
-	in := &input{search: s, make: makeCase, best: c, rows: split(s.format.Kind, values), params: p}
+	in := &input{search: s, make: makeCase, best: c, rows: split(s.format.Schema, values), params: p}
 	if len(in.rows) > randomcase.MaxRows {
 		// If the fault needs so many rows, their number is the finding, and more tries cost too much.
 		if in.cutEnd(); len(in.rows) > randomcase.MaxRows {
@@ -58,18 +58,18 @@ func (in *input) cutEnd() {
 	}
 }
 
-func split(kind codec.Kind, values []byte) [][]byte {
-	if kind == codec.Text {
+func split(schema *codec.Schema, values []byte) [][]byte {
+	if schema.IsText() {
 		return slices.Collect(bytes.Lines(values))
 	}
-	return slices.Collect(slices.Chunk(values, kind.RowBytes()))
+	return slices.Collect(slices.Chunk(values, schema.RowBytes()))
 }
 
 func (in *input) measure(rows [][]byte, p codec.Params) size {
 	s := size{len(rows)}
 	for name, text := range p {
 		if value, err := p.Int(name, 0); name == codec.ParamStart {
-			s[2] += 1 + intCost(value)
+			s[2] += 1 + codec.Time.Complexity(uint64(value))
 		} else if err != nil || value < 0 {
 			s[1] += 1 + len(text)
 		} else {
@@ -77,7 +77,7 @@ func (in *input) measure(rows [][]byte, p codec.Params) size {
 		}
 	}
 	for _, row := range rows {
-		s[2] += rowCost(in.format.Kind, row)
+		s[2] += complexity(in.format.Schema, row)
 	}
 	return s
 }
@@ -98,11 +98,13 @@ func (in *input) try(rows [][]byte, p codec.Params) bool {
 
 func (in *input) build(rows [][]byte, p codec.Params) *vectors.Case {
 	values := bytes.Join(rows, nil)
-	in.charge(len(values))
+	if in.charge(len(values)); in.format.Schema.Validate(values) != nil {
+		return nil
+	}
 	return in.make(values, p)
 }
 
-// tryRows moves the start along with the first time, since few starts fit one.
+// tryRows moves the start along with the first time, since a start is valid only shortly before that time.
 func (in *input) tryRows(rows [][]byte, p codec.Params) bool {
 	return in.try(rows, in.startMoved(rows, p)) || in.try(rows, p)
 }
@@ -112,7 +114,11 @@ func (in *input) startMoved(rows [][]byte, p codec.Params) codec.Params {
 		return p
 	}
 	start, _ := p.Int(codec.ParamStart, 0)
-	return p.With(codec.ParamStart, start+int64(word(rows[0], 0)-word(in.rows[0], 0)))
+	return p.With(codec.ParamStart, start+in.firstTime(rows)-in.firstTime(in.rows))
+}
+
+func (in *input) firstTime(rows [][]byte) int64 {
+	return int64(in.format.Schema.Word(rows[0], 0, in.format.Schema.Find(codec.RoleTime)))
 }
 
 func (in *input) length() int { return len(in.rows) }
@@ -123,13 +129,13 @@ func (in *input) shorten() {
 		in.shrinkBlocks()
 		for from, to := range in.spans(in.length) {
 			if !in.tryRows(slices.Concat(in.rows[:from], in.rows[to:]), in.params) {
-				in.tryRows(closeGap(in.format.Kind, in.rows, from, to), in.params)
+				in.tryRows(closeGap(in.format.Schema, in.rows, from, to), in.params)
 			}
 		}
 	}
 }
 
-// shrinkBlocks takes any whole-number parameter for a number of rows to a block.
+// shrinkBlocks treats any whole-number parameter as a number of rows to a block.
 // A fault at a boundary needs the rows beside it, so each block is trimmed to the
 // new size, at either end.
 func (in *input) shrinkBlocks() {
@@ -180,7 +186,7 @@ func (in *input) simplifyParams() {
 			continue
 		}
 		if param.Name == codec.ParamStart && len(in.rows) > 0 {
-			in.try(in.rows, without.With(param.Name, int64(word(in.rows[0], 0))))
+			in.try(in.rows, without.With(param.Name, in.firstTime(in.rows)))
 		}
 		for _, sample := range param.Samples {
 			p := maps.Clone(without)

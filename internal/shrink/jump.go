@@ -3,6 +3,7 @@ package shrink
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/plain"
@@ -11,17 +12,17 @@ import (
 )
 
 const (
-	// An input of no more rows is not worth a blind search.
+	// An input of no more rows is not worth a random search.
 	fewRows = 3
-	// A search asks this often for each further row, up to a bound.
+	// The port is called this often for each further row, up to a bound.
 	jumpsPerRow, mostJumps = 60, 1200
-	// So many candidates are drawn, which costs no question, to find one that exercises a wanted rule.
+	// Up to this many candidates are drawn, without calling the port, to find one that uses a wanted rule.
 	drawsPerJump = 40
 )
 
-// jump leaves a dead end. A fault that needs an alignment or a tie goes away when
+// jump looks for a smaller input when no single step gives one. A fault that needs an alignment or a tie goes away when
 // any one row does, so jump deletes some rows and changes others, at random,
-// until the sum comes out right again.
+// until the fault shows again.
 func (in *input) jump() bool {
 	r := series.NewRand(uint64(len(in.rows)))
 	wanted := in.rulesOf(in.best)
@@ -62,7 +63,7 @@ func (in *input) rulesOf(c *vectors.Case) []string {
 
 // mutant returns an input with fewer rows.
 func (in *input) mutant(r *series.Rand) ([][]byte, codec.Params) {
-	kind, rows, p := in.format.Kind, in.rows, in.params
+	schema, rows, p := in.format.Schema, in.rows, in.params
 	keep := len(rows) - 1 - r.Below(1+r.Below(len(rows)-1))
 	if r.Below(2) == 0 {
 		keep = min(keep, fewRows+r.Below(2*fewRows))
@@ -76,47 +77,47 @@ func (in *input) mutant(r *series.Rand) ([][]byte, codec.Params) {
 		from := r.Below(len(rows) - spared)
 		to := min(len(rows)-spared, from+1+r.Below(len(rows)-keep))
 		if r.Below(3) == 0 {
-			rows = closeGap(kind, rows, from, to)
+			rows = closeGap(schema, rows, from, to)
 		} else {
 			rows = slices.Concat(rows[:from], rows[to:])
 		}
 	}
 	for range r.Below(3) {
-		rows = changeOne(r, kind, rows)
+		rows = changeOne(r, schema, rows)
 	}
 	if room := len(in.rows) - 1 - len(rows); room > 0 && r.Below(3) == 0 {
 		at := r.Below(len(rows)) // each repeat adds a bit or two
 		rows = slices.Concat(rows[:at], slices.Repeat(rows[at:at+1], 1+r.Below(min(room, 8))), rows[at:])
 	}
-	if _, given := p[codec.ParamBlock]; given && kind != codec.Text && r.Below(2) == 0 {
+	if _, given := p[codec.ParamBlock]; given && !schema.IsText() && r.Below(2) == 0 {
 		p = p.With(codec.ParamBlock, int64(1+r.Below(len(rows))))
 	}
 	return rows, in.startMoved(rows, p)
 }
 
 // changeOne makes one row cost more or fewer bits.
-func changeOne(r *series.Rand, kind codec.Kind, rows [][]byte) [][]byte {
+func changeOne(r *series.Rand, schema *codec.Schema, rows [][]byte) [][]byte {
 	row := r.Below(len(rows))
-	if kind == codec.Text {
+	if schema.IsText() {
 		return slices.Concat(rows[:row], [][]byte{rows[r.Below(len(rows))]}, rows[row+1:])
 	}
-	i := r.Below(len(kind.Columns()))
-	column, old := kind.Columns()[i], word(rows[row], i)
-	anyRow := func() uint64 { return word(rows[r.Below(len(rows))], i) }
+	i := r.Below(len(schema.Columns()))
+	column, old := schema.Columns()[i], schema.Word(rows[row], 0, i)
+	anyRow := func() uint64 { return schema.Word(rows[r.Below(len(rows))], 0, i) }
 	w := anyRow()
 	switch way := r.Below(3); {
 	case way == 0:
-	case !column.Float:
+	case column.Type != codec.Float64:
 		w = old + r.Word()>>r.Below(64)>>r.Below(48)
 	case way == 1:
-		w = word(rows[max(0, row-1)], i) ^ (r.Word()|1)>>r.Below(64)<<r.Below(64)
+		w = schema.Word(rows[max(0, row-1)], 0, i) ^ (r.Word()|1)>>r.Below(64)<<r.Below(64)
 	default:
 		w = onGrid(math.Float64frombits(w), math.Float64frombits(anyRow()), math.Float64frombits(anyRow()))
 	}
 	if r.Below(2) == 0 {
-		return mapped(rows, row, len(rows), i, moving(column, old, w))
+		return mapped(schema, rows, row, len(rows), i, moving(column, old, w))
 	}
-	return mapped(rows, row, row+1, i, func(uint64) uint64 { return w })
+	return mapped(schema, rows, row, row+1, i, func(uint64) uint64 { return w })
 }
 
 // onGrid returns a + b - c, rounded so that it lies on any decimal grid that they share.
@@ -125,5 +126,6 @@ func onGrid(a, b, c float64) uint64 {
 	if math.IsNaN(sum) { // whose bits differ between processors
 		return math.Float64bits(a)
 	}
-	return rounded(sum, 14)
+	sum, _ = strconv.ParseFloat(strconv.FormatFloat(sum, 'g', 14, 64), 64)
+	return math.Float64bits(sum)
 }

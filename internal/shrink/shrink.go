@@ -14,11 +14,11 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// MaxCalls is the most questions that one [Case] asks. A few hundred are usual.
+// MaxCalls is the most times that one [Case] calls fails. A few hundred are usual.
 const MaxCalls = 4000
 
 // maxWork bounds the bytes of the candidates that are built, since many are
-// dropped without a question. It is a few seconds' worth.
+// dropped without a call. It is a few seconds' worth.
 const maxWork = 1 << 25
 
 // Case returns a case of c's kind for which fails holds, with as few rows, as
@@ -38,7 +38,7 @@ func Case(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool) *vec
 	return s.shrinkInput(c, c.Values, f.ParamsFor(codec.Encode, c.Params), s.fromInput)
 }
 
-// search puts candidates to the caller.
+// search tries candidates with the caller's function, and remembers the answers.
 type search struct {
 	format   *codec.Format
 	original *vectors.Case
@@ -55,7 +55,7 @@ func (s *search) fromInput(values []byte, p codec.Params) *vectors.Case {
 	return c
 }
 
-// alike reports whether c, which may be nil, asks what the original asks.
+// alike reports whether c, which may be nil, is of the original's kind and, if invalid, breaks the same rule.
 func (s *search) alike(c *vectors.Case) bool {
 	if c == nil || c.Kind != s.original.Kind {
 		return false
@@ -82,9 +82,9 @@ func (s *search) calls() int { return len(s.answers) - 1 }
 
 func (s *search) spent() bool { return s.calls() >= MaxCalls || s.work > maxWork }
 
-// charge counts a candidate of some bytes. An archive's model is far slower than the rest.
+// charge adds the work of building a candidate of some bytes.
 func (s *search) charge(bytes int) {
-	if s.format.Archive != nil {
+	if s.format.SlowToCode {
 		bytes *= 4
 	}
 	s.work += bytes

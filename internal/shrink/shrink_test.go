@@ -65,10 +65,10 @@ func rows(f *codec.Format, c *vectors.Case) int {
 	if c.Kind == vectors.Reject && !c.Cut {
 		values = f.Read(c.Stream, c.Params, plain.Options{}).Values
 	}
-	if f.Kind == codec.Text {
+	if f.Schema.IsText() {
 		return len(slices.Collect(bytes.Lines(values)))
 	}
-	return f.Kind.Rows(values)
+	return f.Schema.Rows(values)
 }
 
 // mustBeRight has the tuned decoder confirm a candidate.

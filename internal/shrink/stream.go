@@ -33,7 +33,7 @@ func (s *search) shrinkStream() *vectors.Case {
 	if !st.rewrite(st.plainMakers()) {
 		st.startAfresh()
 		st.edit()
-		if !st.rewrite(st.plainMakers()) && len(split(s.format.Kind, st.best.Values)) > fewRows {
+		if !st.rewrite(st.plainMakers()) && len(split(s.format.Schema, st.best.Values)) > fewRows {
 			st.rewrite(st.randomMakers())
 		}
 	}
@@ -150,7 +150,7 @@ func (st *stream) startAfresh() {
 	for index := uint64(0); index < tinyStreams && len(pool) < 2*tinyTried; index++ {
 		g := randomcase.New(st.format, 0, index)
 		values, p := g.Input()
-		rows := split(st.format.Kind, values)
+		rows := split(st.format.Schema, values)
 		values = bytes.Join(rows[:min(len(rows), 1+int(index%fewRows))], nil)
 		written, err := st.format.Write(values, p, g.Chooser())
 		if err != nil {

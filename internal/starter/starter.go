@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"text/template"
@@ -74,6 +75,29 @@ type Project struct {
 	// Repository, as OWNER/NAME, and Commit are where the CI job gets tickproof.
 	// While either is empty, the job fails and says what to set.
 	Repository, Commit string
+}
+
+// OwnCommit returns the commit of this binary, if the build recorded it.
+func OwnCommit() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				return setting.Value
+			}
+		}
+	}
+	return ""
+}
+
+// Unset returns the variables of the CI job that the user still has to set.
+func (p Project) Unset() (names []string) {
+	if p.Repository == "" {
+		names = append(names, "TICKPROOF_REPOSITORY")
+	}
+	if p.Commit == "" {
+		names = append(names, "TICKPROOF_COMMIT")
+	}
+	return names
 }
 
 var (

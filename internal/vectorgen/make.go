@@ -186,9 +186,9 @@ func (m *maker) addColumn(ctx context.Context, suite *judge.Suite, column column
 	if f.MaxRows > 0 {
 		most = min(most, f.MaxRows)
 	}
-	pieces := split(f.Kind, column.values, m.Rows, most)
+	pieces := split(f.Schema, column.values, m.Rows, most)
 	// Pieces alone would pass a port that loses the end of a long input.
-	if longest := split(f.Kind, column.values, most, most); len(longest) > 0 {
+	if longest := split(f.Schema, column.values, most, most); len(longest) > 0 {
 		if longest[0].name != pieces[0].name {
 			pieces = slices.Insert(pieces, 0, longest[0])
 		}

@@ -84,7 +84,7 @@ func TestScenarioIsSplitWithoutLoss(t *testing.T) {
 
 func TestTextIsSplitAtLineEnds(t *testing.T) {
 	var got []string
-	for _, piece := range split(codec.Text, []byte("a\nb\nc\nddddddddddd\ne"), 2, 8) {
+	for _, piece := range split(codec.TextSchema, []byte("a\nb\nc\nddddddddddd\ne"), 2, 8) {
 		got = append(got, piece.name+" "+string(piece.values))
 	}
 	if want := []string{"bytes-0-3 a\nb\n", "bytes-4-5 c\n", "bytes-6-13 dddddddd", "bytes-14-18 ddd\ne"}; !slices.Equal(got, want) {

@@ -41,7 +41,7 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 	if preset, err := futures.Lookup(name); err == nil {
 		id, note := label(preset.Name, &preset.Seed)
 		return func(f *codec.Format) ([]column, error) {
-			if f.Kind != codec.Text {
+			if !f.Schema.IsText() {
 				return nil, misfit(fmt.Sprintf("the scenario %s is text", preset.Name))
 			}
 			return []column{{id, note, preset.Generate(n)}}, nil
@@ -53,24 +53,28 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 	}
 	id, note := label(market.Name, &market.Seed)
 	data := market.Generate(n)
+	offered := []struct {
+		name   string
+		schema *codec.Schema
+		values []byte
+	}{
+		{"price", codec.FloatSchema, words.Wire(data.Price)},
+		{"points", codec.PointSchema, words.Wire(data.Points())},
+		{"quotes", codec.QuoteSchema, words.Wire(market.Quotes(data))},
+		{"time", codec.TimeSchema, words.Wire(data.Time)},
+		{"size", codec.SizeSchema, words.Wire(data.Size)},
+	}
 	return func(f *codec.Format) (columns []column, err error) {
 		add := func(name string, values []byte) { columns = append(columns, column{id + "/" + name, note, values}) }
-		switch f.Kind {
-		case codec.Floats:
-			add("price", words.Wire(data.Price))
-		case codec.Points:
-			add("points", words.Wire(data.Points()))
-		case codec.Quotes:
-			add("quotes", words.Wire(market.Quotes(data)))
-		case codec.Ints:
-			if f.Column != codec.ColumnSize {
-				add(codec.ColumnTime, words.Wire(data.Time))
+		for _, offer := range offered {
+			if f.Schema.SameRows(offer.schema) && f.Schema.Has(offer.schema.Columns()[0].Role) {
+				add(offer.name, offer.values)
 			}
-			if f.Column != codec.ColumnTime {
-				add(codec.ColumnSize, words.Wire(data.Size))
-			}
-		default:
+		}
+		if f.Schema.IsText() {
 			err = misfit(fmt.Sprintf("the scenario %s has no text; %s has", market.Name, futures.All()[0].Name))
+		} else if columns == nil {
+			err = misfit(fmt.Sprintf("the scenario %s has no rows of %s", market.Name, f.Schema))
 		}
 		return columns, err
 	}, nil
@@ -82,7 +86,7 @@ func (m *maker) fileSource(file *csvimport.File) source {
 	lines := int64(bytes.Count(file.Text, []byte("\n")))
 	return func(f *codec.Format) (columns []column, err error) {
 		// Refused before parsing, since short lines take several times their size as rows.
-		if lines*int64(f.Kind.RowBytes()) > MaxBytes || f.Kind == codec.Text && len(file.Text) > MaxBytes {
+		if lines*int64(f.Schema.RowBytes()) > MaxBytes || f.Schema.IsText() && len(file.Text) > MaxBytes {
 			return nil, fmt.Errorf("%s: %w", file.Name, errTooMuch)
 		}
 		all, err := file.Series(f)
@@ -122,11 +126,11 @@ type piece struct {
 
 // split cuts values into pieces of at most the wanted rows or lines, and never
 // more than limit rows, which for text are bytes. Each is named for its range.
-func split(kind codec.Kind, values []byte, wanted, limit int) (pieces []piece) {
-	unit, size := "rows", kind.RowBytes()
+func split(schema *codec.Schema, values []byte, wanted, limit int) (pieces []piece) {
+	unit, size := "rows", schema.RowBytes()
 	for at := 0; at < len(values); {
-		length := min(wanted, limit, kind.Rows(values[at:])) * size
-		if kind == codec.Text {
+		length := min(wanted, limit, schema.Rows(values[at:])) * size
+		if schema.IsText() {
 			unit, length = "bytes", wholeLines(values[at:], wanted, limit)
 		}
 		end := at + length

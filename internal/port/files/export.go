@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -54,13 +55,9 @@ func readManifest(dir string) ([][]string, error) {
 	}
 	rows, err := csv.NewReader(bytes.NewReader(text)).ReadAll()
 	if err != nil || len(rows) == 0 || !slices.Equal(rows[0], manifestHeader) {
-		return nil, occupiedError(name)
+		return nil, outfile.Occupied(name)
 	}
 	return rows, nil
-}
-
-func occupiedError(name string) error {
-	return fmt.Errorf("%s exists and holds something else; remove it or choose another folder", name)
 }
 
 type export struct {
@@ -111,7 +108,7 @@ func (e *export) addInput(name string, data []byte) error {
 	case errors.Is(err, fs.ErrNotExist):
 		e.inputs[name], err = data, nil
 	case err == nil && !bytes.Equal(old, data):
-		err = occupiedError(name)
+		err = outfile.Occupied(name)
 	}
 	return err
 }
@@ -131,11 +128,5 @@ func (e *export) write() error {
 	if err := csv.NewWriter(&manifest).WriteAll(e.rows); err != nil {
 		return err
 	}
-	// Renaming keeps the old manifest whole if the disk is full.
-	unfinished := filepath.Join(e.dir, "."+manifestName+".tmp")
-	defer os.Remove(unfinished)
-	if err := os.WriteFile(unfinished, manifest.Bytes(), 0o666); err != nil {
-		return err
-	}
-	return os.Rename(unfinished, filepath.Join(e.dir, manifestName))
+	return outfile.Replace(filepath.Join(e.dir, manifestName), manifest.Bytes())
 }

@@ -120,7 +120,7 @@ func (c *command) Call(ctx context.Context, request port.Request) (port.Outcome,
 func (c *command) arguments(request port.Request) (args []string, unasked string) {
 	values := codec.Params{}
 	if request.Op == codec.Encode {
-		values = request.Format.Defaults(request.Payload).With(codec.ParamCount, int64(request.Format.Kind.Rows(request.Payload)))
+		values = request.Format.Defaults(request.Payload).With(codec.ParamCount, int64(request.Format.Schema.Rows(request.Payload)))
 	}
 	maps.Copy(values, request.Params)
 	values["in"], values["out"], values["format"] = filepath.Join(c.dir, "in"), filepath.Join(c.dir, "out"), request.Format.Name
