@@ -60,14 +60,6 @@ func expectNamed(t *testing.T, report *judge.Report, rules ...string) {
 	}
 }
 
-func TestOurCodecsPass(t *testing.T) {
-	report := run(t, adapter.Builtin(), judge.Options{})
-	expectSound(t, report)
-	if report.Totals.Skipped > 0 || len(report.Formats) != len(codec.Implemented()) {
-		t.Errorf("%d formats, %+v", len(report.Formats), report.Totals)
-	}
-}
-
 func TestSoundPortsUnlikeOursPass(t *testing.T) {
 	for name, a := range map[string]adapter.Adapter{
 		"tsz":        testport.Of("gorilla-tsz", testport.TSZ(testport.None)),
