@@ -53,11 +53,11 @@ type Case struct {
 	Kind   Kind
 	// Name is "family/name": unique within the format, and permanent.
 	Name string
-	// Rules are what the case is after, the main one first.
+	// Rules are those that the case tests, the main one first.
 	Rules []string
-	// Note says which fault the case is after.
+	// Note says which fault the case is meant to find.
 	Note string
-	// Params are those of both directions.
+	// Params are the encoder's and the decoder's parameters together.
 	Params codec.Params
 	// Values are in wire form. With Cut, they are the uncut stream's.
 	Values []byte
@@ -67,8 +67,8 @@ type Case struct {
 	Lenient string
 	// Cut marks an invalid stream that is the start of a valid one.
 	Cut bool
-	// Damage marks an input whose stream, where only the port can make it, is
-	// also cut and damaged. Such cases are few and short.
+	// Damage marks an input whose stream is also cut and damaged, if only the port
+	// can write that stream. Such cases are few and short.
 	Damage bool
 	// Recorded marks a Canonical case whose Stream came from another codec.
 	Recorded bool

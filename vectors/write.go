@@ -20,7 +20,7 @@ var schema []byte
 
 // WriteDir writes FORMAT.json for each format among the cases, and the schema.
 // Vectors that those files hold already are kept. If one of them would change,
-// or another file is in the way, it returns an error and writes nothing.
+// or a file of that name holds something else, it returns an error and writes nothing.
 func WriteDir(dir string, cases []*Case, catalog Catalog) error {
 	if err := validateAll(cases, catalog); err != nil {
 		return err
@@ -115,7 +115,7 @@ func mergedFile(path string, cases []*Case, catalog Catalog) ([]byte, error) {
 			return nil, fmt.Errorf("%s: one file cannot hold both %s and %s", path, merged[0].Format, c.Format)
 		case !exists:
 			merged = append(merged, c)
-		case !sameQuestion(merged[i], c):
+		case !sameTest(merged[i], c):
 			return nil, fmt.Errorf("%s holds another version of case %s; remove the file or choose another folder", path, c.ID())
 		}
 	}
@@ -126,8 +126,8 @@ func mergedFile(path string, cases []*Case, catalog Catalog) ([]byte, error) {
 	return text, err
 }
 
-// sameQuestion reports whether two cases ask the same of a port.
-func sameQuestion(a, b *Case) bool {
+// sameTest reports whether two cases test a port in the same way.
+func sameTest(a, b *Case) bool {
 	return a.Kind == b.Kind && a.Lenient == b.Lenient && a.Cut == b.Cut && a.Damage == b.Damage && a.Recorded == b.Recorded &&
 		maps.Equal(a.Params, b.Params) &&
 		(!a.hasValues() || bytes.Equal(a.Values, b.Values)) && (!a.hasStream() || bytes.Equal(a.Stream, b.Stream))

@@ -11,6 +11,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/vectorgen"
 	"github.com/tickproof/tickproof/vectors"
@@ -87,7 +88,11 @@ func (f *genFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	printGenNotes(cmd, made.Notes)
-	return exportVectors(cmd, f.out, made.Cases, recorded.Catalog())
+	if err := files.ExportWithVectors(f.out, made.Cases, recorded.Catalog()); err != nil {
+		return err
+	}
+	printWritten(cmd, f.out, made.Cases)
+	return nil
 }
 
 // check refuses flags that would have no effect.

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -90,39 +88,15 @@ func newVectorsExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return exportVectors(cmd, args[0], cases, suites.Builtin())
+			if err := files.ExportWithVectors(args[0], cases, suites.Builtin()); err != nil {
+				return err
+			}
+			printWritten(cmd, args[0], cases)
+			return nil
 		},
 	}
 	selection.addFlags(cmd)
 	return cmd
-}
-
-func exportVectors(cmd *cobra.Command, dir string, cases []*vectors.Case, catalog vectors.Catalog) error {
-	if dir == "" {
-		return errors.New("the folder's name is empty")
-	}
-	if err := vectors.WriteDir(dir, cases, catalog); err != nil {
-		return err
-	}
-	for _, format := range formatsAmong(cases) {
-		if err := vectors.WriteSteps(dir, vectors.Corpus(), format); err != nil {
-			return err
-		}
-	}
-	if err := files.Export(dir, cases, catalog); err != nil {
-		return err
-	}
-	printWritten(cmd, dir, cases)
-	return nil
-}
-
-func formatsAmong(cases []*vectors.Case) (formats []string) {
-	for _, c := range cases {
-		if !slices.Contains(formats, c.Format) {
-			formats = append(formats, c.Format)
-		}
-	}
-	return formats
 }
 
 func printWritten(cmd *cobra.Command, dir string, cases []*vectors.Case) {
@@ -130,5 +104,5 @@ func printWritten(cmd *cobra.Command, dir string, cases []*vectors.Case) {
 	if len(cases) == 1 {
 		noun = "vector"
 	}
-	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d %s to %s: %s\n", len(cases), noun, safetext.Line(dir), strings.Join(formatsAmong(cases), ", "))
+	fmt.Fprintf(cmd.OutOrStdout(), "Wrote %d %s to %s: %s\n", len(cases), noun, safetext.Line(dir), strings.Join(files.FormatsAmong(cases), ", "))
 }

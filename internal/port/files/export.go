@@ -21,6 +21,32 @@ var manifestHeader = []string{"op", "format", "input", "output", "params"}
 
 const outputColumn = 3
 
+// ExportWithVectors writes the cases as vector files, with their formats' worked steps, and then calls [Export].
+func ExportWithVectors(dir string, cases []*vectors.Case, catalog vectors.Catalog) error {
+	if dir == "" {
+		return errors.New("the folder's name is empty")
+	}
+	if err := vectors.WriteDir(dir, cases, catalog); err != nil {
+		return err
+	}
+	for _, format := range FormatsAmong(cases) {
+		if err := vectors.WriteSteps(dir, vectors.Corpus(), format); err != nil {
+			return err
+		}
+	}
+	return Export(dir, cases, catalog)
+}
+
+// FormatsAmong returns the names of the cases' formats, each once.
+func FormatsAmong(cases []*vectors.Case) (formats []string) {
+	for _, c := range cases {
+		if !slices.Contains(formats, c.Format) {
+			formats = append(formats, c.Format)
+		}
+	}
+	return formats
+}
+
 // Export writes the cases' inputs, and a manifest that lists each call in order.
 // It adds to an earlier export and keeps its results. If a file or a call there
 // would change, it returns an error and writes nothing.

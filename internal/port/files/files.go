@@ -13,8 +13,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickproof/tickproof/internal/option"
 	"github.com/tickproof/tickproof/internal/port"
 )
+
+const vectorsOption option.Name = "vectors"
 
 const (
 	manifestName = "manifest.csv"
@@ -78,7 +81,8 @@ func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, e
 	if !strings.HasSuffix(request.Case, port.OwnStream) {
 		// Users may copy back only the results, so a missing input is fine. A different one is not.
 		if input, err := fs.ReadFile(f.files, rawPath(request.Case, inputSuffix)); err == nil && !bytes.Equal(input, request.Payload) {
-			return port.Outcome{Status: port.Missing, Message: "the exported input differs from this case's input; export again, or pass the folder to --vectors too"}, nil
+			return port.Outcome{Status: port.Missing, Message: "the exported input differs from this case's input; " +
+				"export again, or pass the folder to " + vectorsOption.String() + " too"}, nil
 		}
 	}
 	if result, found := f.results[request.Case]; found {
@@ -93,7 +97,7 @@ func (f folder) Call(ctx context.Context, request port.Request) (port.Outcome, e
 	}
 	message := "there is no .out, .reject or .error file"
 	if _, err := fs.Stat(f.files, rawPath(strings.TrimSuffix(request.Case, port.OwnStream), inputSuffix)); err != nil {
-		message += ", nor an input; to judge only the cases that were exported, pass the folder to --vectors too"
+		message += ", nor an input; to judge only the cases that were exported, pass the folder to " + vectorsOption.String() + " too"
 	}
 	return port.Outcome{Status: port.Missing, Message: message}, ctx.Err()
 }

@@ -108,9 +108,9 @@ func TestResults(t *testing.T) {
 		}
 	}
 	expect("gorilla/encode/f/a", "values", port.OK, "result")
-	expect("gorilla/encode/f/a", "other values", port.Missing, "--vectors too")
+	expect("gorilla/encode/f/a", "other values", port.Missing, "option vectors too")
 	expect("gorilla/decode/f/a", "stream", port.Missing, ".error file")
-	expect("gorilla/decode/f/unknown", "stream", port.Missing, "--vectors too")
+	expect("gorilla/decode/f/unknown", "stream", port.Missing, "option vectors too")
 	expect("", "a damaged copy", port.Unasked, "new inputs")
 	expect("any-csv/roundtrip/f/b", "text", port.Reject, "too long")
 	expect("any-csv/roundtrip/f/c", "text", port.Error, "bad index")
