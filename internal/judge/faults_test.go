@@ -61,6 +61,7 @@ func expectNamed(t *testing.T, report *judge.Report, rules ...string) {
 }
 
 func TestSoundPortsUnlikeOursPass(t *testing.T) {
+	t.Parallel()
 	for name, a := range map[string]adapter.Adapter{
 		"tsz":        testport.Of("gorilla-tsz", testport.TSZ(testport.None)),
 		"prometheus": testport.Of("gorilla-prometheus", testport.Prometheus(testport.None)),
@@ -71,6 +72,7 @@ func TestSoundPortsUnlikeOursPass(t *testing.T) {
 }
 
 func TestOwnChoicesBreakOnlyCanonicalRules(t *testing.T) {
+	t.Parallel()
 	report := run(t, testport.Contrarian(true), judge.Options{Require: []spec.Level{spec.Lossless, spec.Hardened}}, "max-count=3000")
 	expectSound(t, report)
 	for _, format := range report.Formats {
@@ -118,6 +120,7 @@ func gorillaPort(format string, fault testport.Fault) adapter.Codec {
 }
 
 func TestPublishedFaultsAreNamed(t *testing.T) {
+	t.Parallel()
 	for _, test := range gorillaFaults {
 		t.Run(test.format+"/"+string(test.fault), func(t *testing.T) {
 			report := run(t, testport.Of(test.format, gorillaPort(test.format, test.fault)), judge.Options{})
@@ -144,6 +147,7 @@ func asAnyPoints(format string, fault testport.Fault) adapter.Adapter {
 }
 
 func TestPublishedFaultsAreCaughtWithoutKnowingTheBytes(t *testing.T) {
+	t.Parallel()
 	for _, format := range []string{"gorilla-tsz", "gorilla-prometheus"} {
 		expectSound(t, run(t, asAnyPoints(format, testport.None), judge.Options{}))
 	}
@@ -157,6 +161,7 @@ func TestPublishedFaultsAreCaughtWithoutKnowingTheBytes(t *testing.T) {
 }
 
 func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
+	t.Parallel()
 	for _, format := range codec.Implemented() {
 		hasFloats := slices.ContainsFunc(format.Schema.Columns(), func(c codec.Column) bool { return c.IsFloat() })
 		for fault, rules := range map[testport.Fault][]string{
@@ -172,7 +177,12 @@ func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
 			t.Run(format.Name+"/"+string(fault), func(t *testing.T) {
 				t.Parallel()
 				c := testport.Wrap(format.Name, fault)
-				report := run(t, testport.Of(format.Name, c), judge.Options{})
+				// Only a full buffer takes long inputs to show.
+				short := []string{"max-count=300"}
+				if fault == testport.BufferOverflows {
+					short = nil
+				}
+				report := run(t, testport.Of(format.Name, c), judge.Options{}, short...)
 				document, _ := spec.Find(format.Name)
 				if slices.ContainsFunc(document.Rules, func(r spec.Rule) bool { return r.ID == rules[0] }) {
 					expectNamed(t, report, rules[0])
@@ -180,7 +190,7 @@ func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
 					t.Errorf("not caught: %s", states(report))
 				}
 				if slices.Contains([]string{"gorilla-xor", "tickpack-time", "tkz"}, format.Name) {
-					expectNamed(t, run(t, testport.Of("any-"+format.Schema.String(), c), judge.Options{Require: []spec.Level{spec.Lossless}}), rules[1])
+					expectNamed(t, run(t, testport.Of("any-"+format.Schema.String(), c), judge.Options{Require: []spec.Level{spec.Lossless}}, short...), rules[1])
 				}
 			})
 		}
@@ -188,6 +198,7 @@ func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
 }
 
 func TestOwnLayoutIsToldFromBrokenRules(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		as    string
 		codec adapter.Codec
@@ -210,6 +221,7 @@ func TestOwnLayoutIsToldFromBrokenRules(t *testing.T) {
 }
 
 func TestRunCounterOverflowIsCaught(t *testing.T) {
+	t.Parallel()
 	// A run is a value and its length, of which the encoder keeps some bits.
 	runs := func(bits int) adapter.Adapter {
 		return testport.Of("any-ints", adapter.Codec{

@@ -30,6 +30,7 @@ func withDecoder(change func(values []byte, err error) ([]byte, error)) adapter.
 }
 
 func TestNobodyPassesByDoingNothing(t *testing.T) {
+	t.Parallel()
 	hardened := []spec.Level{spec.Hardened}
 	rejecting := testport.Of(xor, testport.Wrap(xor, testport.RejectsEverything))
 	sound := testport.Of(xor, testport.Wrap(xor, testport.None))
@@ -59,6 +60,7 @@ func TestNobodyPassesByDoingNothing(t *testing.T) {
 }
 
 func TestUnsupportedNeedsAllowSkips(t *testing.T) {
+	t.Parallel()
 	a := withDecoder(func(values []byte, err error) ([]byte, error) {
 		if len(values) == 8 {
 			err = adapter.ErrUnsupported
@@ -72,6 +74,7 @@ func TestUnsupportedNeedsAllowSkips(t *testing.T) {
 }
 
 func TestRuntimeFaultIsNoRejection(t *testing.T) {
+	t.Parallel()
 	report := run(t, withDecoder(func(values []byte, err error) ([]byte, error) {
 		if err != nil {
 			_ = values[len(values)+1]
@@ -85,6 +88,7 @@ func TestRuntimeFaultIsNoRejection(t *testing.T) {
 }
 
 func TestBreakdownOnValidInputBreaksHardened(t *testing.T) {
+	t.Parallel()
 	overflowing := testport.Of(xor, testport.Wrap(xor, testport.BufferOverflows))
 	report := run(t, overflowing, judge.Options{Require: []spec.Level{spec.Hardened}})
 	if report.Passed || report.Formats[0].Levels[2].Failed > 0 {
@@ -97,6 +101,7 @@ func TestBreakdownOnValidInputBreaksHardened(t *testing.T) {
 }
 
 func TestAcceptedLenientStreamIsStillCompared(t *testing.T) {
+	t.Parallel()
 	report := run(t, withDecoder(func(values []byte, err error) ([]byte, error) {
 		if err != nil && strings.Contains(err.Error(), "STREAM-TRAILING") {
 			return make([]byte, 800), nil
@@ -109,6 +114,7 @@ func TestAcceptedLenientStreamIsStillCompared(t *testing.T) {
 }
 
 func TestPrefixClaim(t *testing.T) {
+	t.Parallel()
 	for _, format := range []string{xor, "any-floats"} {
 		a := withDecoder(func(values []byte, err error) ([]byte, error) {
 			if err != nil && strings.Contains(err.Error(), "STREAM-CUT") {
@@ -130,6 +136,7 @@ func TestPrefixClaim(t *testing.T) {
 }
 
 func TestJobsDoNotChangeResults(t *testing.T) {
+	t.Parallel()
 	a := testport.Of("gorilla-tsz", testport.TSZ(testport.LeadOverflows))
 	if !reflect.DeepEqual(run(t, a, judge.Options{}), run(t, a, judge.Options{Jobs: 4})) {
 		t.Error("the reports differ")
@@ -137,6 +144,7 @@ func TestJobsDoNotChangeResults(t *testing.T) {
 }
 
 func TestRunGivesUpOnEndlessFailures(t *testing.T) {
+	t.Parallel()
 	calls := 0
 	slow := func(_, _ []byte, _ codec.Params) ([]byte, error) {
 		calls++
@@ -150,6 +158,7 @@ func TestRunGivesUpOnEndlessFailures(t *testing.T) {
 }
 
 func TestRunsThatJudgeNothingAreErrors(t *testing.T) {
+	t.Parallel()
 	sound := testport.Wrap(xor, testport.None)
 	for want, test := range map[string]struct {
 		format  string
@@ -171,6 +180,7 @@ func TestRunsThatJudgeNothingAreErrors(t *testing.T) {
 }
 
 func TestRecordingCatchesACodecChangedInBothHalves(t *testing.T) {
+	t.Parallel()
 	original := asAnyPoints("gorilla-prometheus", testport.LeadOverflows)
 	recording, err := judge.Record(t.Context(), testport.Connect(t, adapter.InProcess(original, 0)), judge.Options{})
 	if err != nil || len(recording.Cases) == 0 || len(recording.LeftOut) == 0 {
@@ -193,6 +203,7 @@ func TestRecordingCatchesACodecChangedInBothHalves(t *testing.T) {
 }
 
 func TestStreamMustHoldAllOfItsInput(t *testing.T) {
+	t.Parallel()
 	leaky, _ := testport.Leaky()
 	expectNamed(t, run(t, testport.Of("any-floats", leaky), judge.Options{}), judge.RuleStateless)
 
@@ -203,6 +214,7 @@ func TestStreamMustHoldAllOfItsInput(t *testing.T) {
 }
 
 func TestOwnHeaderIsDamagedToItsExtremes(t *testing.T) {
+	t.Parallel()
 	// The stream is a block size in 8 bytes, 2 spare ones, and then the values.
 	for name, breaksOn := range map[string]func(header []byte) bool{
 		"zero":           func(header []byte) bool { return binary.LittleEndian.Uint64(header) == 0 },
@@ -228,6 +240,7 @@ func TestOwnHeaderIsDamagedToItsExtremes(t *testing.T) {
 }
 
 func TestRejectionMustLeaveNothingBehind(t *testing.T) {
+	t.Parallel()
 	for _, format := range []string{xor, "any-floats"} {
 		dirty := false
 		a := withDecoder(func(values []byte, err error) ([]byte, error) {
