@@ -57,11 +57,11 @@ func printable(text []byte) []byte {
 func ParseJSON(text []byte) (*judge.Report, error) {
 	var r judge.Report
 	if err := json.Unmarshal(text, &r); err != nil {
-		return nil, fmt.Errorf("not a JSON report of `tickproof run`: %w", err)
+		return nil, fmt.Errorf("not a report in JSON from `tickproof run`: %w", err)
 	}
 	switch {
 	case r.Schema == 0 || len(r.Formats) == 0 || len(r.Cases) == 0 && r.Fuzz == nil:
-		return nil, errors.New("not a JSON report of `tickproof run`: it has no schema, formats or cases")
+		return nil, errors.New("not a report in JSON from `tickproof run`: it has no schema, formats or cases")
 	case r.Schema > judge.ReportSchema:
 		return nil, fmt.Errorf("the report has schema %d, and this release reads up to %d", r.Schema, judge.ReportSchema)
 	}
