@@ -6,8 +6,6 @@ import (
 	"github.com/tickproof/tickproof/conformance/adapter"
 )
 
-func init() { subcommands = append(subcommands, newAdapterCommand) }
-
 func newAdapterCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "adapter",

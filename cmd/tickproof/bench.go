@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -17,12 +16,9 @@ import (
 	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/bench"
 	"github.com/tickproof/tickproof/internal/csvimport"
-	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
-
-func init() { subcommands = append(subcommands, newBenchCommand) }
 
 const (
 	defaultScenarioRows = 1_000_000
@@ -90,12 +86,8 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	options.AnyProcessor = cmd.Flags().Changed("threshold")
-	outputs, err := f.createOutputs(cmd, paths)
-	defer func() {
-		for _, output := range outputs {
-			output.Discard()
-		}
-	}()
+	outputs, err := createOutputs(cmd, true, f.json, f.plot)
+	defer outputs.discard()
 	if err != nil {
 		return err
 	}
@@ -136,11 +128,8 @@ func (f *benchFlags) run(cmd *cobra.Command, args []string) error {
 // check refuses what it can before the long work begins.
 func (f *benchFlags) check(cmd *cobra.Command, paths []string) error {
 	changed := cmd.Flags().Changed
-	for _, name := range []string{"json", "plot", "baseline", "against"} {
-		// An empty variable in a CI script must not switch a gate off.
-		if changed(name) && strings.TrimSpace(cmd.Flag(name).Value.String()) == "" {
-			return fmt.Errorf("--%s is empty", name)
-		}
+	if err := refuseEmpty(cmd, "json", "plot", "baseline", "against"); err != nil {
+		return err
 	}
 	byFiles := changed("outputs")
 	switch {
@@ -169,36 +158,15 @@ func (f *benchFlags) check(cmd *cobra.Command, paths []string) error {
 	case f.against != "" && (byFiles || changed("encode-cmd") || changed("decode-cmd")):
 		return errors.New("--against compares two adapters; for commands and files, use --json and then --baseline")
 	}
-	return nil
-}
-
-type benchOutput struct {
-	*outfile.File
-	write func(*bench.Report, io.Writer) error
-}
-
-// createOutputs opens the files before the run, so that a bad path does not waste it.
-func (f *benchFlags) createOutputs(cmd *cobra.Command, paths []string) (outputs []benchOutput, err error) {
-	for path, write := range map[string]func(*bench.Report, io.Writer) error{
-		f.json: (*bench.Report).WriteJSON,
-		f.plot: func(r *bench.Report, w io.Writer) error { return r.WritePlot(w, f.plotKind()) },
-	} {
-		if path == "" {
-			continue
-		}
+	for _, path := range []string{f.json, f.plot} {
 		existing, _ := os.Stat(path) // SameFile takes nil
 		for _, input := range append([]string{f.baseline}, paths...) {
 			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
-				return outputs, fmt.Errorf("%s is an input of this run, and would be overwritten", path)
+				return fmt.Errorf("%s is an input of this run, and would be overwritten", path)
 			}
 		}
-		file, err := outfile.Create(path, outfile.Options{Force: true, Stdout: cmd.OutOrStdout()})
-		if err != nil {
-			return outputs, err
-		}
-		outputs = append(outputs, benchOutput{file, write})
 	}
-	return outputs, nil
+	return nil
 }
 
 func (f *benchFlags) plotKind() string {
@@ -254,18 +222,13 @@ func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Op
 }
 
 // deliver fills the files, and prints the report unless one of them takes its place.
-func (f *benchFlags) deliver(stdout io.Writer, outputs []benchOutput, report *bench.Report) (err error) {
-	if !slices.ContainsFunc(outputs, func(o benchOutput) bool { return o.IsStdout }) {
+func (f *benchFlags) deliver(stdout io.Writer, files outputFiles, report *bench.Report) (err error) {
+	takesStdout := func(path string) bool { return files[path] != nil && files[path].IsStdout }
+	if !takesStdout(f.json) && !takesStdout(f.plot) {
 		err = benchPrinters[f.print](report, stdout)
 	}
-	for _, output := range outputs {
-		buffer := bufio.NewWriter(output)
-		failed := errors.Join(output.write(report, buffer), buffer.Flush())
-		if failed == nil {
-			failed = output.Commit()
-		}
-		err = errors.Join(err, failed)
-	}
+	plot := func(w io.Writer) error { return report.WritePlot(w, f.plotKind()) }
+	err = errors.Join(err, files.fill(f.json, report.WriteJSON), files.fill(f.plot, plot))
 	switch {
 	case !report.Failed():
 		return err

@@ -13,8 +13,6 @@ import (
 	"github.com/tickproof/tickproof/spec"
 )
 
-func init() { subcommands = append(subcommands, newCheckCommand) }
-
 func newCheckCommand() *cobra.Command {
 	var input streamcheck.Input
 	var anyEncoding bool

@@ -7,8 +7,6 @@ import (
 	"github.com/tickproof/tickproof/internal/filecodec"
 )
 
-func init() { subcommands = append(subcommands, newDecodeCommand) }
-
 func newDecodeCommand() *cobra.Command {
 	var d filecodec.Decoding
 	cmd := &cobra.Command{

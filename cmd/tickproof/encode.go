@@ -10,8 +10,6 @@ import (
 	"github.com/tickproof/tickproof/internal/filecodec"
 )
 
-func init() { subcommands = append(subcommands, newEncodeCommand) }
-
 func newEncodeCommand() *cobra.Command {
 	var e filecodec.Encoding
 	cmd := &cobra.Command{

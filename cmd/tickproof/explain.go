@@ -9,8 +9,6 @@ import (
 	"github.com/tickproof/tickproof/internal/streamcheck"
 )
 
-func init() { subcommands = append(subcommands, newExplainCommand) }
-
 func newExplainCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain FILE",

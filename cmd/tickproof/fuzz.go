@@ -16,8 +16,6 @@ import (
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
-func init() { subcommands = append(subcommands, newFuzzCommand) }
-
 type fuzzFlags struct {
 	port    portFlags
 	verdict verdictFlags
@@ -111,7 +109,7 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 		}
 		return safetext.Command(f.port.rerunWords(cmd, args, failure.Format, "--vectors", failure.Vector)...)
 	}
-	if err := errors.Join(err, outputs.write(cmd, result, report.Style{Examples: 2, Rerun: rerun})); err != nil {
+	if err := errors.Join(err, f.reports.write(cmd, outputs, result, report.Style{Examples: 2, Rerun: rerun})); err != nil {
 		return err
 	}
 	return verdictError(result)

@@ -17,8 +17,6 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-func init() { subcommands = append(subcommands, newGenCommand) }
-
 type genFlags struct {
 	port        portFlags
 	sources     vectorgen.Sources

@@ -12,8 +12,6 @@ import (
 	"github.com/tickproof/tickproof/internal/starter"
 )
 
-func init() { subcommands = append(subcommands, newInitCommand) }
-
 func newInitCommand() *cobra.Command {
 	var project starter.Project
 	var chosen portFlags

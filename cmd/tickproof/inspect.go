@@ -18,8 +18,6 @@ import (
 	"github.com/tickproof/tickproof/internal/vectorgen"
 )
 
-func init() { subcommands = append(subcommands, newInspectCommand) }
-
 type inspectFlags struct {
 	format       *codec.Format
 	n, limit     int

@@ -32,9 +32,6 @@ type failure struct{ error }
 
 func (f failure) Unwrap() error { return f.error }
 
-// subcommands is filled by each subcommand's file.
-var subcommands []func() *cobra.Command
-
 // The libraries' messages name options. Here each option is the flag of the same name.
 func init() {
 	option.Spell = func(name option.Name, value string) string {
@@ -61,9 +58,12 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	for _, subcommand := range subcommands {
-		root.AddCommand(subcommand())
-	}
+	root.AddCommand(
+		newAdapterCommand(), newBenchCommand(), newCheckCommand(), newDecodeCommand(), newEncodeCommand(),
+		newExplainCommand(), newFuzzCommand(), newGenCommand(), newInitCommand(), newInspectCommand(),
+		newReportCommand(), newRunCommand(), newSelfTestCommand(), newSpecCommand(), newVectorsCommand(),
+		newVersionCommand(),
+	)
 	out := &checkedWriter{w: stdout}
 	root.SetArgs(args)
 	root.SetIn(stdin)

@@ -1,21 +1,18 @@
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/internal/infile"
-	"github.com/tickproof/tickproof/internal/outfile"
 	"github.com/tickproof/tickproof/internal/report"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/suites"
 )
-
-func init() { subcommands = append(subcommands, newReportCommand) }
 
 func newReportCommand() *cobra.Command {
 	var path string
@@ -35,17 +32,14 @@ func newReportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			out, err := outfile.Create(path, outfile.Options{Force: force, Stdout: cmd.OutOrStdout()})
+			files, err := createOutputs(cmd, force, path)
 			if err != nil {
 				return err
 			}
-			defer out.Discard()
-			buffered := bufio.NewWriter(out)
-			if err := errors.Join(report.HTML(buffered, reports), buffered.Flush()); err != nil {
-				return err
-			}
-			if err = out.Commit(); err == nil && !out.IsStdout {
-				fmt.Fprintln(cmd.OutOrStdout(), "wrote", safetext.Line(out.Name))
+			defer files.discard()
+			err = files.fill(path, func(w io.Writer) error { return report.HTML(w, reports) })
+			if err == nil && !files[path].IsStdout {
+				fmt.Fprintln(cmd.OutOrStdout(), "wrote", safetext.Line(path))
 			}
 			return err
 		},

@@ -14,8 +14,6 @@ import (
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
-func init() { subcommands = append(subcommands, newRunCommand) }
-
 type runFlags struct {
 	port     portFlags
 	verdict  verdictFlags
@@ -71,7 +69,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := outputs.write(cmd, result, report.Style{Examples: f.examples, Rerun: f.rerunCommand(cmd, args)}); err != nil {
+	if err := f.reports.write(cmd, outputs, result, report.Style{Examples: f.examples, Rerun: f.rerunCommand(cmd, args)}); err != nil {
 		return err
 	}
 	return verdictError(result)

@@ -8,8 +8,6 @@ import (
 	"github.com/tickproof/tickproof/codec/tkz"
 )
 
-func init() { subcommands = append(subcommands, newSelfTestCommand) }
-
 func newSelfTestCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "selftest",

@@ -13,8 +13,6 @@ import (
 	"github.com/tickproof/tickproof/spec"
 )
 
-func init() { subcommands = append(subcommands, newSpecCommand) }
-
 func newSpecCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "spec [FORMAT|RULE]",

@@ -13,8 +13,6 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-func init() { subcommands = append(subcommands, newVectorsCommand) }
-
 func newVectorsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vectors",

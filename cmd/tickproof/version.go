@@ -11,8 +11,6 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-func init() { subcommands = append(subcommands, newVersionCommand) }
-
 func newVersionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
