@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -9,6 +10,9 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/filecodec"
 )
+
+// encodeGCPercent is how much garbage encode allows, as a share of the memory in use.
+const encodeGCPercent = 15
 
 func newEncodeCommand() *cobra.Command {
 	var e filecodec.Encoding
@@ -40,6 +44,9 @@ func newEncodeCommand() *cobra.Command {
 			return errors.New("name the output with -o FILE, or -o - for standard output")
 		}
 		e.In, e.Stdin, e.Stdout, e.Ticks, e.Params = args[0], cmd.InOrStdin(), cmd.OutOrStdout(), *ticks, params()
+		// Reading CSV leaves a little garbage beside the encoder's large tables. By default the
+		// collector would let it grow as large as they are. They hold no pointers, so collecting is cheap.
+		defer debug.SetGCPercent(debug.SetGCPercent(encodeGCPercent))
 		report, err := e.Run(cmd.Context())
 		return printConversion(cmd, report, err)
 	}
