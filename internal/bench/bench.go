@@ -312,31 +312,29 @@ func (c *contender) applyClaims(e *entry, in *Input) {
 // compare adds the ratios of a port to our codec, of the subject to its old build,
 // and of a format to its fallback.
 func (r *Report) compare() {
-	for _, t := range r.Tables {
-		for _, result := range t.Results {
-			var rivals []*Result
-			if result.Role == Port {
-				rivals = append(rivals, t.find(Builtin, result.Format))
+	for t, result := range r.results {
+		var rivals []*Result
+		if result.Role == Port {
+			rivals = append(rivals, t.find(Builtin, result.Format))
+		}
+		if result.Role == r.Subject {
+			rivals = append(rivals, t.find(Old, result.Format))
+			if format, err := codec.Lookup(result.Format); err == nil {
+				rivals = append(rivals, t.find(result.Role, format.Fallback))
 			}
-			if result.Role == r.Subject {
-				rivals = append(rivals, t.find(Old, result.Format))
-				if format, err := codec.Lookup(result.Format); err == nil {
-					rivals = append(rivals, t.find(result.Role, format.Fallback))
-				}
+		}
+		for _, rival := range rivals {
+			if !result.measured() || !rival.measured() {
+				continue
 			}
-			for _, rival := range rivals {
-				if !result.measured() || !rival.measured() {
-					continue
-				}
-				c := Comparison{
-					Data: t.Data, Column: t.Column, Codec: result.label(), Versus: rival.label(),
-					Encode: speedRatio(result.Encode, rival.Encode), Decode: speedRatio(result.Decode, rival.Decode),
-				}
-				if rival.Size > 0 {
-					c.Size = float64(result.Size) / float64(rival.Size)
-				}
-				r.Comparisons = append(r.Comparisons, c)
+			c := Comparison{
+				Data: t.Data, Column: t.Column, Codec: result.label(), Versus: rival.label(),
+				Encode: speedRatio(result.Encode, rival.Encode), Decode: speedRatio(result.Decode, rival.Decode),
 			}
+			if rival.Size > 0 {
+				c.Size = float64(result.Size) / float64(rival.Size)
+			}
+			r.Comparisons = append(r.Comparisons, c)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/streams"
 )
 
 // entry is one codec on one input, while it is measured.
@@ -93,11 +94,7 @@ func (e *entry) difference(want, got []byte) string {
 	if len(got) != len(want) {
 		return fmt.Sprintf("%d bytes of values came back as %d", len(want), len(got))
 	}
-	at := 0
-	for got[at] == want[at] {
-		at++
-	}
-	row := schema.Rows(want[:at])
+	row := streams.CommonPrefix(want, got) / schema.RowBytes()
 	return fmt.Sprintf("row %d of a stream, %s, came back as %s", row, schema.FormatRow(want, row), schema.FormatRow(got, row))
 }
 

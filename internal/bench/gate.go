@@ -123,32 +123,30 @@ func (b *benchmark) gate(ctx context.Context, against string, earlier *Report, r
 	}
 	var pairs []speedPair
 	compared := map[string]bool{} // by table and format
-	for _, was := range earlier.Tables {
-		for _, before := range was.Results {
-			if before.Role != role || !before.measured() {
-				continue
+	for was, before := range earlier.results {
+		if before.Role != role || !before.measured() {
+			continue
+		}
+		table := was
+		if earlier != b.report {
+			var err error
+			if table, err = b.measureAsBefore(ctx, was, before); err != nil {
+				return err
 			}
-			table := was
-			if earlier != b.report {
-				var err error
-				if table, err = b.measureAsBefore(ctx, was, before); err != nil {
-					return err
-				}
-			}
-			now := g.counterpart(was, before, table, b.report.Subject)
-			if now == nil {
-				continue
-			}
-			compared[was.place(now)] = true
-			g.compareSize(table, before, now)
-			for _, op := range ops {
-				switch {
-				case before.speed(op) == nil:
-				case now.speed(op) == nil:
-					g.fail(table, now, string(op), "its speed was measured before, and is not now")
-				default:
-					pairs = append(pairs, speedPair{b.probesOf(now, op), before.speed(op), b.probesOf(before, op), discount})
-				}
+		}
+		now := g.counterpart(was, before, table, b.report.Subject)
+		if now == nil {
+			continue
+		}
+		compared[was.place(now)] = true
+		g.compareSize(table, before, now)
+		for _, op := range ops {
+			switch {
+			case before.speed(op) == nil:
+			case now.speed(op) == nil:
+				g.fail(table, now, string(op), "its speed was measured before, and is not now")
+			default:
+				pairs = append(pairs, speedPair{b.probesOf(now, op), before.speed(op), b.probesOf(before, op), discount})
 			}
 		}
 	}
@@ -277,11 +275,9 @@ func (b *benchmark) compareSpeeds(ctx context.Context, g *Gate, pairs []speedPai
 
 // noteNew names the subject's results that had nothing to be compared with.
 func (g *Gate) noteNew(report *Report, compared map[string]bool) {
-	for _, table := range report.Tables {
-		for _, result := range table.Results {
-			if result.Role == report.Subject && result.measured() && !compared[table.place(result)] {
-				g.Notes = append(g.Notes, table.place(result)+": new, so not compared")
-			}
+	for table, result := range report.results {
+		if result.Role == report.Subject && result.measured() && !compared[table.place(result)] {
+			g.Notes = append(g.Notes, table.place(result)+": new, so not compared")
 		}
 	}
 }

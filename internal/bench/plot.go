@@ -132,11 +132,9 @@ func logTicks(low, high float64) []plot.Tick {
 func (r *Report) labels() []string {
 	var labels []string
 	for _, general := range []bool{false, true} {
-		for _, t := range r.Tables {
-			for _, result := range t.Results {
-				if (result.Role == General) == general && !slices.Contains(labels, result.label()) {
-					labels = append(labels, result.label())
-				}
+		for _, result := range r.results {
+			if (result.Role == General) == general && !slices.Contains(labels, result.label()) {
+				labels = append(labels, result.label())
 			}
 		}
 	}
@@ -145,11 +143,9 @@ func (r *Report) labels() []string {
 
 func (r *Report) points(label string, op codec.Op) plotter.XYs {
 	var points plotter.XYs
-	for _, t := range r.Tables {
-		for _, result := range t.Results {
-			if speed := result.speed(op); result.label() == label && speed != nil && result.Size > 0 {
-				points = append(points, plotter.XY{X: speed.MBPerSecond.Median, Y: float64(t.Bytes) / float64(result.Size)})
-			}
+	for t, result := range r.results {
+		if speed := result.speed(op); result.label() == label && speed != nil && result.Size > 0 {
+			points = append(points, plotter.XY{X: speed.MBPerSecond.Median, Y: float64(t.Bytes) / float64(result.Size)})
 		}
 	}
 	return points

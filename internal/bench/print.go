@@ -294,14 +294,12 @@ func (r *Report) legend() []string {
 // noisy reports whether most speeds have an interval of more than half their lower end.
 func (r *Report) noisy() bool {
 	speeds, wide := 0, 0
-	for _, t := range r.Tables {
-		for _, result := range t.Results {
-			for _, op := range ops {
-				if s := result.speed(op); s != nil {
-					speeds++
-					if s.MBPerSecond.High > 1.5*s.MBPerSecond.Low {
-						wide++
-					}
+	for _, result := range r.results {
+		for _, op := range ops {
+			if s := result.speed(op); s != nil {
+				speeds++
+				if s.MBPerSecond.High > 1.5*s.MBPerSecond.Low {
+					wide++
 				}
 			}
 		}
@@ -311,11 +309,9 @@ func (r *Report) noisy() bool {
 
 func (r *Report) failures() []string {
 	var lines []string
-	for _, t := range r.Tables {
-		for _, result := range t.Results {
-			if result.Failure != "" {
-				lines = append(lines, fmt.Sprintf("FAILED %s, %s: %s", t.title(), result.label(), result.Failure))
-			}
+	for t, result := range r.results {
+		if result.Failure != "" {
+			lines = append(lines, fmt.Sprintf("FAILED %s, %s: %s", t.title(), result.label(), result.Failure))
 		}
 	}
 	if r.measuredNothing() {
@@ -354,18 +350,16 @@ func (r *Report) WriteGo(w io.Writer) error {
 		fmt.Fprintf(&out, "cpu: %s\n", safetext.Line(r.Machine.CPU))
 	}
 	word := strings.NewReplacer(" ", "_", "/", "_")
-	for _, t := range r.Tables {
-		for _, result := range t.Results {
-			name := fmt.Sprintf("/data=%s/column=%s/format=%s/by=%s",
-				word.Replace(safetext.Line(t.Data)), word.Replace(safetext.Line(t.Column)), result.Format, result.Role)
-			if result.Size > 0 {
-				fmt.Fprintf(&out, "BenchmarkSize%s 1 %d bytes %.4f bits/row\n", name, result.Size, t.bitsPerRow(result))
-			}
-			for i, title := range []string{"Encode", "Decode"} {
-				if speed := result.speed(ops[i]); speed != nil {
-					for _, ns := range speed.Nanoseconds {
-						fmt.Fprintf(&out, "Benchmark%s%s 1 %.1f ns/op %.3f MB/s\n", title, name, ns, float64(t.Bytes)/ns*1e3)
-					}
+	for t, result := range r.results {
+		name := fmt.Sprintf("/data=%s/column=%s/format=%s/by=%s",
+			word.Replace(safetext.Line(t.Data)), word.Replace(safetext.Line(t.Column)), result.Format, result.Role)
+		if result.Size > 0 {
+			fmt.Fprintf(&out, "BenchmarkSize%s 1 %d bytes %.4f bits/row\n", name, result.Size, t.bitsPerRow(result))
+		}
+		for i, title := range []string{"Encode", "Decode"} {
+			if speed := result.speed(ops[i]); speed != nil {
+				for _, ns := range speed.Nanoseconds {
+					fmt.Fprintf(&out, "Benchmark%s%s 1 %.1f ns/op %.3f MB/s\n", title, name, ns, float64(t.Bytes)/ns*1e3)
 				}
 			}
 		}

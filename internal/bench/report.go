@@ -210,6 +210,17 @@ func (r *Report) Failed() bool {
 // own, and fails if it compared nothing.
 func (r *Report) measuredNothing() bool { return !r.hasFigures() && len(r.Gates) == 0 }
 
+// results yields every result, with its table.
+func (r *Report) results(yield func(*Table, *Result) bool) {
+	for _, table := range r.Tables {
+		for _, result := range table.Results {
+			if !yield(table, result) {
+				return
+			}
+		}
+	}
+}
+
 func (r *Report) has(match func(*Result) bool) bool {
 	return slices.ContainsFunc(r.Tables, func(t *Table) bool { return slices.ContainsFunc(t.Results, match) })
 }
