@@ -1,6 +1,7 @@
 package spec_test
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"os"
@@ -60,8 +61,14 @@ func (e example) trace(t *testing.T, f *codec.Format) string {
 		fmt.Fprintf(&out, "row %d   %s\n", row, f.Schema.FormatRow(e.values, row))
 	}
 	fmt.Fprintf(&out, "stream  %x\n\n", stream)
-	if reading := streamcheck.Explain(&out, f, stream, f.WithCount(nil, e.values), 0); reading.Err != nil {
-		t.Fatal(reading.Err)
+	options := streamcheck.Options{Format: f, Params: f.WithCount(nil, e.values)}
+	file, err := streamcheck.Open(t.Context(), "-", bytes.NewReader(stream), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if valid, err := file.Explain(&out, 0); err != nil || valid.Status != streamcheck.Yes {
+		t.Fatal(valid, err)
 	}
 	return out.String()
 }

@@ -8,6 +8,7 @@ package tkz
 
 import (
 	"bytes"
+	"cmp"
 	"math/bits"
 	"runtime"
 	"slices"
@@ -61,12 +62,7 @@ func (o Options) check() error {
 	return nil
 }
 
-func (o Options) chunk() int {
-	if o.Chunk == 0 {
-		return DefaultChunk
-	}
-	return o.Chunk
-}
+func (o Options) chunk() int { return cmp.Or(o.Chunk, DefaultChunk) }
 
 func (o Options) tableBits(ticks int) int {
 	if o.TableBits == 0 {
@@ -129,10 +125,8 @@ func Decode(dst []Tick, archive []byte, limit int) ([]Tick, error) {
 		errs[i] = decodeChunk(out[len(dst):][starts[i]:starts[i+1]], c, archive[c.Offset+chunkHeaderSize:c.End()])
 		return errs[i] == nil
 	})
-	for _, err := range append(errs, indexErr) {
-		if err != nil {
-			return dst, err
-		}
+	if err := cmp.Or(append(errs, indexErr)...); err != nil {
+		return dst, err
 	}
 	return out, nil
 }

@@ -10,13 +10,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -27,7 +24,6 @@ func (t target) String() string { return t.pkg + " " + t.name }
 func main() {
 	duration := flag.String("time", "30s", "how long to fuzz each target: a `duration`, or a number of runs such as 1000x")
 	match := flag.String("run", "", "only the targets whose names match this `regexp`")
-	parallel := flag.Int("parallel", runtime.GOMAXPROCS(0), "the `number` of workers")
 	list := flag.Bool("list", false, "list the targets and run none")
 	flag.Parse()
 	packages := flag.Args()
@@ -41,7 +37,7 @@ func main() {
 	}
 	var failed []string
 	for _, t := range targets {
-		if fmt.Println(t); !*list && !fuzz(t, *duration, *parallel) {
+		if fmt.Println(t); !*list && !fuzz(t, *duration) {
 			failed = append(failed, t.name)
 		}
 	}
@@ -60,10 +56,10 @@ func find(packages []string, match string) ([]target, error) {
 }
 
 // fuzz prints the target's last progress line, or all that it said if it failed.
-func fuzz(t target, duration string, parallel int) bool {
+func fuzz(t target, duration string) bool {
 	// By default up to a minute goes on minimizing each new input, during which nothing is fuzzed.
 	out, err := exec.Command("go", "test", t.pkg, "-run", "^$", "-fuzz", "^"+t.name+"$", "-fuzztime", duration,
-		"-fuzzminimizetime", "100x", "-parallel", strconv.Itoa(parallel)).CombinedOutput()
+		"-fuzzminimizetime", "100x").CombinedOutput()
 	// Now and then go test takes the end of its own time for a failure, with no input to show.
 	timeIsUp := bytes.Contains(out, []byte(")\n    context deadline exceeded\nFAIL"))
 	if err != nil && !timeIsUp {
@@ -80,11 +76,9 @@ func parseListing(events []byte, match string) (targets []target, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for decoder := json.NewDecoder(bytes.NewReader(events)); ; {
+	for decoder := json.NewDecoder(bytes.NewReader(events)); decoder.More(); {
 		var event struct{ Package, Output string }
-		if err := decoder.Decode(&event); err == io.EOF {
-			break
-		} else if err != nil {
+		if err := decoder.Decode(&event); err != nil {
 			return nil, err
 		}
 		if name := strings.TrimSpace(event.Output); strings.HasPrefix(name, "Fuzz") && wanted.MatchString(name) {

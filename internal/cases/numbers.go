@@ -3,7 +3,6 @@ package cases
 import (
 	"slices"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
@@ -18,9 +17,7 @@ type Numbers struct {
 }
 
 // HasFloats reports whether some column holds floats.
-func (n Numbers) HasFloats() bool {
-	return slices.ContainsFunc(n.Schema.Columns(), codec.Column.IsFloat)
-}
+func (n Numbers) HasFloats() bool { return n.Schema.HasFloats() }
 
 // HasInts reports whether the first column holds times or other integers.
 func (n Numbers) HasInts() bool { return !n.Schema.Columns()[0].IsFloat() }

@@ -88,23 +88,10 @@ func (l Limit) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.readAndClose(file, path)
-}
-
-// ReadFS is [fs.ReadFile] within the limit. Its errors name the file.
-func (l Limit) ReadFS(fsys fs.FS, name string) ([]byte, error) {
-	file, err := fsys.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	return l.readAndClose(file, name)
-}
-
-func (l Limit) readAndClose(file fs.File, name string) ([]byte, error) {
 	defer file.Close() //nolint:errcheck // only read
 	data, err := l.ReadAll(file)
 	if _, tooLarge := err.(*TooLargeError); tooLarge { //nolint:errorlint // ReadAll does not wrap it
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return data, err
 }

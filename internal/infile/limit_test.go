@@ -3,18 +3,22 @@ package infile
 import (
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"testing/iotest"
 )
 
 func TestLimitTakesAllOrNothing(t *testing.T) {
+	t.Chdir(t.TempDir())
 	limit := Limit{Bytes: 2048, What: "a list"}
 	for _, size := range []int{0, 2048, 2049} {
 		text := strings.Repeat("x", size)
 		piped, pipeErr := limit.ReadAll(iotest.HalfReader(strings.NewReader(text)))
-		stored, fileErr := limit.ReadFS(fstest.MapFS{"list": {Data: []byte(text)}}, "list")
+		if err := os.WriteFile("list", []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		stored, fileErr := limit.ReadFile("list")
 		if size <= 2048 {
 			if string(piped) != text || string(stored) != text || pipeErr != nil || fileErr != nil {
 				t.Errorf("%d bytes: got %d and %d, with %v and %v", size, len(piped), len(stored), pipeErr, fileErr)

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/streams"
@@ -18,19 +17,11 @@ const (
 	longestShown = 128
 )
 
-// Explain prints a stream's fields as they are read, up to the first broken
-// rule. Limit is the most rows to read; 0 means the default.
-func Explain(w io.Writer, f *codec.Format, stream []byte, p codec.Params, limit int) *plain.Reading {
-	printHeading(w)
-	whole := part{Part: codec.Part{Stream: stream}}
-	return f.Read(stream, p, plain.Options{Limit: limit, OnField: func(field plain.Field) { printField(w, whole, field) }})
-}
-
 // Explain prints the file's fields that end after the bit from, up to the first
 // broken rule, and says whether the file is valid.
 func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 	valid := Answer{Status: Yes}
-	printHeading(w)
+	printLine(w, "bit", "row", "field", "bits", "meaning", "rule")
 	for p, err := range file.parts() {
 		if err != nil {
 			return valid, err
@@ -47,8 +38,6 @@ func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 	}
 	return valid, nil
 }
-
-func printHeading(w io.Writer) { printLine(w, "bit", "row", "field", "bits", "meaning", "rule") }
 
 func printField(w io.Writer, p part, field plain.Field) {
 	row, stream := "", p.Stream

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"runtime/pprof"
 	"slices"
 	"strings"
 
@@ -38,54 +37,32 @@ const (
 )
 
 type options struct {
-	rounds            int
-	formats           []string
-	verbose, markdown bool
+	rounds  int
+	formats []string
+	verbose bool
 }
 
 func main() {
-	var o options
-	flag.IntVar(&o.rounds, "rounds", 150, "time every chunk this often")
-	quick := flag.Bool("quick", false, "the same as -rounds 15")
+	o := options{rounds: 150}
+	quick := flag.Bool("quick", false, "time every chunk 15 times, not 150")
 	flag.Func("format", "measure only these `formats`, separated by commas", func(list string) error {
 		o.formats = append(o.formats, strings.Split(list, ",")...)
 		return nil
 	})
 	flag.BoolVar(&o.verbose, "v", false, "add a row for each scenario")
-	flag.BoolVar(&o.markdown, "markdown", false, "print Markdown")
-	profile := flag.String("cpuprofile", "", "write a CPU profile to this `file`")
 	flag.Parse()
 	if *quick {
 		o.rounds = 15
 	}
-	if flag.NArg() > 0 || o.rounds < 1 {
+	if flag.NArg() > 0 {
 		flag.Usage()
 		os.Exit(2)
 	}
 	runtime.GOMAXPROCS(1)
-	if err := profiled(*profile, func() error { return run(os.Stdout, o) }); err != nil {
+	if err := run(os.Stdout, o); err != nil {
 		fmt.Fprintln(os.Stderr, "yardstick:", err)
 		os.Exit(2)
 	}
-}
-
-func profiled(path string, work func() error) error {
-	if path == "" {
-		return work()
-	}
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	if err := pprof.StartCPUProfile(file); err != nil {
-		return err
-	}
-	err = work()
-	pprof.StopCPUProfile()
-	if err != nil {
-		return err
-	}
-	return file.Close()
 }
 
 // match is a row of the table: contenders in pairs, a pair for each scenario.
@@ -122,11 +99,7 @@ func run(w io.Writer, o options) error {
 			}
 		}
 	}
-	draw := out.Terminal
-	if o.markdown {
-		draw = out.Markdown
-	}
-	if err := draw(w); err != nil {
+	if err := out.Terminal(w); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(w, "\nSpeed ratios: the geometric mean over the clean grid scenarios, each %d chunks of %d points\n"+

@@ -4,9 +4,7 @@
 package futures
 
 import (
-	"bufio"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,20 +78,6 @@ func (p Preset) Generate(rows int) []byte {
 		text = m.appendLine(text)
 	}
 	return text
-}
-
-// Write sends the text of [Preset.Generate] to w, in constant memory.
-func (p Preset) Write(w io.Writer, rows int64) error {
-	m := newMarket(p)
-	out := bufio.NewWriterSize(w, 1<<16)
-	var line []byte
-	for range rows {
-		line = m.appendLine(line[:0])
-		if _, err := out.Write(line); err != nil {
-			return err
-		}
-	}
-	return out.Flush()
 }
 
 type market struct {

@@ -3,9 +3,7 @@ package futures_test
 import (
 	"bytes"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -74,10 +72,6 @@ func TestStreamsArePermanent(t *testing.T) {
 		if got := fmt.Sprintf("%.8x", sha256.Sum256(text)); got != want[p.Name] {
 			t.Errorf("%s hashes to %s, want %s", p.Name, got, want[p.Name])
 		}
-		var written bytes.Buffer
-		if err := p.Write(&written, 3000); err != nil || !bytes.Equal(written.Bytes(), text) {
-			t.Errorf("%s: Write differs from Generate (%v)", p.Name, err)
-		}
 		if !bytes.HasPrefix(text, p.Generate(10)) || len(p.Generate(0)) != 0 {
 			t.Errorf("%s: fewer rows are not a prefix", p.Name)
 		}
@@ -87,15 +81,8 @@ func TestStreamsArePermanent(t *testing.T) {
 	}
 }
 
-func TestWriteStopsAtAnError(t *testing.T) {
-	r, w := io.Pipe()
-	_ = r.Close()
-	if err := lookup(t, "Futures-CME").Write(w, 1<<60); !errors.Is(err, io.ErrClosedPipe) {
-		t.Error(err)
-	}
-}
-
-func TestUnknownNameListsThePresets(t *testing.T) {
+func TestLookupTakesAnyCaseAndListsThePresets(t *testing.T) {
+	lookup(t, "Futures-CME")
 	if _, err := futures.Lookup("cme"); err == nil || !strings.Contains(err.Error(), "futures-small, futures-cme") {
 		t.Error(err)
 	}
