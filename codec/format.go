@@ -61,7 +61,7 @@ type Format struct {
 	Inspect func(stream *io.SectionReader, limit int, each func(block any)) (totals any, err error)
 	// Diverge says where got left the valid stream want, if that is inside a
 	// field that the plain reader cannot look into. Otherwise it returns nil.
-	Diverge func(want, got []byte) *Divergence
+	Diverge func(want, got []byte) *plain.Divergence
 	// ModelRule is the rule that is broken where streams diverge in all sorts of fields.
 	ModelRule string
 	// Variant is set if the format has a version whose payloads we cannot read.
@@ -69,16 +69,6 @@ type Format struct {
 	// Repair mends the checksums of a damaged stream in place, so that a
 	// fuzzer gets past them.
 	Repair func(stream []byte)
-}
-
-// Divergence is the first decision in which two entropy-coded streams differ.
-type Divergence struct {
-	Row    int
-	Field  string
-	Rule   string
-	Detail string
-	// Offset is that of the first byte in which the coded parts differ.
-	Offset int64
 }
 
 // KnownBytes reports whether a document prescribes the format's bytes.

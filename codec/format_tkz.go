@@ -52,7 +52,7 @@ var tkzFormat = &Format{
 	},
 	StreamParams: tkzStreamParams,
 	Inspect:      inspectTKZ,
-	Diverge:      func(want, got []byte) *Divergence { return (*Divergence)(plaintkz.Diverge(want, got)) },
+	Diverge:      plaintkz.Diverge,
 	Streaming:    tkzStreaming,
 	Archive:      tkzArchive,
 	ModelRule:    "TKZ-MODEL",

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"sort"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/streams"
@@ -115,7 +114,7 @@ func (d dissection) describe(at int) string {
 type streamDiff struct {
 	want, got     dissection
 	wantAt, gotAt int
-	divergence    *codec.Divergence
+	divergence    *plain.Divergence
 	evidence      *Evidence
 }
 

@@ -63,3 +63,13 @@ type Reading struct {
 	// stream is in a variant that we cannot decode.
 	Opaque string
 }
+
+// Divergence is the first decision in which two entropy-coded streams differ.
+type Divergence struct {
+	Row    int
+	Field  string
+	Rule   string
+	Detail string
+	// Offset is that of the first byte in which the coded parts differ.
+	Offset int64
+}

@@ -4,20 +4,14 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
-
-// Divergence is the first place where two payloads differ.
-type Divergence struct {
-	Row                 int
-	Field, Rule, Detail string
-	Offset              int64 // of the first byte in which the payloads differ
-}
 
 // Diverge finds the first chunk in which got differs from the valid archive
 // want. If the payloads differ there although they were coded from the same
 // header fields, it returns the first decision that they take differently.
-func Diverge(want, got []byte) *Divergence {
+func Diverge(want, got []byte) *plain.Divergence {
 	ours, _ := headers(want)
 	theirs, _ := headers(got)
 	row := 0
@@ -43,7 +37,7 @@ func Diverge(want, got []byte) *Divergence {
 	return nil
 }
 
-func firstDifferentDecision(h *header, want, got []byte) *Divergence {
+func firstDifferentDecision(h *header, want, got []byte) *plain.Divergence {
 	var decoders [2]*tkzmodel.Payload
 	var decisions [2][]tkzmodel.Decision
 	for i, payload := range [][]byte{want, got} {
@@ -62,18 +56,18 @@ func firstDifferentDecision(h *header, want, got []byte) *Divergence {
 		// Equal bits lead to equal decisions, so neither list ends before they differ.
 		for i, d := range decisions[0] {
 			if d.Bit != decisions[1][i].Bit {
-				return &Divergence{Row: row, Field: d.Field.String(), Rule: d.Field.Rule(), Detail: fmt.Sprintf(
+				return &plain.Divergence{Row: row, Field: d.Field.String(), Rule: d.Field.Rule(), Detail: fmt.Sprintf(
 					"decision %d of the tick (class %d, node %d, p %d/4096) reads as %d, not %d; "+
 						"the port's first wrong probability or bit is this one or an earlier one",
 					i, d.Class, d.Node, d.P, 1-d.Bit, d.Bit)}
 			}
 		}
 		if faulty {
-			return &Divergence{Row: row, Field: "payload", Rule: "TKZ-CODER",
+			return &plain.Divergence{Row: row, Field: "payload", Rule: "TKZ-CODER",
 				Detail: "the payload ends before this tick does"}
 		}
 	}
-	return &Divergence{Row: int(max(h.count-1, 0)), Field: "flush", Rule: "TKZ-PAYLOAD-CHOICE",
+	return &plain.Divergence{Row: int(max(h.count-1, 0)), Field: "flush", Rule: "TKZ-PAYLOAD-CHOICE",
 		Detail: "every decision reads as it should and only the end differs: " +
 			"the flush is not the four bytes of low, or one of the last probabilities is wrong"}
 }
