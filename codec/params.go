@@ -22,6 +22,8 @@ const (
 	ParamStart = "start" // the time in a block's header
 	ParamCount = "count" // the rows in a stream that does not say so itself
 	ParamBlock = "block" // rows to a block
+	// ParamColumns is the list of a table's columns; see [ParseColumns] and [Format.For].
+	ParamColumns = "columns"
 )
 
 // Param is a parameter that a format takes in one direction.

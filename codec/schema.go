@@ -61,11 +61,13 @@ var (
 	priceColumn = Column{Name: "value", Type: Float64, Role: RolePrice}
 )
 
+// MaxColumns is the most columns in a row: the bits of the null word.
+const MaxColumns = 64
+
 // NewSchema returns the schema of rows with the given columns.
 func NewSchema(name string, columns ...Column) (*Schema, error) {
-	const mostColumns = 64 // the bits of the null word
-	if len(columns) == 0 || len(columns) > mostColumns {
-		return nil, fmt.Errorf("a row has 1 to %d columns, not %d", mostColumns, len(columns))
+	if len(columns) == 0 || len(columns) > MaxColumns {
+		return nil, fmt.Errorf("a row has 1 to %d columns, not %d", MaxColumns, len(columns))
 	}
 	s := &Schema{name: name, columns: slices.Clone(columns)}
 	for _, column := range columns {
@@ -154,6 +156,13 @@ func (s *Schema) IsNull(values []byte, row, column int) bool {
 func (s *Schema) SetNull(values []byte, row, column int) {
 	s.SetWord(values, row, column, 0)
 	values[row*s.RowBytes()+column/8] |= 1 << (column % 8)
+}
+
+// ClearNull makes a null cell an ordinary one that holds 0.
+func (s *Schema) ClearNull(values []byte, row, column int) {
+	if s.IsNull(values, row, column) {
+		values[row*s.RowBytes()+column/8] &^= 1 << (column % 8)
+	}
 }
 
 func (s *Schema) nulls(values []byte, row int) uint64 {

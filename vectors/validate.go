@@ -30,6 +30,10 @@ func (c *Case) Validate(f *codec.Format) error {
 			return fmt.Errorf("%q is not a rule id", rule)
 		}
 	}
+	f, err := f.For(c.Params)
+	if err != nil {
+		return err
+	}
 	return errors.Join(validateName(c.Name), c.validateKind(f), c.validateValues(f), c.validateParams(f))
 }
 

@@ -26,6 +26,7 @@ func NewBackground(format *codec.Format, cases []*vectors.Case) (b Background) {
 			reading := format.Read(c.Stream, c.Params, plain.Options{Limit: vectors.MaxRows})
 			b = append(b, exercisedCase{c.Name, c.Kind == vectors.Canonical, reading.Rules})
 		case vectors.RoundTrip:
+			format, _ := format.For(c.Params) // the cases are well formed
 			rules := exercisedByValues(format.Schema, c.Values, noRow, c.Rules)
 			b = append(b, exercisedCase{c.Name, true, slices.Collect(maps.Keys(rules))})
 		}

@@ -23,17 +23,30 @@ type Subject struct {
 	// sets it, so a port that writes the variant by mistake fails.
 	variant *codec.Variant
 	info    port.Info
+	claimed claims.Set
 	checks  []*Check
 }
 
 // Subject prepares to judge the port by one of its suites.
 func (t *Target) Subject(suite *Suite) *Subject {
-	s := &Subject{Suite: suite, Limits: suite.LimitsUnder(t.Claims), info: t.Port.Info()}
+	s := &Subject{Suite: suite, Limits: suite.LimitsUnder(t.Claims), info: t.Port.Info(), claimed: t.Claims}
 	s.checks = slices.Concat(commonChecks, suite.Checks)
 	if s.Limits.Variant {
 		s.variant = suite.Format.Variant
 	}
 	return s
+}
+
+// For returns the subject with the rows of one case. It is s unless the format is a table.
+func (s *Subject) For(c *vectors.Case) *Subject {
+	format, _ := s.Format.For(c.Params) // cases are well formed
+	if format == s.Format {
+		return s
+	}
+	suite, subject := *s.Suite, *s
+	suite.Format, subject.Suite = format, &suite
+	subject.Limits = suite.LimitsUnder(s.claimed)
+	return &subject
 }
 
 // samples returns n short canonical cases within the claims. It prefers long streams,
@@ -42,6 +55,7 @@ func (s *Subject) samples(n int) ([]*vectors.Case, error) {
 	corpus, err := s.Cases()
 	var candidates []*vectors.Case
 	for _, c := range corpus {
+		s := s.For(c)
 		short := s.Format.Schema.Rows(c.Values) >= 3 && len(c.Values) <= 4096
 		if c.Kind == vectors.Canonical && c.Lenient == "" && short && s.Limits.Outside(c.Values, c.Params) == "" {
 			candidates = append(candidates, c)
@@ -59,8 +73,9 @@ func (s *Subject) samples(n int) ([]*vectors.Case, error) {
 
 // Judge runs some of a case's checks and returns a result for each, in order.
 func (s *Subject) Judge(ctx context.Context, p port.Port, c *vectors.Case, checks []*Check) ([]Result, error) {
-	fitted, skipCause, skipReason := s.fitToClaims(c)
-	t := &Trial{Subject: s, ctx: ctx, port: p, c: fitted}
+	forCase := s.For(c)
+	fitted, skipCause, skipReason := forCase.fitToClaims(c)
+	t := &Trial{Subject: forCase, ctx: ctx, port: p, c: fitted}
 	results := make([]Result, len(checks))
 	for i, check := range checks {
 		result := s.passingResult(c, check)

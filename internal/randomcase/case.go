@@ -70,6 +70,7 @@ func (g *Generator) draw(hints Hints) *vectors.Case {
 	values, p := g.Input()
 	if hints.Input != nil && g.oneIn(2) {
 		values, p = hints.Input(g.Rand)
+		p = g.useColumns(p)
 	}
 	if g.stalls {
 		values = g.withRun(values)
@@ -107,6 +108,10 @@ func (g *Generator) draw(hints Hints) *vectors.Case {
 // FromInput returns the unnamed case that an input makes: Canonical, Refuse or,
 // for an any- format, RoundTrip. It returns nil if the parameters are malformed.
 func FromInput(f *codec.Format, values []byte, p codec.Params) *vectors.Case {
+	f, err := f.For(p)
+	if err != nil {
+		return nil
+	}
 	p = f.PinChoices(f.ParamsFor(codec.Encode, p))
 	c := &vectors.Case{Format: f.Name, Kind: vectors.RoundTrip, Params: f.WithCount(p, values), Values: values}
 	if !f.KnownBytes() {
@@ -145,6 +150,10 @@ func FromStream(f *codec.Format, stream []byte, p codec.Params) *vectors.Case {
 			c.Values = reading.Values
 		}
 	}
+	if f.IsTable() && (c.Kind == vectors.Valid || len(c.Values) > 0) { // the stream says what its rows are
+		f, _ = f.For(f.StreamParams(stream))
+		c.Params = f.WithColumns(p)
+	}
 	return c
 }
 
@@ -152,7 +161,7 @@ func FromStream(f *codec.Format, stream []byte, p codec.Params) *vectors.Case {
 func FromCut(f *codec.Format, stream []byte, length int, values []byte) *vectors.Case {
 	c := FromStream(f, bytes.Clone(stream[:length]), f.WithCount(nil, values))
 	if c != nil && c.Kind == vectors.Reject {
-		c.Cut, c.Values = true, values
+		c.Cut, c.Values, c.Params = true, values, f.WithColumns(c.Params)
 	}
 	return c
 }

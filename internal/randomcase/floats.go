@@ -3,6 +3,8 @@ package randomcase
 import (
 	"math"
 	"slices"
+
+	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
 var specialFloats = []uint64{
@@ -20,7 +22,7 @@ func (g *Generator) floats(s shape) []uint64 {
 	return g.segments(s, func(series []uint64, rows int) []uint64 {
 		switch draw := g.Below(16); {
 		case draw < 5:
-			return g.windows(series, rows)
+			return g.windows(series, rows, 64, pick(g.random, math.Float64bits(1), math.Float64bits(2097152), 0, g.Word()))
 		case draw < 9:
 			return g.walk(&w, series, rows)
 		case draw < 11:
@@ -46,9 +48,9 @@ func appendEach(series []uint64, rows int, next func() uint64) []uint64 {
 
 // windows gives XORs whose zeros lie at the edges of the format's fields, or of
 // the window before. Repeats between them shift the alignment by a bit each.
-func (g *Generator) windows(series []uint64, rows int) []uint64 {
-	value := last(series, pick(g.random, math.Float64bits(1), math.Float64bits(2097152), 0, g.Word()))
-	lead, trail := g.Below(32), g.Below(32)
+func (g *Generator) windows(series []uint64, rows, width int, first uint64) []uint64 {
+	value, half := last(series, first), width/2
+	lead, trail := g.Below(half), g.Below(half)
 	repeats := pick(g.random, 2, 3, 8)
 	return appendEach(series, rows, func() uint64 {
 		switch {
@@ -57,14 +59,37 @@ func (g *Generator) windows(series []uint64, rows int) []uint64 {
 		case g.oneIn(2):
 			lead, trail = lead+g.between(-1, 1), trail+g.between(-1, 1)
 		default:
-			lead = pick(g.random, 0, 0, 1, 12, 30, 31, 32, 33, 63, g.Below(64))
-			trail = pick(g.random, 0, 0, 1, 31, 32, 63-lead, g.Below(64))
+			lead = pick(g.random, 0, 0, 1, 12, half-2, half-1, half, half+1, width-1, g.Below(width))
+			trail = pick(g.random, 0, 0, 1, half-1, half, width-1-lead, g.Below(width))
 		}
-		lead = min(max(lead, 0), 63)
-		trail = min(max(trail, 0), 63-lead)
-		length := 64 - lead - trail
+		lead = min(max(lead, 0), width-1)
+		trail = min(max(trail, 0), width-1-lead)
+		length := width - lead - trail
 		value ^= (g.bits(length) | 1 | 1<<(length-1)) << trail
 		return value
+	})
+}
+
+// floats32 is floats for 32 bits.
+func (g *Generator) floats32(s shape) []uint64 {
+	return g.segments(s, func(column []uint64, rows int) []uint64 {
+		switch g.Below(6) {
+		case 0, 1:
+			return g.windows(column, rows, 32, pick(g.random, uint64(math.Float32bits(1)), 0, g.bits(32)))
+		case 2:
+			return appendEach(column, rows, func() uint64 { return pick(g.random, series.SpecialFloats32...) })
+		case 3:
+			return appendEach(column, rows, func() uint64 { return g.bits(32) })
+		}
+		w := g.newWalk()
+		w.mantissa %= 1 << pick(g.random, 10, 17, 24, 25)
+		for _, word := range g.walk(&w, nil, rows) {
+			column = append(column, uint64(math.Float32bits(float32(math.Float64frombits(word)))))
+		}
+		if g.oneIn(4) {
+			column[len(column)-1-g.Below(rows)] ^= pick(g.random, uint64(1), 1<<31)
+		}
+		return column
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 // Input returns values in wire form and parameters for the encoder. Now and then
 // they are just outside what the format can hold.
 func (g *Generator) Input() ([]byte, codec.Params) {
-	p := g.params()
+	p := g.useColumns(g.params())
 	block, _ := p.Int(codec.ParamBlock, 0)
 	s := shape{rows: g.rows(block), block: int(min(block, MaxRows))}
 	schema := g.format.Schema
@@ -19,7 +19,7 @@ func (g *Generator) Input() ([]byte, codec.Params) {
 	}
 	columns, bid, ask := schema.Columns(), schema.Find(codec.RoleBid), schema.Find(codec.RoleAsk)
 	if schema.SameRows(codec.FloatSchema) && g.oneIn(10) {
-		return schema.Join(g.quietWalk()), nil
+		return schema.Join(g.quietWalk()), g.format.WithColumns(nil)
 	}
 	drawn := make([][]uint64, len(columns))
 	// Bid and ask move together, so they are drawn together.
@@ -29,7 +29,7 @@ func (g *Generator) Input() ([]byte, codec.Params) {
 	}
 	for i, column := range columns {
 		if !paired || i != bid && i != ask {
-			drawn[i] = column.Type.Draw(columnRandom{g, s, column.Role})
+			drawn[i] = column.Type.Draw(columnRandom{g, s, column})
 		}
 	}
 	if time := schema.Find(codec.RoleTime); time >= 0 {
@@ -38,36 +38,57 @@ func (g *Generator) Input() ([]byte, codec.Params) {
 	return g.withNulls(schema.Join(drawn...)), p
 }
 
+// useColumns makes the columns in p those of all further draws, if the format is a table.
+func (g *Generator) useColumns(p codec.Params) codec.Params {
+	g.format, _ = g.format.For(p) // the samples and hints are well formed
+	return g.format.WithColumns(p)
+}
+
 // columnRandom is the [codec.Random] for one column.
 type columnRandom struct {
 	*Generator
 	shape
-	role codec.Role
+	column codec.Column
 }
 
-func (c columnRandom) Rows() int        { return c.shape.rows }
-func (c columnRandom) Times() []uint64  { return c.times(c.shape) }
-func (c columnRandom) Floats() []uint64 { return c.floats(c.shape) }
+func (c columnRandom) Rows() int          { return c.shape.rows }
+func (c columnRandom) Times() []uint64    { return c.times(c.shape) }
+func (c columnRandom) Floats() []uint64   { return c.floats(c.shape) }
+func (c columnRandom) Floats32() []uint64 { return c.floats32(c.shape) }
 
 // Integers gives sizes to a column of sizes and times to any other, but one time in four the opposite.
-func (c columnRandom) Integers() []uint64 {
-	if sizes := c.role == codec.RoleSize; sizes != c.oneIn(4) {
-		return c.sizes(c.shape)
+func (c columnRandom) Integers() (column []uint64) {
+	if sizes := c.column.Role == codec.RoleSize; sizes != c.oneIn(4) {
+		column = c.sizes(c.shape)
+	} else {
+		column = c.Times()
 	}
-	return c.Times()
+	t, offset := c.column.Type, uint64(0)
+	if t.Bits < 64 && len(column) > 0 && c.oneIn(2) { // put one row where the type, or its other signedness, wraps
+		offset = pick(c.random, 0, uint64(1)<<(t.Bits-1)) - c.bits(1) - pick(c.random, column...)
+	}
+	for row := range column {
+		column[row] = t.Wrap(column[row] + offset)
+	}
+	return column
 }
 
-// withNulls makes some cells of each nullable column null: all of them, many or few.
+// withNulls makes runs of cells null in each nullable column. The runs and the stretches between
+// them are about as long as a bit, a byte or a word of a bitmap, or as the whole column.
 func (g *Generator) withNulls(values []byte) []byte {
 	schema := g.format.Schema
+	rows := schema.Rows(values)
 	for i, column := range schema.Columns() {
 		if !column.Nullable {
 			continue
 		}
-		oneIn := pick(g.random, 1, 2, 8, 64)
-		for row := range schema.Rows(values) {
-			if g.oneIn(oneIn) {
-				schema.SetNull(values, row, i)
+		longest := map[bool]int{true: pick(g.random, 1, 2, 9, 65, 4*rows+1), false: pick(g.random, 1, 2, 9, 65, 4*rows+1)}
+		for row, null := 0, g.oneIn(2); row < rows; null = !null {
+			run := pick(g.random, g.between(1, longest[null]), max(1, longest[null]-g.Below(3)))
+			for end := min(rows, row+run); row < end; row++ {
+				if null {
+					schema.SetNull(values, row, i)
+				}
 			}
 		}
 	}

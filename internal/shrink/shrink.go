@@ -28,6 +28,7 @@ const maxWork = 1 << 25
 // the same rule. The same answers give the same result; a caller that runs out
 // of time can answer false from then on.
 func Case(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool) *vectors.Case {
+	f, _ = f.For(c.Params) // c is well formed
 	s := &search{format: f, original: c, fails: fails, answers: map[[sha256.Size]byte]bool{digest(c): true}}
 	switch {
 	case c.Recorded: // only the other codec can write its streams

@@ -10,6 +10,9 @@ import (
 // Single values are simplified only in an input that someone would read.
 const readableRows = 24
 
+// nullComplexity is above that of any value, so that only the nulls that matter stay.
+const nullComplexity = 1000
+
 // mapped returns a copy of rows in which one column of rows[from:to] is changed.
 func mapped(schema *codec.Schema, rows [][]byte, from, to, column int, change func(uint64) uint64) [][]byte {
 	rows = slices.Clone(rows)
@@ -26,7 +29,7 @@ func moving(column codec.Column, from, to uint64) func(uint64) uint64 {
 	if column.IsFloat() {
 		return func(w uint64) uint64 { return w ^ from ^ to }
 	}
-	return func(w uint64) uint64 { return w - from + to }
+	return func(w uint64) uint64 { return column.Type.Wrap(w - from + to) }
 }
 
 // closeGap deletes rows, and moves the later ones so that they take the same steps as before.
@@ -46,7 +49,11 @@ func complexity(schema *codec.Schema, row []byte) (sum int) {
 		return 2*len(row) - bytes.Count(row, []byte("0"))
 	}
 	for i, column := range schema.Columns() {
-		sum += column.Type.Complexity(schema.Word(row, 0, i))
+		if schema.IsNull(row, 0, i) {
+			sum += nullComplexity
+		} else {
+			sum += column.Type.Complexity(schema.Word(row, 0, i))
+		}
 	}
 	return sum
 }
@@ -59,12 +66,34 @@ func (in *input) simplify() {
 			in.simplifyText()
 		}
 		for i, column := range in.format.Schema.Columns() {
+			in.fillNulls(i, column)
 			in.simplifyColumn(i, column)
 		}
 		if in.improved {
 			in.shorten()
 			in.improved = true
 		}
+	}
+}
+
+// fillNulls gives a column's null cells the value above them, or the simplest one.
+func (in *input) fillNulls(i int, column codec.Column) {
+	if !column.Nullable {
+		return
+	}
+	schema := in.format.Schema
+	for from, to := range in.spans(in.length) {
+		rows, above := slices.Clone(in.rows), column.Type.Simpler(0, 0)[0]
+		for at, row := range rows[:to] {
+			if !schema.IsNull(row, 0, i) {
+				above = schema.Word(row, 0, i)
+			} else if at >= from {
+				rows[at] = slices.Clone(row)
+				schema.ClearNull(rows[at], 0, i)
+				schema.SetWord(rows[at], 0, i, above)
+			}
+		}
+		in.tryRows(rows, in.params)
 	}
 }
 
