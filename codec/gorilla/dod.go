@@ -6,12 +6,15 @@ import (
 	"github.com/tickproof/tickproof/codec/internal/bitio"
 )
 
-// layout says how one format writes a delta of delta.
+// layout says how one format writes its times.
 type layout struct {
 	short    [3]bucket // the buckets after the prefixes 10, 110 and 1110
 	widest   uint64    // the width of the last bucket, which follows 1111 and is in two's complement
 	timeMask int64     // times wrap to these bits (TSZ-TIME-WRAP)
 	marksEnd bool      // an end marker follows the last point (TSZ-END-MARKER)
+	// chunk selects Prometheus's framing: two points, not one, come before the first
+	// delta of delta, their times are varints, and a zero byte may follow the stream.
+	chunk bool
 }
 
 // bucket holds the low bits of a delta of delta from 1-half to half (DOD-POSITIVE-EDGE).
@@ -33,7 +36,8 @@ func shortBuckets(widths ...uint64) (short [3]bucket) {
 var (
 	paperLayout      = layout{short: shortBuckets(7, 9, 12), widest: 32, timeMask: -1}
 	tszLayout        = layout{short: shortBuckets(7, 9, 12), widest: 32, timeMask: math.MaxUint32, marksEnd: true}
-	prometheusLayout = layout{short: shortBuckets(14, 17, 20), widest: 64, timeMask: -1}
+	prometheusLayout = layout{short: shortBuckets(14, 17, 20), widest: 64, timeMask: -1, chunk: true}
+	xorLayout        = layout{} // gorilla-xor has no times
 )
 
 const (

@@ -51,3 +51,62 @@ func ExampleDecodePrometheus() {
 	// Output:
 	// true STREAM-CUT 32
 }
+
+func ExamplePrometheusAppender() {
+	var a gorilla.PrometheusAppender
+	for _, p := range []gorilla.Point{{Time: 1000, Value: 12}, {Time: 16000, Value: 12}, {Time: 31000, Value: 24}} {
+		if err := a.Append(p); err != nil {
+			log.Fatal(err)
+		}
+	}
+	stored := a.Bytes(nil)
+
+	var later gorilla.PrometheusAppender // perhaps in another process
+	if err := later.Resume(stored); err != nil {
+		log.Fatal(err)
+	}
+	if err := later.Append(gorilla.Point{Time: 45998, Value: 12}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%d points: %x\n", later.Len(), later.Bytes(nil))
+	// Output:
+	// 4 points: 0004d00f402800000000000098753583bffea0
+}
+
+// A refused point leaves the block as it was.
+func ExampleBlockAppender() {
+	var a gorilla.BlockAppender
+	a.Reset(7200)
+	for _, time := range []int64{7260, 1 << 40, 7320} {
+		if err := a.Append(gorilla.Point{Time: time, Value: 1}); err != nil {
+			fmt.Println(errors.Is(err, codecerr.ErrRefused))
+		}
+	}
+	fmt.Println(gorilla.DecodeBlock(nil, a.Bytes(nil), a.Len(), 0))
+	// Output:
+	// true
+	// [{7260 1} {7320 1}] <nil>
+}
+
+func ExampleXORIterator() {
+	var it gorilla.XORIterator
+	it.Reset(gorilla.AppendXOR(nil, []float64{1, 2, 3, 4}), 0)
+	it.Skip(2)
+	for it.Next() {
+		fmt.Println(it.At())
+	}
+	if err := it.Err(); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// 3
+	// 4
+}
+
+func ExampleXORBound() {
+	buf := make([]byte, 0, gorilla.XORBound(3))
+	stream := gorilla.AppendXOR(buf, []float64{12, 12, 24})
+	fmt.Println(len(stream), cap(stream))
+	// Output:
+	// 11 39
+}

@@ -3,6 +3,7 @@ package gorilla
 import (
 	"math"
 
+	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/internal/bitio"
 	"github.com/tickproof/tickproof/codec/internal/frame"
 )
@@ -14,44 +15,38 @@ const MaxPrometheusPoints = math.MaxUint16
 // Prometheus's XOR chunk. It refuses more than [MaxPrometheusPoints].
 func AppendPrometheus(dst []byte, points []Point) ([]byte, error) {
 	if len(points) > MaxPrometheusPoints {
-		return refuse(dst, "PROM-COUNT-RANGE", MaxPrometheusPoints,
-			"%d points are more than the %d that a chunk holds", len(points), MaxPrometheusPoints)
+		return dst, refuseCount(len(points))
 	}
 	w := bitio.NewWriter(dst)
-	w.Write(uint64(len(points)), 16)
+	w.Write(uint64(len(points)), 16) // PROM-COUNT
 	s := series{layout: &prometheusLayout}
-	if len(points) > 0 {
-		w.Varint(bitio.Zigzag(points[0].Time)) // PROM-FIRST-TIME
-		s.values.Write(&w, math.Float64bits(points[0].Value))
-	}
-	if len(points) > 1 {
-		s.time, s.delta = points[1].Time, points[1].Time-points[0].Time
-		w.Varint(uint64(s.delta)) // PROM-SECOND-TIME
-		s.values.Write(&w, math.Float64bits(points[1].Value))
-		s.writeAll(&w, points[2:])
-	}
+	s.writePoints(&w, points)
 	return w.Finish(), nil
+}
+
+func refuseCount(count int) error {
+	return codecerr.Refused("PROM-COUNT-RANGE", MaxPrometheusPoints,
+		"%d points are more than the %d that a chunk holds", count, MaxPrometheusPoints)
 }
 
 // DecodePrometheus appends the points of a gorilla-prometheus stream.
 func DecodePrometheus(dst []Point, stream []byte, limit int) ([]Point, error) {
+	d := openPrometheus(stream, limit)
+	return d.decodeCounted(dst)
+}
+
+func openPrometheus(stream []byte, limit int) decoder {
 	r := bitio.NewReader(stream)
 	count := frame.Limit(&r, r.Read(16, "count"), limit, 0)
-	all, points := bitio.Extend(dst, r.Affordable(count, minPointBits))
 	s := series{layout: &prometheusLayout}
 	s.values.Window = math.MaxUint64 // PROM-IMPLIED-WINDOW
-	if len(points) > 0 {
-		s.time = bitio.Unzigzag(r.Varint("first time"))
-		points[0] = s.readPoint(&r)
-	}
-	if len(points) > 1 {
-		s.delta = int64(r.Varint("first delta"))
-		points[1] = s.readPoint(&r)
-		s.readAll(&r, points[2:])
-	}
-	// Old releases of Prometheus left a zero byte after the chunk (PROM-ZERO-BYTE).
+	return decoder{r: r, series: s, count: count}
+}
+
+// skipZeroByte passes the byte that old releases of Prometheus left after a chunk (PROM-ZERO-BYTE).
+func skipZeroByte(r *bitio.Reader) {
+	stream := r.Buf
 	if r.Left()/8 == 1 && stream[len(stream)-1] == 0 {
 		r.Pos += 8
 	}
-	return finish(&r, dst, all)
 }

@@ -15,6 +15,35 @@ type series struct {
 	*layout
 	time, delta int64 // the previous point's time, and its distance from the time before
 	values      xor.State
+	rows        int // how many have been written or read
+}
+
+// inHead reports whether the next point comes before the first delta of delta.
+func (s *series) inHead() bool { return s.rows == 0 || s.chunk && s.rows == 1 }
+
+// writePoints continues the series with points and returns how many it wrote, as writeAll does.
+// The caller has checked a block's first time with checkFirstTime.
+func (s *series) writePoints(w *bitio.Writer, points []Point) (n int) {
+	for ; n < len(points) && s.inHead(); n++ {
+		s.writeHead(w, points[n])
+	}
+	rest := s.writeAll(w, points[n:])
+	s.rows += rest
+	return n + rest
+}
+
+func (s *series) writeHead(w *bitio.Writer, p Point) {
+	s.time, s.delta = p.Time, p.Time-s.time
+	switch {
+	case !s.chunk:
+		w.Write(uint64(s.delta), firstDeltaBits) // GORILLA-FIRST-DELTA
+	case s.rows == 0:
+		w.Varint(bitio.Zigzag(s.time)) // PROM-FIRST-TIME
+	default:
+		w.Varint(uint64(s.delta)) // PROM-SECOND-TIME
+	}
+	s.values.Write(w, math.Float64bits(p.Value))
+	s.rows++
 }
 
 // writeAll appends points and returns how many. It stops before a point whose
@@ -67,6 +96,20 @@ func (s *series) writeCommon(w *bitio.Writer, points []Point) (n int) {
 	}
 	w.Tail = tail
 	return n
+}
+
+// readHead is the inverse of writeHead.
+func (s *series) readHead(r *bitio.Reader) Point {
+	switch {
+	case !s.chunk:
+		s.delta = int64(r.Read(firstDeltaBits, "first delta"))
+	case s.rows == 0:
+		s.time = bitio.Unzigzag(r.Varint("first time"))
+	default:
+		s.delta = int64(r.Varint("first delta"))
+	}
+	s.rows++
+	return s.readPoint(r)
 }
 
 // readAll fills points and returns how many. It stops at the reader's first

@@ -38,8 +38,9 @@ func (s *State) Read(r *bitio.Reader) uint64 {
 // batchLen is how many values ReadAll reads before it chooses again between readRuns and readMoves.
 const batchLen = 512
 
-// ReadAll fills values, or stops at the reader's first error.
-func (s *State) ReadAll(r *bitio.Reader, values []float64) {
+// ReadAll fills values, or stops after the value that has the reader's first error.
+// It returns how many values it did not reach.
+func (s *State) ReadAll(r *bitio.Reader, values []float64) (left int) {
 	for len(values) > 0 && r.OK() {
 		values[0] = math.Float64frombits(s.Read(r))
 		values = values[1:]
@@ -56,6 +57,7 @@ func (s *State) ReadAll(r *bitio.Reader, values []float64) {
 		}
 		values = values[n:]
 	}
+	return len(values)
 }
 
 // readRuns reads values up to a new window and returns how many. Each round takes up to eight

@@ -15,6 +15,9 @@ const (
 	headerBits = 2 + 5 + 6 // of a value that opens a window
 )
 
+// MaxBits is the size of the longest value: one that opens a window of 64 bits.
+const MaxBits = headerBits + 64
+
 // State is what coding one value leaves for the next. The zero State is that of
 // an empty column.
 type State struct {

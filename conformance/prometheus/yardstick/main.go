@@ -30,6 +30,9 @@ var targets = []target{
 	{format: "tickpack-size"},
 }
 
+// byPointTarget is the aim of the appender and the iterator, which work as chunkenc's do.
+var byPointTarget = target{"gorilla-prometheus", [2]float64{2, 2}}
+
 const (
 	// Without a grid, a format aims for this share of its fallback's encoding speed.
 	noGridTarget   = 0.8
@@ -150,6 +153,12 @@ func newMatches(only []string) ([]match, error) {
 			}
 		}
 		matches = append(matches, m)
+		if t.format == byPointTarget.format {
+			if m, err = byPointMatch(m); err != nil {
+				return nil, err
+			}
+			matches = append(matches, m)
+		}
 		if format.PriceGrid {
 			if m, err = noGridMatch(format); err != nil {
 				return nil, err
@@ -158,6 +167,25 @@ func newMatches(only []string) ([]match, error) {
 		}
 	}
 	return append(matches, noGrid...), nil
+}
+
+// byPointMatch repeats a match of whole slices with the appender and the iterator.
+// Both sides get their own copy of the points and their own timings.
+func byPointMatch(whole match) (match, error) {
+	m := match{target: byPointTarget, versus: whole.versus, scenarios: whole.scenarios}
+	m.format += ", by point"
+	for _, c := range whole.ours {
+		ours, err := byPointContender(slices.Concat(c.inputs[encode]...))
+		if err != nil {
+			return m, fmt.Errorf("%s: %w", m.format, err)
+		}
+		theirs, err := theirContender(slices.Concat(c.inputs[encode]...))
+		if err != nil {
+			return m, fmt.Errorf("%s: %w", m.versus, err)
+		}
+		m.ours, m.theirs = append(m.ours, ours), append(m.theirs, theirs)
+	}
+	return m, nil
 }
 
 func noGridMatch(format *codec.Format) (match, error) {

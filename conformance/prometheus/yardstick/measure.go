@@ -44,6 +44,36 @@ func ourContender(format *codec.Format, values []byte) (*contender, error) {
 		func(buf, stream []byte) ([]byte, error) { return format.Decode(buf, stream, nil, 0) })
 }
 
+// byPointContender uses our appender and iterator just as [chunk.Codec] uses chunkenc's.
+func byPointContender(points []byte) (*contender, error) {
+	library := new(byPoint)
+	return newContender(points, library.encode, library.decode)
+}
+
+type byPoint struct {
+	appender gorilla.PrometheusAppender
+	iterator gorilla.PrometheusIterator
+}
+
+func (c *byPoint) encode(buf, points []byte) ([]byte, error) {
+	c.appender.Reset()
+	for _, point := range words.Rows[gorilla.Point](points) {
+		if err := c.appender.Append(point); err != nil {
+			return nil, err
+		}
+	}
+	return c.appender.Bytes(buf[:0]), nil
+}
+
+func (c *byPoint) decode(buf, stream []byte) ([]byte, error) {
+	c.iterator.Reset(stream, 0)
+	points := words.Scratch[gorilla.Point](buf)
+	for c.iterator.Next() {
+		points = append(points, c.iterator.At())
+	}
+	return words.Wire(points), c.iterator.Err()
+}
+
 func theirContender(points []byte) (*contender, error) {
 	library := new(chunk.Codec)
 	return newContender(points, library.Encode, library.Decode)
