@@ -15,7 +15,7 @@ func TestEveryTargetGetsARow(t *testing.T) {
 	}
 	for _, row := range []string{
 		`tickpack-price +\| chunkenc`, `gorilla-xor +\| chunkenc`, `gorilla-prometheus +\| chunkenc`,
-		`tickpack-time +\| chunkenc`, `tickpack-size +\| chunkenc`, `tickpack-price, no grid \| gorilla-xor`,
+		`tickpack-time +\| chunkenc`, `tickpack-size +\| chunkenc`, `tickpack-price, no grid +\| gorilla-xor`,
 		`gorilla-prometheus, by point +\| chunkenc`,
 	} {
 		if !regexp.MustCompile(row + ` +\| +\d+\.\d\dx`).MatchString(out.String()) {
