@@ -1,0 +1,140 @@
+//go:build !purego
+
+package tableblock
+
+import (
+	"math"
+
+	"github.com/tickproof/tickproof/codec/internal/tableblock/tans"
+)
+
+const (
+	// narrowBits bounds the terms that the assembly takes, so that a strip's sum fits in 32 bits.
+	narrowBits = 22
+	// windowBits is the most bits that the offsets of eight rows can have in the assembly.
+	windowBits = 120
+	// tooWide, as a width, stops the assembly.
+	tooWide = 255
+	// hasOffset stands in for a term that is not a small constant.
+	hasOffset = math.MinInt8
+	// expandGroup is the number of rows that the assembly takes at once.
+	expandGroup = 32
+)
+
+// fastExpansion is the twin of [sequenceReader.expand] for rows whose residuals
+// are small multiples of the unit. It works in two passes: first it finds each
+// row's multiple, its term, in 32 bits; then it sums, scales and widens those.
+type fastExpansion struct {
+	usable bool
+	sparse bool // there are few bins, and few rows have an offset
+	// entries has each bin's least term above its width, which is the low byte.
+	entries [tans.MaxSymbols]int32
+	// constants has each bin's term, or hasOffset, if sparse.
+	constants [16]int8
+	terms     [stripRows]int32
+	// ends has where each row's offset ends, counted from the start of its group of eight.
+	ends [stripRows]int32 //nolint:unused // only the assembly uses it
+}
+
+func (f *fastExpansion) prepare(s *sequenceReader, count int) {
+	offsetBits := s.end - s.start
+	f.usable = assembly && s.unit-1 < math.MaxInt32 && offsetBits < uint64(count*(windowBits/8-2))
+	if !f.usable {
+		return
+	}
+	var centre int64 // in units; a flat sequence adds it after the terms are scaled
+	if s.stepped {
+		centre = int64(s.centre) / int64(s.unit)
+		f.usable = uint64(centre)*s.unit == s.centre
+	}
+	f.sparse = len(s.bins) <= len(f.constants) && offsetBits < uint64(count/4)
+	for i, b := range s.bins {
+		low := b.low + centre
+		entry, constant := int32(tooWide), int8(hasOffset)
+		if b.width < narrowBits && -1<<narrowBits < low && low < 1<<narrowBits-1<<b.width {
+			entry = int32(low)<<8 | int32(b.width)
+		}
+		if b.width == 0 && low == int64(int8(low)) {
+			constant = int8(low)
+		}
+		f.entries[i], f.constants[i%len(f.constants)] = entry, constant
+	}
+}
+
+var noReference [stripRows]uint64
+
+// expand does the rows of [sequenceReader.read] from row on, as far as it can. It
+// returns how many it did, and how many after them are for the portable loop.
+func (f *fastExpansion) expand(s *sequenceReader, d *destination, row int) (done, slow int) {
+	left := len(d.integers) - row
+	n := whole(left, expandGroup)
+	if !f.usable || n == 0 {
+		return 0, left
+	}
+	// Near the end of the block, work on a copy that loads cannot run out of.
+	const reach = stripRows*narrowBits/8 + 32
+	offsets := s.stream[min(s.pos/8, uint64(len(s.stream))):]
+	if len(offsets) < reach {
+		var padded [reach]byte
+		copy(padded[:], offsets)
+		offsets = padded[:]
+	}
+	var end uint64
+	if f.sparse {
+		done, end = sparseTermsAVX2(f, s.rowBins[:n], &offsets[0], s.pos%8)
+	} else {
+		done, end = termsAVX2(f, s.rowBins[:n], &offsets[0], s.pos%8)
+	}
+	s.pos += end - s.pos%8
+	if done > 0 {
+		f.widen(s, d, row, done)
+	}
+	return done, min(expandGroup, left-done)
+}
+
+// widening is the arguments of widenAVX2.
+type widening struct {
+	integers, reference, doubles *uint64
+	ahead                        *byte
+	base, unit                   uint64
+	power, reciprocal            float64
+	form                         form // formWords if there are no doubles
+}
+
+func (f *fastExpansion) widen(s *sequenceReader, d *destination, row, count int) {
+	w := widening{
+		integers: &d.integers[row : row+count][0], reference: &noReference[0], ahead: d.ahead,
+		base: s.centre, unit: s.unit,
+	}
+	if s.stepped {
+		w.base = s.last
+		s.last += uint64(sumAVX2(f.terms[:count])) * s.unit
+	}
+	if d.reference != nil {
+		w.reference = &d.reference[row : row+count][0]
+	}
+	if d.doubles != nil {
+		w.doubles, w.form, w.power = &d.doubles[row : row+count][0], d.grid.form, d.grid.power()
+		w.reciprocal = 1 / w.power
+	}
+	widenAVX2(&w, f.terms[:count])
+}
+
+// These two fill f.terms from the offsets at bit pos. They stop at a multiple of
+// eight rows if they cannot go on, and return the rows done and the bit after them.
+
+//go:noescape
+func termsAVX2(f *fastExpansion, rowBins []byte, offsets *byte, pos uint64) (done int, end uint64)
+
+//go:noescape
+func sparseTermsAVX2(f *fastExpansion, rowBins []byte, offsets *byte, pos uint64) (done int, end uint64)
+
+// sumAVX2 replaces the terms with their running sums, and returns the last.
+//
+//go:noescape
+func sumAVX2(terms []int32) (sum int32)
+
+// widenAVX2 stores base + term×unit + reference, and its value on the grid.
+//
+//go:noescape
+func widenAVX2(w *widening, terms []int32)
