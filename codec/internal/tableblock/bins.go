@@ -120,15 +120,12 @@ func (b *binner) cover(grains []countedGrain) int64 {
 	return cost
 }
 
-// firstFrom returns the index of the first grain that starts at low or above.
+// firstFrom returns the index of the first grain that starts at low or above, where low is 0 or has their sign.
 func firstFrom(grains []countedGrain, low int64) int {
 	first := 0
-	for size := len(grains); size > 0; { // a binary search that the compiler makes free of branches
+	for size := len(grains); size > 0; size /= 2 { // a binary search with no branch to mispredict
 		half := (size + 1) / 2
-		if grains[first+half-1].low < low {
-			first += half
-		}
-		size -= half
+		first += half & int((grains[first+half-1].low-low)>>63)
 	}
 	return first
 }

@@ -204,13 +204,27 @@ func (w *columnWriter) roundToGrid(c *codedColumn, in *columnInput) {
 		}
 		w.needMarks(len(in.cells))
 		marks := w.marks[from:to]
-		for i, cell := range cells {
-			if marks[i] = cell - rebuilt[i]; !correctable(marks[i]) {
-				marks[i] = markException
-				w.exceptions = append(w.exceptions, cell)
-			}
+		for i := findCorrections(marks, cells, rebuilt); i < len(cells); i++ {
+			marks[i], w.exceptions = markException, append(w.exceptions, cells[i])
+			i += findCorrections(marks[i+1:], cells[i+1:], rebuilt[i+1:])
 		}
 	}
+}
+
+// findCorrections stores the cells' corrections up to the first exception, and returns how many.
+// Inlined, its loop would run out of registers.
+//
+//go:noinline
+func findCorrections(marks, cells, rebuilt []uint64) int {
+	marks, rebuilt = marks[:len(cells)], rebuilt[:len(cells)]
+	for i, cell := range cells {
+		difference := cell - rebuilt[i]
+		if !correctable(difference) {
+			return i
+		}
+		marks[i] = difference
+	}
+	return len(cells)
 }
 
 // equalWords is [slices.Equal] at the speed of the runtime's vectorised comparison of bytes.

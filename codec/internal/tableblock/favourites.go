@@ -25,7 +25,7 @@ func (w *sequenceWriter) findFavourites(span int64) {
 			large = append(large, quotient)
 		}
 	}
-	slices.Sort(large)
+	w.sort(large)
 	for quotient, count := range runs(large) {
 		gain := count * int(grainBin(grainOf(quotient)).width)
 		if count >= favouriteRepeats && gain >= favouriteGain && len(w.favourites) < maxFavourites {

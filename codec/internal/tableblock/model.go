@@ -112,8 +112,11 @@ func (w *modelWriter) countKeys(symbols []byte) {
 		keys[i] = tans.Key(0, symbols[i])
 	}
 	clear(w.counts[:])
-	for _, key := range keys {
-		w.counts[key%tans.Keys]++
+	for ; len(keys) >= 4; keys = keys[4:] { // whole lanes leave none over
+		w.counts[keys[0]%tans.Keys]++
+		w.counts[keys[1]%tans.Keys]++
+		w.counts[keys[2]%tans.Keys]++
+		w.counts[keys[3]%tans.Keys]++
 	}
 }
 

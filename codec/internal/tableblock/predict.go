@@ -74,7 +74,7 @@ func (w *sequenceWriter) assess(p prediction) prediction {
 	for row, stride := rows-1, sampleStride(rows, maxSample); row >= 0; row -= stride {
 		sample = append(sample, int64(p.residual(row)))
 	}
-	slices.Sort(sample)
+	w.sort(sample)
 	p.centre = uint64(w.commonest(sample))
 
 	quotients := Words(sample)
@@ -84,7 +84,7 @@ func (w *sequenceWriter) assess(p prediction) prediction {
 	p.unit = commonDivisor(quotients, 0)
 	divideExactly(quotients, p.unit)
 	if !slices.IsSorted(sample) { // a subtraction wrapped
-		slices.Sort(sample)
+		w.sort(sample)
 	}
 	w.binner.reset()
 	for _, quotient := range sample {
@@ -94,9 +94,35 @@ func (w *sequenceWriter) assess(p prediction) prediction {
 	return p
 }
 
+// sort is a radix sort. On a sample it takes a fraction of the time of one that compares, whose branches are guesses.
+func (w *sequenceWriter) sort(values []int64) {
+	if len(values) == 0 {
+		return
+	}
+	least := slices.Min(values)
+	from, to := values, w.spare[:len(values)]
+	for shift, span := 0, uint64(slices.Max(values)-least); span > 0; shift, span = shift+8, span>>8 {
+		var places [256]uint16
+		for _, value := range from {
+			places[byte((value-least)>>(shift&63))]++
+		}
+		var before uint16
+		for digit, count := range places[:min(span, 255)+1] {
+			places[digit], before = before, before+count
+		}
+		for _, value := range from {
+			digit := byte((value - least) >> (shift & 63))
+			to[places[digit]] = value
+			places[digit]++
+		}
+		from, to = to, from
+	}
+	copy(values, from)
+}
+
 // commonest follows TABLE-CENTRE.
 func (w *sequenceWriter) commonest(sorted []int64) int64 {
-	tied, longest := w.tied[:0], 0
+	tied, longest := w.spare[:0], 0
 	for value, count := range runs(sorted) {
 		if count > longest {
 			tied, longest = tied[:0], count

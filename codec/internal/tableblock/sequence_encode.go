@@ -20,9 +20,8 @@ const (
 
 // sequenceWriter encodes sequences, one at a time.
 type sequenceWriter struct {
-	sample [favouriteSample]int64
-	tied   [maxSample]int64
-	binner binner
+	sample, spare [favouriteSample]int64
+	binner        binner
 
 	quotients  []uint64
 	grains     []uint16 // by row
@@ -57,13 +56,21 @@ func (w *sequenceWriter) write(out *bitio.Writer, p prediction) {
 	w.rowBins = resized(w.rowBins, codedCount(rows, maxGroup)<<maxGroup)
 	rowBins := w.rowBins[:rows]
 	clear(w.rowBins[rows:]) // TABLE-PAD-BIN
-	for row, grain := range w.grains {
-		rowBins[row] = w.binOf[grain%grainTableSize]
-	}
+	lookUpBins(rowBins, w.grains, &w.binOf)
 	if len(w.bins) > 1 {
 		w.model.write(out, w.rowBins, rows, w.totals[:len(w.bins)])
 	}
 	w.writeOffsets(out, rowBins)
+}
+
+func lookUpBins(rowBins []byte, grains []uint16, binOf *[grainTableSize]uint8) {
+	for ; len(grains) >= 4 && len(rowBins) >= 4; grains, rowBins = grains[4:], rowBins[4:] {
+		rowBins[0], rowBins[1] = binOf[grains[0]%grainTableSize], binOf[grains[1]%grainTableSize]
+		rowBins[2], rowBins[3] = binOf[grains[2]%grainTableSize], binOf[grains[3]%grainTableSize]
+	}
+	for row, grain := range grains {
+		rowBins[row] = binOf[grain%grainTableSize]
+	}
 }
 
 // chooseBins sets the bins, each row's grain, and each grain's bin.
@@ -98,6 +105,12 @@ func countGrains(counts *[grainTableSize]uint32, grains []uint16, quotients []ui
 		quotient := int64(quotients[row])
 		grains[row] = uint16(grainOf(quotient))
 		span |= uint64(quotient ^ quotient>>63)
+	}
+	for ; len(grains) >= 4; grains = grains[4:] {
+		counts[grains[0]%grainTableSize]++
+		counts[grains[1]%grainTableSize]++
+		counts[grains[2]%grainTableSize]++
+		counts[grains[3]%grainTableSize]++
 	}
 	for _, grain := range grains {
 		counts[grain%grainTableSize]++
