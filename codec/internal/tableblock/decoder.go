@@ -19,7 +19,13 @@ type Decoder struct {
 	cells        [][]uint64 // where each column's current strip goes; nil if it is not wanted
 	wire         [][]uint64 // a strip for each word of a wire row
 	nulls, marks [stripRows]uint64
+
+	timeColumn int
+	span       Span
 }
+
+// Span returns the times of the block that was decoded last, unless their column was left out.
+func (d *Decoder) Span() Span { return d.span }
 
 // NewDecoder returns a decoder for blocks of these columns, of which there is at least one.
 func NewDecoder(columns []Column) *Decoder {
@@ -27,6 +33,8 @@ func NewDecoder(columns []Column) *Decoder {
 		columns:  make([]columnReader, len(columns)),
 		rowBytes: RowBytes(columns),
 		cells:    make([][]uint64, len(columns)),
+
+		timeColumn: TimeColumn(columns),
 	}
 	for i, column := range columns {
 		d.columns[i].Column, d.columns[i].nullBit = column, 1<<i
@@ -88,6 +96,7 @@ func (d *Decoder) open(block []byte, rows int) error {
 	if rows < 1 || rows > MaxRows {
 		return codecerr.Corrupt("TABLE-ROWS-RANGE", 0, "a block has %d rows", rows)
 	}
+	d.span = noTimes
 	if err := d.findColumns(block); err != nil {
 		return err
 	}
@@ -142,6 +151,13 @@ func (d *Decoder) readStrip(count int, wire []byte) {
 		if c := &d.columns[i]; cells != nil {
 			c.readIntegers(count, cells[:count], ahead)
 			c.makeCells(cells[:count], d.nulls[:], d.marks[:])
+			if i == d.timeColumn {
+				var nullBit uint64
+				if c.Nullable {
+					nullBit = c.nullBit
+				}
+				d.span = d.span.with(cells[:count], d.nulls[:], nullBit)
+			}
 		} else if c.needed {
 			c.readIntegers(count, nil, nil)
 		}

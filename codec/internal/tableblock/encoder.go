@@ -14,7 +14,11 @@ type Encoder struct {
 	coded    []*codedColumn
 	writer   columnWriter
 	wire     [][]uint64 // a column for each word of a wire row
+	span     Span
 }
+
+// Span returns the times of the block that was written last.
+func (e *Encoder) Span() Span { return e.span }
 
 // NewEncoder returns an encoder for blocks of these columns, of which there is at least one.
 func NewEncoder(columns []Column) *Encoder {
@@ -37,6 +41,10 @@ func (e *Encoder) Append(dst []byte, cells [][]uint64, nulls []uint64) ([]byte, 
 	withNulls, err := e.check(cells, nulls)
 	if err != nil {
 		return dst, err
+	}
+	e.span = noTimes
+	if i := TimeColumn(e.columns); i >= 0 {
+		e.span = noTimes.with(cells[i], nulls, withNulls&(1<<i))
 	}
 	for i, column := range e.columns {
 		input := columnInput{column.Type, cells[i], nulls, withNulls & (1 << i), e.coded[:i]}

@@ -64,6 +64,14 @@ func correctFast(cells, marks []uint64) int {
 	return 0
 }
 
+// ascendingFast takes no cells unless they are in ascending order, as signed numbers.
+func ascendingFast(cells []uint64) int {
+	if n := whole(len(cells)-1, 8); n > 0 && ascendingAVX2(&cells[0], n) {
+		return n + 1
+	}
+	return 0
+}
+
 // deviationsFast begins at row 1.
 func deviationsFast(out []uint64, p *prediction) int {
 	n := whole(len(out), 4)
@@ -171,6 +179,9 @@ func joinAVX2(pairs []byte, digits *byte, factors uint64)
 
 //go:noescape
 func correctAVX2(cells []uint64, marks *uint64) (n int)
+
+//go:noescape
+func ascendingAVX2(cells *uint64, n int) bool
 
 //go:noescape
 func deviationsAVX2(out []uint64, integers, reference *uint64, stepMask, referenceMask, centre uint64)

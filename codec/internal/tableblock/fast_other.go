@@ -16,6 +16,7 @@ func deinterleaveFast([][]uint64, []byte) int                               { re
 func splitFast(_, _ []byte, _ uint) int                                     { return 0 }
 func joinFast(_, _ []byte, _ byte) int                                      { return 0 }
 func correctFast(_, _ []uint64) int                                         { return 0 }
+func ascendingFast([]uint64) int                                            { return 0 }
 func deviationsFast([]uint64, *prediction) int                              { return 0 }
 func grainsFast([]uint16, []uint64) (int, uint64)                           { return 0, 0 }
 func keysFast([]uint16, []byte, *tans.Cuts) int                             { return 0 }
