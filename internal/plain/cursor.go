@@ -32,6 +32,12 @@ func NewCursor(stream []byte, cutRule string, options Options) *Cursor {
 // OK reports whether no rule has been broken.
 func (c *Cursor) OK() bool { return c.reading.Err == nil }
 
+// Annotating reports whether the caller wants rules or fields. If not, a reader need not work them out.
+func (c *Cursor) Annotating() bool { return !c.options.NoRules || c.options.OnField != nil }
+
+// NewestWidth returns the width of the newest field, in bits.
+func (c *Cursor) NewestWidth() int64 { return c.field.Width }
+
 // Offset returns the offset of the next bit.
 func (c *Cursor) Offset() int64 { return c.bit }
 
@@ -45,9 +51,13 @@ func (c *Cursor) Peek(width int) uint64 { return c.PeekAt(0, width) }
 func (c *Cursor) PeekAt(skip int64, width int) uint64 {
 	// The bits lie within nine bytes: a word, and the top of one more byte.
 	at := c.bit + skip
-	var nine [9]byte
-	copy(nine[:], c.stream[min(at/8, int64(len(c.stream))):])
-	word := binary.BigEndian.Uint64(nine[:])<<(at%8) | uint64(nine[8])>>(8-at%8)
+	nine, shift := c.stream[min(at>>3, int64(len(c.stream))):], uint(at&7)
+	if len(nine) < 9 {
+		var padded [9]byte
+		copy(padded[:], nine)
+		nine = padded[:]
+	}
+	word := binary.BigEndian.Uint64(nine)<<shift | uint64(nine[8])>>(8-shift)
 	return word >> (64 - width)
 }
 
@@ -78,8 +88,11 @@ func (c *Cursor) Skip(name string, width int64, rule string) bool {
 	if !c.OK() {
 		return false
 	}
-	c.flush()
-	c.field, c.pending = Field{Bit: c.bit, Width: width, Name: name, Row: c.Row, Rule: rule}, true
+	if c.Annotating() {
+		c.flush()
+		c.field, c.pending = Field{Name: name, Row: c.Row, Rule: rule}, true
+	}
+	c.field.Bit, c.field.Width = c.bit, width
 	if left := c.Left(); width > left {
 		c.field.Width, c.field.Value = left, "cut short"
 		c.Fail(codecerr.Truncated(c.cutRule, c.bit, "%s needs %d bits and %d are left", name, width, left))
