@@ -1,0 +1,188 @@
+package layout
+
+import (
+	"math"
+	"math/bits"
+	"strconv"
+)
+
+// peekValue returns the next value, which would be that row's.
+func (r *reader) peekValue(row int) uint64 {
+	if row == 0 {
+		if f, stored := r.storesFirstValue(); stored {
+			number, _ := r.peekField(f)
+			return uint64(number)
+		}
+	}
+	return r.state.previous ^ r.peekXOR().xor
+}
+
+func (r *reader) firstValue() uint64 {
+	f, stored := r.storesFirstValue()
+	if !stored {
+		value := r.nextValue()
+		r.Also(r.fieldRule(f))
+		return value
+	}
+	value := uint64(r.field(f))
+	r.Means("%s", floatText(value))
+	r.floatRules(value, value)
+	r.state = r.values.begin(value)
+	return value
+}
+
+// peekXOR looks ahead, because the rules of a value's first fields depend on its last.
+func (r *reader) peekXOR() xorCode {
+	v, control := r.values, r.Peek(2)
+	if control < 0b10 {
+		return xorCode{form: formZero}
+	}
+	code, skip := xorCode{form: formOldWindow, window: r.state.window}, 2
+	if control != v.Control.reuseCode() {
+		leadBits, lengthBits := v.LeadingZeros.Bits(), v.Length.Bits()
+		lead, length := r.peekNumber(skip, leadBits), r.peekNumber(skip+leadBits, lengthBits)
+		code = xorCode{form: formNewWindow, window: window{int(lead), v.Length.decode(length)}}
+		skip += leadBits + lengthBits
+	} else if code.window.length == 0 && v.ImpliedWindow {
+		code.window = wholeWord
+	}
+	if code.window.trail() >= 0 {
+		code.xor = r.peekNumber(skip, code.window.length) << code.window.trail()
+	}
+	return code
+}
+
+func (r *reader) nextValue() uint64 {
+	code := r.peekXOR()
+	switch code.form {
+	case formZero:
+		r.Skip("XOR control", 1, "XOR-ZERO")
+		if r.describing() {
+			r.Means("repeat: value %s", floatText(r.state.previous))
+		}
+		r.controlRules(code)
+	case formOldWindow:
+		r.oldWindow(code)
+	case formNewWindow:
+		r.newWindow(code)
+	}
+	r.values.advance(&r.state, code)
+	return r.state.previous
+}
+
+func (r *reader) oldWindow(code xorCode) {
+	s := &r.state
+	implied := s.window.length == 0
+	r.Skip("XOR control", 2, "XOR-OLD-WINDOW")
+	r.Means("old window")
+	if code.window.length == 0 {
+		r.Invalid("XOR-NO-WINDOW", "`%b` reuses a window and there is none yet", r.values.Control.reuseCode())
+	}
+	r.refineIf(implied, "PROM-IMPLIED-WINDOW")
+	r.alsoIf(!implied && s.repeated, "XOR-WINDOW-KEPT")
+	r.alsoIf(!implied && !s.changed && r.values.FirstWindow != NoWindow, "XOR-WINDOW-INITIAL")
+	r.alsoIf(!implied && r.values.Window != WindowKept, "XOR-WINDOW-DERIVED")
+	r.controlRules(code)
+	r.xorBits(code, "XOR-OLD-WINDOW")
+	r.refineIf(s.window.length == 64, "XOR-WINDOW-64")
+	r.refineIf(implied, "PROM-IMPLIED-WINDOW")
+}
+
+// controlRules names the rule by which the encoder picks the form of this XOR.
+func (r *reader) controlRules(code xorCode) {
+	if !r.Annotating() {
+		return
+	}
+	s, v := &r.state, r.values
+	switch fits := s.window.holds(code.xor); {
+	case code.xor == 0:
+		r.Choice("XOR-ZERO-SHORT")
+	case fits && v.Slack != nil:
+		r.Choice("XOR-WINDOW-SLACK")
+	case fits:
+		r.Choice("XOR-WINDOW-REUSE")
+	case s.window.length == 0 && v.ImpliedWindow:
+		r.Choice("PROM-FIRST-WINDOW")
+	}
+	r.floatRules(s.previous^code.xor, s.previous)
+}
+
+func (r *reader) newWindow(code xorCode) {
+	v, current, opened := r.values, r.state.window, code.window
+	r.Skip("XOR control", 2, "XOR-NEW-WINDOW")
+	r.Means("new window")
+	r.refineIf(current.length > 0 && !current.holds(code.xor), "XOR-WINDOW-FIT")
+	r.alsoIf(current.holds(code.xor), "XOR-WINDOW-LOOSE")
+	r.controlRules(code)
+	r.dependsOn(r.unknownWindow)
+
+	trueLead, tight := bits.LeadingZeros64(code.xor), v.tight(code.xor)
+	manyZeros := code.xor != 0 && trueLead > 31 && opened.lead == tight.lead
+	r.Skip("leading zeros", int64(v.LeadingZeros.Bits()), "XOR-NEW-WINDOW")
+	switch {
+	case !r.describing():
+	case manyZeros && v.LeadingZeros == Lead5Capped:
+		r.Means("31, capped from %d", trueLead)
+	default:
+		r.Means("%d", opened.lead)
+	}
+	r.refineIf(manyZeros, v.LeadingZeros.manyZerosRule())
+	r.Choice("XOR-WINDOW-TIGHT")
+
+	r.Skip("length", int64(v.Length.Bits()), "XOR-NEW-WINDOW")
+	if r.describing() {
+		r.Means("%d", opened.length)
+	}
+	r.refineIf(opened.length == 64, v.Length.fullRule())
+	switch {
+	case opened.trail() < 0:
+		r.Invalid("XOR-WINDOW-RANGE", "%d leading zeros and a length of %d make more than 64 bits", opened.lead, opened.length)
+	case opened.length == 0:
+		r.Invalid("XOR-LENGTH-ZERO", "a new window has a length of 0")
+	}
+	r.refineIf(manyZeros, v.LeadingZeros.manyZerosRule())
+	r.alsoIf(code.xor != 0 && opened != tight, "XOR-WINDOW-LOOSE")
+	r.Choice("XOR-WINDOW-TIGHT")
+
+	r.xorBits(code, "XOR-NEW-WINDOW")
+	r.refineIf(manyZeros, v.LeadingZeros.manyZerosRule())
+	r.refineIf(opened.length == 64, v.Length.fullRule())
+}
+
+func (r *reader) xorBits(code xorCode, rule string) {
+	value := r.state.previous ^ code.xor
+	r.floating("XOR bits", code.window.length, rule)
+	if r.describing() {
+		r.Means("value %s", floatText(value))
+	}
+	r.refineIf(code.xor == 0, "XOR-ZERO-BITS")
+	r.floatRules(value, r.state.previous)
+}
+
+// floatRules gives the newest field the rules of a value that ports tend to lose.
+func (r *reader) floatRules(value, previous uint64) {
+	const sign = 1 << 63
+	switch size := math.Abs(math.Float64frombits(value)); {
+	case r.closing:
+	case math.IsNaN(size):
+		r.Also("FLOAT-NAN")
+	case value == sign, value == 0 && previous == sign:
+		r.Also("FLOAT-NEGATIVE-ZERO")
+	case value == 0:
+		r.Also("FLOAT-ZERO")
+	case size >= math.MaxFloat64, size < 0x1p-1022:
+		r.Also("FLOAT-EXTREME")
+	}
+}
+
+// floatText shows a value as a number, or as bits where a number would hide them.
+func floatText(value uint64) string {
+	v := math.Float64frombits(value)
+	switch size := math.Abs(v); {
+	case math.IsNaN(v):
+		return "NaN 0x" + strconv.FormatUint(value, 16)
+	case size >= 1e-9 && size < 1e18:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
+}
