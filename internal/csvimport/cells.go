@@ -2,6 +2,7 @@ package csvimport
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -15,18 +16,24 @@ func (r *Reader) readField(f *field) (uint64, error) {
 	switch cell := r.cells[f.column]; {
 	case cell == "":
 		return r.emptyCell(f)
-	case f.holds == timeField:
+	case f.isTime:
 		return r.readTime(f)
-	case f.holds == intField:
-		return r.readInt(f.column)
+	case f.holds.Float == nil:
+		return r.readInt(f)
 	default:
-		return r.readFloat(f.column, cell)
+		return r.readFloat(f.column, cell, f.holds.Bits)
 	}
 }
 
-func (r *Reader) readFloat(column int, cell string) (uint64, error) {
+// isNull reports whether a field that allows nulls has one in the current row. It has
+// none if the user has said that an empty cell stands for something else.
+func (r *Reader) isNull(f *field) bool {
+	return r.cells[f.column] == "" && (f.isTime || r.empty == emptyIsFault || r.empty == emptyIsUnchanged)
+}
+
+func (r *Reader) readFloat(column int, cell string, width int) (uint64, error) {
 	if cell[len(cell)-1]-'0' > 9 {
-		if bits, ok := specialFloat(cell); ok {
+		if bits, ok := specialFloat(cell, width); ok {
 			return bits, nil
 		}
 	}
@@ -34,48 +41,62 @@ func (r *Reader) readFloat(column int, cell string) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	v, err := strconv.ParseFloat(plain, 64)
-	if err != nil {
-		return 0, r.cellFault(column, "is too large for a double")
+	name := "double"
+	if width == 32 {
+		name = "32-bit float"
 	}
-	if r.lost&LoseDigits == 0 && !keepsDigits(v, plain) {
-		refusal := r.cellFault(column, "has more digits than a double keeps; %s takes the nearest double, %s",
-			roundDigitsOption, codec.FormatFloat(v))
-		r.lose(LoseDigits, refusal, "numbers with more digits than a double keeps are rounded")
+	v, err := strconv.ParseFloat(plain, width)
+	if err != nil {
+		return 0, r.cellFault(column, "is too large for a %s", name)
+	}
+	if r.lost&LoseDigits == 0 && !keepsDigits(v, plain, width) {
+		refusal := r.cellFault(column, "has more digits than a %s keeps; %s takes the nearest %s, %s",
+			name, roundDigitsOption, name, codec.FormatFloat(v))
+		r.lose(LoseDigits, refusal, "numbers with more digits than a "+name+" keeps are rounded")
+	}
+	if width == 32 {
+		return uint64(math.Float32bits(float32(v))), nil
 	}
 	return math.Float64bits(v), nil
 }
 
-func (r *Reader) readInt(column int) (uint64, error) {
-	plain, err := r.number(column)
+func (r *Reader) readInt(f *field) (uint64, error) {
+	plain, err := r.number(f.column)
 	if err != nil {
 		return 0, err
 	}
-	n, exact, fits := scaled(plain, 0)
-	if !exact || !fits {
-		return 0, r.cellFault(column, "does not fit %s, which holds 64-bit whole numbers; "+
-			"a format for floats can take this column", r.target).asMisfit()
+	scale, hint := 0, "a format for floats can take this column"
+	if f.isPrice {
+		scale, hint = r.priceScale, fmt.Sprintf("%s, now %d, is the number of decimals that it keeps", priceScaleOption, r.priceScale)
 	}
-	return uint64(n), nil
+	word, fits := wholeNumber(plain, scale, f.holds)
+	if least, greatest := f.holds.Ends(); !fits && f.holds != codec.Int64 {
+		return 0, r.cellFault(f.column, "does not fit %s, whose %s holds whole numbers from %s to %s; %s",
+			r.target, f.holds.Name, f.holds.Show(least), f.holds.Show(greatest), hint).asMisfit()
+	} else if !fits {
+		return 0, r.cellFault(f.column, "does not fit %s, which holds 64-bit whole numbers; %s", r.target, hint).asMisfit()
+	}
+	return word, nil
 }
 
 func (r *Reader) emptyCell(f *field) (uint64, error) {
 	repeats := r.empty == emptyIsUnchanged || r.empty == emptyIsPreviousOrNaN
 	switch {
-	case f.holds == timeField:
+	case f.isTime:
 		return 0, r.columnFault(f.column, "the time is empty")
 	case repeats && r.rows > 0:
 		return f.previous, nil
 	case r.empty == emptyIsFault:
 		return 0, r.columnFault(f.column, "the cell is empty; %s repeats the value above, and %s stores NaN",
 			emptyOption.With("previous"), emptyOption.With("nan"))
-	case f.holds == intField:
+	case f.holds.Float == nil:
 		return 0, r.columnFault(f.column, "the cell is empty, and %s has no NaN to put there", r.target).asMisfit()
 	case r.empty == emptyIsUnchanged:
 		return 0, r.columnFault(f.column, "the cell is empty, which means unchanged, but no earlier row has a value; "+
 			"%s stores NaN until the first one", emptyOption.With("previous"))
 	}
-	return QuietNaN, nil
+	nan, _ := specialFloat("nan", f.holds.Bits)
+	return nan, nil
 }
 
 // number returns a cell of the current row as a plain number, under its column's decimal mark.

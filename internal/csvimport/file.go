@@ -110,7 +110,7 @@ func (file *File) Series(f *codec.Format) ([]Series, error) {
 		}
 		ways = len(plans)
 		r.lost = LoseColumns // other columns are expected, so they get no refusal or note
-		r.setFields(f.Name, plans[i])
+		r.setFields(f.Name, f.Schema, plans[i])
 		switch series, err := file.drain(r); {
 		case err == nil:
 			all = append(all, series)

@@ -5,10 +5,15 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/tickproof/tickproof/codec"
 )
 
 // QuietNaN is the bits that "NaN" stands for nearly everywhere; math.NaN has others.
 const QuietNaN = 0x7ff8000000000000
+
+// QuietNaN32 is the same for 32 bits.
+const QuietNaN32 = 0x7fc00000
 
 // countDigits returns how many digits text begins with.
 func countDigits(text string) (n int) {
@@ -92,14 +97,14 @@ func significant(plain string) (digits string, point int) {
 
 // keepsDigits reports whether printing v can give the number back: in its shortest
 // form, or to as many digits as the number has, as %.17g and %.18e do.
-func keepsDigits(v float64, plain string) bool {
+func keepsDigits(v float64, plain string, width int) bool {
 	const safeDigits = 15 // any double of ordinary size keeps this many
-	if len(plain) <= safeDigits && math.Abs(v) > 1e-300 {
+	if width == 64 && len(plain) <= safeDigits && math.Abs(v) > 1e-300 {
 		return true
 	}
 	digits, point := significant(plain)
 	for _, precision := range []int{-1, len(digits) - 1} {
-		if got, gotPoint := significant(strconv.FormatFloat(v, 'e', precision, 64)); got == digits && gotPoint == point {
+		if got, gotPoint := significant(strconv.FormatFloat(v, 'e', precision, width)); got == digits && gotPoint == point {
 			return true
 		}
 	}
@@ -125,19 +130,35 @@ func scaled(plain string, shift int) (n int64, exact, fits bool) {
 	return n, exact, err == nil
 }
 
-var specialFloats = map[string]uint64{"nan": QuietNaN, "inf": 0x7ff << 52, "infinity": 0x7ff << 52}
+// wholeNumber returns a plain number times 10^shift, if that is a value of an integer type.
+func wholeNumber(plain string, shift int, t *codec.ColumnType) (word uint64, fits bool) {
+	n, exact, fits := scaled(plain, shift)
+	if t == codec.Uint64 && !fits && plain[0] != '-' {
+		digits, point := significant(plain)
+		zeros := point + shift - len(digits)
+		word, err := strconv.ParseUint(digits+strings.Repeat("0", min(max(zeros, 0), 20)), 10, 64)
+		return word, zeros >= 0 && err == nil
+	}
+	return uint64(n), exact && fits && (t.Signed || n >= 0) && t.Wrap(uint64(n)) == uint64(n)
+}
 
-// specialFloat reads the infinities, NaN, and NaN(0x...) with all 64 bits.
-func specialFloat(cell string) (bits uint64, ok bool) {
+// specialFloat reads the infinities, NaN, and NaN(0x...) with all the bits of a float of the given width.
+func specialFloat(cell string, width int) (bits uint64, ok bool) {
+	sign, infinity, nan := uint64(1)<<(width-1), uint64(0x7ff<<52), uint64(QuietNaN)
+	if width == 32 {
+		infinity, nan = 0xff<<23, QuietNaN32
+	}
 	text := strings.ToLower(cell)
 	if hex, ok := strings.CutPrefix(text, "nan(0x"); ok && strings.HasSuffix(hex, ")") {
-		bits, err := strconv.ParseUint(hex[:len(hex)-1], 16, 64)
-		return bits, err == nil && math.IsNaN(math.Float64frombits(bits))
+		bits, err := strconv.ParseUint(hex[:len(hex)-1], 16, width)
+		return bits, err == nil && bits&^sign > infinity
 	}
-	if positive, negative := strings.CutPrefix(text, "-"); negative {
-		bits, ok = specialFloats[positive]
-		return bits | 1<<63, ok
+	text, negative := strings.CutPrefix(text, "-")
+	if !negative {
+		text, sign = strings.TrimPrefix(text, "+"), 0
 	}
-	bits, ok = specialFloats[strings.TrimPrefix(text, "+")]
-	return bits, ok
+	if text == "nan" {
+		return sign | nan, true
+	}
+	return sign | infinity, text == "inf" || text == "infinity"
 }

@@ -1,6 +1,8 @@
 package csvimport
 
 import (
+	"cmp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +21,7 @@ type Options struct {
 	OnlySymbol string // picks the rows of one instrument
 	Decimal    string // point or comma
 	Empty      string // previous or nan: what an empty cell stands for
+	PriceScale string // how many decimals of a price go into a column of whole numbers
 	Allow      Loss   // what may be lost on the way into a format
 }
 
@@ -31,6 +34,7 @@ const (
 	onlySymbolOption   option.Name = "only-symbol"
 	decimalOption      option.Name = "decimal"
 	emptyOption        option.Name = "empty"
+	priceScaleOption   option.Name = "price-scale"
 	dropColumnsOption  option.Name = "drop-columns"
 	truncateTimeOption option.Name = "truncate-time"
 	roundDigitsOption  option.Name = "round-digits"
@@ -57,6 +61,8 @@ type settings struct {
 	mark    byte // the decimal mark
 	empty   emptyRule
 	allow   Loss
+
+	priceScale int
 }
 
 // emptyRule says what an empty cell stands for.
@@ -96,6 +102,10 @@ func (o Options) parse() (s settings, err error) {
 		return s, fault("%s is neither point nor comma", decimalOption.With(o.Decimal))
 	case o.Empty != "" && s.empty == emptyIsFault:
 		return s, fault("%s is neither previous nor nan", emptyOption.With(o.Empty))
+	}
+	if s.priceScale, err = strconv.Atoi(cmp.Or(o.PriceScale, "0")); err != nil || s.priceScale < 0 || s.priceScale > 18 {
+		return s, fault("%s is not a number of decimals from 0 to 18; with 2, the price 101.3 becomes 10130",
+			priceScaleOption.With(o.PriceScale))
 	}
 	if s.unit, err = ParseUnit(o.TimeUnit); err == nil {
 		s.choices, err = parseColumns(o.Columns)

@@ -23,20 +23,17 @@ func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
 		r.Close()
 		return nil, err
 	}
-	r.setFields(f.Name, plans[0])
+	r.setFields(f.Name, f.Schema, plans[0])
 	return r, nil
 }
 
-// How a format's columns of numbers are read, and from which of a file's columns.
-var (
-	fieldOfType = map[*codec.ColumnType]fieldType{codec.Float64: floatField, codec.Int64: intField}
-	roleInFile  = map[codec.Role]role{
-		codec.RoleBid: bidRole, codec.RoleAsk: askRole, codec.RolePrice: priceRole, codec.RoleSize: sizeRole,
-	}
-)
-
 // plans returns each way in which the file's columns can fill a format's row.
 func (r *Reader) plans(f *codec.Format) ([][]field, error) {
+	if f.IsTable() || len(f.Schema.Columns()) > 2 {
+		fields, err := r.fieldsByName(f)
+		return [][]field{fields}, err
+	}
+	// A lone number, with or without a time, can be taken from any of several columns.
 	only, numbers := r.layout.onlyColumn(), f.Schema.Columns()
 	var row []field
 	if f.Schema.Find(codec.RoleTime) == 0 {
@@ -51,29 +48,13 @@ func (r *Reader) plans(f *codec.Format) ([][]field, error) {
 		if time < 0 {
 			return nil, r.lacks(f, timeRole)
 		}
-		row = []field{{holds: timeField, column: time, dateColumn: date, unit: UnitOf(f)}}
+		row = []field{{holds: codec.Time, isTime: true, column: time, dateColumn: date, unit: UnitOf(f)}}
 	}
 
-	for _, number := range numbers {
-		_, knownType := fieldOfType[number.Type]
-		if _, knownRole := roleInFile[number.Role]; !knownType || !knownRole || number.Nullable {
-			return nil, fault("a tick file cannot fill the %s column %q of %s", number.Type.Name, number.Name, f.Name).asMisfit()
-		}
-	}
-	if len(numbers) != 1 { // only a lone number can be taken from any of several columns
-		for _, number := range numbers {
-			column, err := r.layout.withRole(roleInFile[number.Role])
-			if err != nil {
-				return nil, err
-			}
-			if column < 0 {
-				return nil, r.lacks(f, roleInFile[number.Role])
-			}
-			row = append(row, field{holds: fieldOfType[number.Type], column: column, dateColumn: -1})
-		}
+	if len(numbers) == 0 {
 		return [][]field{row}, nil
 	}
-	holds, roles := fieldOfType[numbers[0].Type], []role{valueRole, bidRole, askRole, priceRole}
+	holds, roles := numbers[0].Type, []role{valueRole, bidRole, askRole, priceRole}
 	if numbers[0].Role == codec.RoleSize {
 		roles = []role{valueRole, sizeRole}
 	}
@@ -128,7 +109,7 @@ func (l layout) optionFor(fields []field) string {
 			items = append(items, l.title(f.column))
 		case f.dateColumn >= 0:
 			items = append(items, fmt.Sprintf("date=%d,time=%d", f.dateColumn+1, f.column+1))
-		case f.holds == timeField:
+		case f.isTime:
 			items = append(items, fmt.Sprintf("time=%d", f.column+1))
 		default:
 			items = append(items, fmt.Sprintf("value=%d", f.column+1))

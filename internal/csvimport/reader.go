@@ -1,7 +1,6 @@
 package csvimport
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tickproof/tickproof/codec"
 )
 
 // Reader streams a tick file as rows of 64-bit fields. Its memory is bounded:
@@ -24,7 +25,8 @@ type Reader struct {
 
 	target string // what the rows are for, such as a format's name
 	fields []field
-	unused []int // columns whose content would be lost
+	schema *codec.Schema // of the rows
+	unused []int         // columns whose content would be lost
 
 	rows     int64
 	lost     Loss
@@ -34,22 +36,17 @@ type Reader struct {
 
 // field is one value of the rows that a Reader gives, and where in the file it comes from.
 type field struct {
-	holds      fieldType
+	holds      *codec.ColumnType
+	isTime     bool // the cells are read as times, in any spelling
+	nullable   bool // an empty cell is a null
 	column     int
 	dateColumn int  // of a time whose date may have a column of its own; otherwise -1
 	unit       Unit // that a time is wanted in; 0 for the file's own
+	isPrice    bool // a whole number is wanted in the scale of prices
 
 	times    *timeReader // nil until the first time is read
 	previous uint64      // the value in the row above
 }
-
-type fieldType int
-
-const (
-	floatField fieldType = iota
-	intField
-	timeField
-)
 
 // open reads the top of a file and finds its columns. The rows can be read once setFields has been called.
 func open(src io.Reader, o Options) (*Reader, error) {
@@ -79,15 +76,20 @@ func open(src io.Reader, o Options) (*Reader, error) {
 	if r.isHistData() && r.layout[0].name != "" {
 		r.note("the file has no header and is read in HistData's layout: time, bid, ask, volume")
 	}
-	if r.isMetaTrader() && r.empty == emptyIsFault {
-		r.empty = emptyIsUnchanged
-		r.note("an empty cell repeats the value above it, as MetaTrader means it")
-	}
 	return r, nil
 }
 
-func (r *Reader) setFields(target string, fields []field) {
-	r.target, r.fields = target, fields
+// setFields says what to read: a field for each column of the schema.
+func (r *Reader) setFields(target string, schema *codec.Schema, fields []field) {
+	r.target, r.schema, r.fields = target, schema, fields
+	if r.isMetaTrader() && r.empty == emptyIsFault {
+		r.empty = emptyIsUnchanged
+		if slices.ContainsFunc(fields, func(f field) bool { return f.nullable }) {
+			r.note("an empty cell, by which MetaTrader means no change, is a null in a column that allows nulls")
+		} else {
+			r.note("an empty cell repeats the value above it, as MetaTrader means it")
+		}
+	}
 	for i, c := range r.layout {
 		if picked := r.symbol != "" && slices.Contains(r.symbolColumns, i); !picked && !c.leftOut && !r.reads(i) {
 			r.unused = append(r.unused, i)
@@ -125,27 +127,31 @@ func (r *Reader) Read(dst []byte, limit int) ([]byte, error) {
 }
 
 func (r *Reader) appendRow(dst []byte) ([]byte, error) {
-	row := dst
+	all := append(dst, make([]byte, r.schema.RowBytes())...)
+	row := all[len(dst):]
 	for i := range r.fields {
-		value, err := r.readField(&r.fields[i])
+		f := &r.fields[i]
+		if f.nullable && r.isNull(f) {
+			r.schema.SetNull(row, 0, i)
+			continue
+		}
+		value, err := r.readField(f)
 		if err != nil {
 			return dst, r.blameSecondHeader(err)
 		}
-		r.fields[i].previous, row = value, binary.LittleEndian.AppendUint64(row, value)
-	}
-	if t := r.fields[0].times; r.rows == 0 && t != nil && t.dateColumn != r.fields[0].dateColumn {
-		r.unused = append(r.unused, r.fields[0].dateColumn) // the time has turned out not to need it
+		f.previous = value
+		r.schema.SetWord(row, 0, i, value)
 	}
 	r.rows++
 	r.checkUnused()
-	return row, nil
+	return all, nil
 }
 
 // ReadAll returns all the rows that are left, in wire form.
 func (r *Reader) ReadAll() (values []byte, err error) {
 	const batch = 1 << 14
 	for err == nil {
-		if cap(values)-len(values) < batch*8*len(r.fields) {
+		if cap(values)-len(values) < batch*r.schema.RowBytes() {
 			values = slices.Grow(values, len(values)/2)
 		}
 		values, err = r.Read(values, batch)
@@ -156,11 +162,14 @@ func (r *Reader) ReadAll() (values []byte, err error) {
 	return values, nil
 }
 
+// Schema describes the rows.
+func (r *Reader) Schema() *codec.Schema { return r.schema }
+
 // Columns names the columns that are read, such as "time, bid".
 func (r *Reader) Columns() string {
 	var names []string
 	for _, f := range r.fields {
-		if f.holds == timeField {
+		if f.isTime {
 			names = append(names, roleNames[timeRole])
 		} else {
 			names = append(names, r.layout.title(f.column))

@@ -42,6 +42,9 @@ func (r *Reader) wantsRow() (bool, error) {
 	if !slices.ContainsFunc(r.cells, filled) && len(r.layout) > 1 && slices.ContainsFunc(r.layout, column.isTime) {
 		return false, nil
 	}
+	if r.afterBlank && len(r.layout) == 1 && r.fields[0].nullable && r.empty == emptyIsFault {
+		return false, lineFault(r.line-1, `a blank line may be a null or no row at all; write "" for a null, or delete the line`)
+	}
 	if r.afterBlank && len(r.layout) == 1 && r.empty != emptyIsFault {
 		return false, lineFault(r.line-1, `a blank line may be an empty cell or no row at all; `+
 			`write "" for an empty cell, or leave out %s to pass over blank lines`, emptyOption)
@@ -123,7 +126,8 @@ func (r *Reader) findTradeColumns() {
 			r.tradeColumns = append(r.tradeColumns, i)
 		}
 	}
-	if !slices.ContainsFunc(r.tradeColumns, r.reads) {
+	repeatsTrade := func(f field) bool { return !f.nullable && slices.Contains(r.tradeColumns, f.column) }
+	if !slices.ContainsFunc(r.fields, repeatsTrade) {
 		r.tradeColumns = nil
 	}
 }

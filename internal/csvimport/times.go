@@ -45,14 +45,16 @@ func (r *Reader) readTime(f *field) (uint64, error) {
 		if err := t.start(); err != nil {
 			return 0, err
 		}
-		f.times = t
+		if f.times = t; t.dateColumn != f.dateColumn {
+			r.unused = append(r.unused, f.dateColumn) // the time has turned out not to need it
+		}
 	}
 	count, exact, fits, err := f.times.read()
 	switch to := f.times.to; {
 	case err != nil:
 		return 0, err
-	case !fits:
-		return 0, r.cellFault(f.column, "does not fit 64 bits as whole %v", to).asMisfit()
+	case !fits || !f.holds.Signed && count < 0 || f.holds.Wrap(uint64(count)) != uint64(count):
+		return 0, r.cellFault(f.column, "does not fit %d bits as whole %v", f.holds.Bits, to).asMisfit()
 	case !exact && r.lost&LoseTime == 0:
 		refusal := r.cellFault(f.column, "is finer than the whole %v that %s holds; %s rounds times down",
 			to, r.target, truncateTimeOption)
@@ -64,7 +66,8 @@ func (r *Reader) readTime(f *field) (uint64, error) {
 // start learns from the first row how times are spelled, and in which unit.
 func (t *timeReader) start() (err error) {
 	first := t.cells[t.column]
-	t.from = cmp.Or(t.unit, t.layout[t.column].unit)
+	_, named := splitUnit(t.layout[t.column].name)
+	t.from = cmp.Or(t.unit, t.layout[t.column].unit, named)
 	// Digits alone are a count, unless the user has given the order of a date.
 	hasOwnDate := isStamp(first, t.order) && (!isNumber(first) || t.order != 0 && t.from == 0)
 	switch {

@@ -33,6 +33,7 @@ func NewCSVWriter(dst io.Writer, f *codec.Format, timeUnit string) (*CSVWriter, 
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		switch names[i] = column.Name; {
+		case f.IsTable(): // the names are the user's
 		case column.Takes(codec.RoleTime) && column.Unit == 0:
 			names[i] = strings.TrimSuffix("time_"+max(own, given).Symbol(), "_")
 		case column.Role == codec.RoleSize:
@@ -58,12 +59,15 @@ func (w *CSVWriter) Write(values []byte) (int, error) {
 		for i, column := range w.schema.Columns() {
 			switch word := w.schema.Word(values, row, i); {
 			case w.schema.IsNull(values, row, i):
-			case column.Type == codec.Float64:
-				w.buf = appendFloat(w.buf, word)
-			case column.Type == codec.Time || column.Type == codec.Int64: // as Show would, without allocating
+				if len(w.schema.Columns()) == 1 { // a blank line would be no row
+					w.buf = append(w.buf, `""`...)
+				}
+			case column.IsFloat():
+				w.buf = appendFloat(w.buf, word, column.Type)
+			case column.Type.Signed:
 				w.buf = strconv.AppendInt(w.buf, int64(word), 10)
 			default:
-				w.buf = append(w.buf, column.Type.Show(word)...)
+				w.buf = strconv.AppendUint(w.buf, word, 10)
 			}
 			w.buf = append(w.buf, ',')
 		}
@@ -84,19 +88,19 @@ func (w *CSVWriter) Flush() error {
 	return err
 }
 
-func appendFloat(dst []byte, bits uint64) []byte {
-	v := math.Float64frombits(bits)
+func appendFloat(dst []byte, bits uint64, t *codec.ColumnType) []byte {
+	v := t.Float(bits)
 	switch size := math.Abs(v); {
-	case bits == csvimport.QuietNaN:
+	case t.Bits == 64 && bits == csvimport.QuietNaN, t.Bits == 32 && bits == csvimport.QuietNaN32:
 		return append(dst, "NaN"...)
 	case math.IsNaN(v):
-		return fmt.Appendf(dst, "NaN(0x%016x)", bits)
+		return fmt.Appendf(dst, "NaN(0x%x)", bits)
 	case math.IsInf(v, 1):
 		return append(dst, "Inf"...)
-	case bits == 1<<63: // programs that take "-0" for an integer lose its sign
+	case v == 0 && bits != 0: // programs that take "-0" for an integer lose its sign
 		return append(dst, "-0.0"...)
 	case size == 0 || size >= 1e-9 && size < 1e15:
-		return strconv.AppendFloat(dst, v, 'f', -1, 64)
+		return strconv.AppendFloat(dst, v, 'f', -1, t.Bits)
 	}
-	return strconv.AppendFloat(dst, v, 'e', -1, 64)
+	return strconv.AppendFloat(dst, v, 'e', -1, t.Bits)
 }
