@@ -103,6 +103,11 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result.Notes = append(result.Notes, fmt.Sprintf("To repeat this run, give --seed %d --cases %d.", result.Fuzz.Seed, result.Fuzz.Cases))
+	for i, finding := range result.Findings {
+		if path := finding.Smallest.Vector; path != "" {
+			result.Findings[i].Rerun = f.port.rerunWords(cmd, args, finding.Format, "--vectors", path)
+		}
+	}
 	rerun := func(failure *judge.Result) string {
 		if failure.Vector == "" {
 			return "not saved"

@@ -69,7 +69,11 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.reports.write(cmd, outputs, result, report.Style{Examples: f.examples, Rerun: f.rerunCommand(cmd, args)}); err != nil {
+	for i, finding := range result.Findings {
+		result.Findings[i].Rerun = f.rerunWords(cmd, args, &finding.Smallest)
+	}
+	rerun := func(failure *judge.Result) string { return safetext.Command(f.rerunWords(cmd, args, failure)...) }
+	if err := f.reports.write(cmd, outputs, result, report.Style{Examples: f.examples, Rerun: rerun}); err != nil {
 		return err
 	}
 	return verdictError(result)
@@ -105,12 +109,10 @@ func readText(path string, limit infile.Limit) ([]byte, error) {
 	return text, err
 }
 
-func (f *runFlags) rerunCommand(cmd *cobra.Command, args []string) func(*judge.Result) string {
-	return func(failure *judge.Result) string {
-		selection := []string{"--case", failure.ID}
-		if f.options.Vectors != "" {
-			selection = append(selection, "--vectors", f.options.Vectors)
-		}
-		return safetext.Command(f.port.rerunWords(cmd, args, failure.Format, selection...)...)
+func (f *runFlags) rerunWords(cmd *cobra.Command, args []string, failure *judge.Result) []string {
+	selection := []string{"--case", failure.ID}
+	if f.options.Vectors != "" {
+		selection = append(selection, "--vectors", f.options.Vectors)
 	}
+	return f.port.rerunWords(cmd, args, failure.Format, selection...)
 }

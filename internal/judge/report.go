@@ -33,6 +33,9 @@ type Report struct {
 	// Rules are those that the cases cite, by id, so that a saved report can be shown
 	// without its suites. A report of 0.1.0 has none; see [Report.AddRules].
 	Rules map[string]ReportRule `json:"rules"`
+	// Findings are the distinct faults, the gravest first. A report of 0.1.0 has none;
+	// see [Report.CompleteFindings].
+	Findings []Finding `json:"findings"`
 	// Cases are sorted by id.
 	Cases []Result `json:"cases"`
 }

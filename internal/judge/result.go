@@ -84,6 +84,8 @@ type Result struct {
 	Message string   `json:"message,omitempty"`
 	// Size is the length in bytes of a failure's input.
 	Size int `json:"size,omitempty"`
+	// Finding is the id of the finding that a failure belongs to, unless it has SameAs.
+	Finding string `json:"finding,omitempty"`
 	// SameAs is the id of the failure that this one merely follows from.
 	SameAs   string    `json:"same_as,omitempty"`
 	Evidence *Evidence `json:"evidence,omitempty"`

@@ -235,6 +235,7 @@ func (r *Report) Conclude(catalog Catalog, unanswered map[Cause]int, allowSkips 
 			r.Totals.Skipped += v.Skipped
 		}
 	}
+	r.CompleteFindings()
 	r.AddRules(catalog)
 }
 

@@ -70,5 +70,8 @@ func ParseJSON(text []byte) (*judge.Report, error) {
 			return nil, fmt.Errorf("the report is damaged: %.40q does not have the levels %s", format.Format, judge.JoinLevels(spec.Levels()))
 		}
 	}
+	if r.Findings == nil {
+		r.CompleteFindings()
+	}
 	return &r, nil
 }
