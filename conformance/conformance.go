@@ -72,7 +72,7 @@ func Prepare(ctx context.Context, p Port, o Options) (target *judge.Target, opti
 	if err != nil {
 		return nil, options, err
 	}
-	if target, err = judge.Connect(ctx, open, p.Catalog(), p.Formats, p.Claims); err != nil || o.Vectors == "" {
+	if target, err = judge.Connect(ctx, open, p.Catalog(), p.formats(), p.AllClaims()); err != nil || o.Vectors == "" {
 		return target, options, err
 	}
 	// The vectors are read last, since the port's claims can decide a format's rows.

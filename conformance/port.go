@@ -11,6 +11,7 @@ import (
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/port/process"
+	"github.com/tickproof/tickproof/internal/profile"
 	"github.com/tickproof/tickproof/internal/suites"
 )
 
@@ -30,6 +31,8 @@ type Port struct {
 	Formats []string
 	// Claims narrow the inputs, as in "max-count=65535". They override the port's own.
 	Claims []string
+	// Profile, if set, gives claims, a format and a layout. Claims and Formats override it.
+	Profile *Profile
 	// Timeout limits a small call, and grows with larger ones; 10 seconds if zero.
 	Timeout time.Duration
 	// Memory limits the port's resident bytes; 2 GiB if zero.
@@ -40,6 +43,17 @@ type Port struct {
 	// Trace, if set, receives the traffic with a program or the commands.
 	Trace io.Writer
 }
+
+// Profile describes a port, as `tickproof probe` found it or a person wrote it down.
+type Profile = profile.Profile
+
+// ReadProfile reads a profile's JSON file.
+func ReadProfile(path string) (*Profile, error) { return profile.Read(path) }
+
+// AllClaims returns the profile's claims and those that override them.
+func (p Port) AllClaims() []string { return p.Profile.ClaimsWith(p.Claims) }
+
+func (p Port) formats() []string { return p.Profile.FormatsOr(p.Formats) }
 
 func (p Port) timeout() time.Duration { return cmp.Or(p.Timeout, port.DefaultTimeout) }
 
@@ -78,7 +92,7 @@ func (p Port) commands() (process.Commands, error) {
 	if p.PanicStatuses == nil {
 		commands.PanicStatuses = process.DefaultPanicStatuses()
 	}
-	named, err := p.Catalog().Named(p.Formats)
+	named, err := p.Catalog().Named(p.formats())
 	if err == nil && len(named) == 0 {
 		err = errors.New("commands cannot say which format they are for, so it must be named")
 	}

@@ -176,7 +176,7 @@ func (f *benchFlags) plotKind() string {
 func (f *benchFlags) options() (options bench.Options, err error) {
 	f.print = strings.ToLower(f.print)
 	options = bench.Options{
-		Block: f.block, Rounds: f.repeat, Claims: f.port.claims,
+		Block: f.block, Rounds: f.repeat, Claims: f.port.withoutWayIn().AllClaims(),
 		Costs: f.json != "" || f.print == "json", Threshold: f.threshold / 100,
 	}
 	if f.port.outputs != "" {

@@ -70,7 +70,7 @@ func newCheckCommand() *cobra.Command {
 // function that it returns opens one.
 func addStoredFlags(cmd *cobra.Command) func(path string) (*streamcheck.File, error) {
 	var o streamcheck.Options
-	cmd.Flags().Var(formatFlag{&o.Format}, "format", "the stream's `format`, if its first bytes do not say")
+	addFormatFlags(cmd, &o.Format, "the stream's `format`, if its first bytes do not say")
 	cmd.Flags().IntVar(&o.Limit, "limit", 0, "the most `rows` to hold in memory (default: enough for whatever encode writes)")
 	params := addCodecParamFlags(cmd, codec.Decode)
 	return func(path string) (*streamcheck.File, error) {

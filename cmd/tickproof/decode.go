@@ -20,7 +20,7 @@ func newDecodeCommand() *cobra.Command {
 		Args: oneInput,
 	}
 	flags := cmd.Flags()
-	flags.Var(formatFlag{&d.Format}, "format", "the stream's `format`, if its first bytes do not say")
+	addFormatFlags(cmd, &d.Format, "the stream's `format`, if its first bytes do not say")
 	addOutputFlags(cmd, &d.Files, "-")
 	flags.StringVar(&d.From, "from", "", "the first `time` to take from an archive: a date, a date and time (UTC unless it has a zone), or milliseconds")
 	flags.StringVar(&d.To, "to", "", "the last `time` to take, itself included; a date alone includes its whole day")

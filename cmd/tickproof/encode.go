@@ -29,7 +29,7 @@ func newEncodeCommand() *cobra.Command {
 		Args: oneInput,
 	}
 	flags := cmd.Flags()
-	flags.Var(formatFlag{&e.Format}, "format", "the `format` to write, unless OUT's extension is its name")
+	addFormatFlags(cmd, &e.Format, "the `format` to write, unless OUT's extension is its name")
 	addOutputFlags(cmd, &e.Files, "")
 	flags.BoolVar(&e.Append, "append", false, "add the rows to an archive, or begin one")
 	flags.BoolVar(&e.DropTorn, "drop-torn", false, "with --append, repeat an interrupted append: remove what it left unfinished, and add each row once")

@@ -30,6 +30,9 @@ func newInitCommand() *cobra.Command {
 			if project.Language, err = starter.LookupLanguage(args[0]); err != nil {
 				return err
 			}
+			if len(chosen.withoutWayIn().Formats) == 0 {
+				chosen.formatNames = []string{"any-floats"}
+			}
 			if project.Formats, err = chosen.formats(); err != nil {
 				return err
 			}
@@ -41,7 +44,8 @@ func newInitCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVar(&chosen.formatNames, "format", []string{"any-floats"}, "the codec's `format`; may be repeated")
+	flags.StringSliceVar(&chosen.formatNames, "format", nil, "the codec's `format`; may be repeated (default any-floats)")
+	chosen.profile.register(cmd)
 	flags.StringVar(&project.Repository, "repository", "", "the copy of tickproof on GitHub that the CI job builds, as `OWNER/NAME`")
 	flags.StringVar(&project.Commit, "commit", starter.OwnCommit(), "the `hash` of the commit that the CI job builds")
 	return cmd

@@ -40,7 +40,7 @@ func newInspectCommand() *cobra.Command {
 		RunE: f.run,
 	}
 	flags := cmd.Flags()
-	flags.Var(formatFlag{&f.format}, "format", "the stream's `format`, if its first bytes do not say")
+	addFormatFlags(cmd, &f.format, "the stream's `format`, if its first bytes do not say")
 	flags.IntVar(&f.n, "n", defaultScenarioRows, "`rows` of a scenario; one of text has a size of its own")
 	flags.Int64Var(&f.block, codec.ParamBlock, 0, "`values` to a block of a scenario (default 1024), or bytes of its text")
 	flags.Int64Var(&f.count, codec.ParamCount, 0, "`rows` in a stream that does not say so itself")

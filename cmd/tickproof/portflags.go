@@ -26,6 +26,7 @@ import (
 type portFlags struct {
 	formatNames          []string
 	claims               []string
+	profile              profileFlag
 	timeout              time.Duration
 	memory               byteSize
 	encodeCmd, decodeCmd string
@@ -39,6 +40,7 @@ func (p *portFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVar(&p.formatNames, "format", nil, "only this `format`; may be repeated (default: all that the port takes)")
 	flags.StringArrayVar(&p.claims, "claim", nil, "narrow the port's inputs: `[FORMAT.]KEY=VALUE`; may be repeated")
+	p.profile.register(cmd)
 	flags.DurationVar(&p.timeout, "timeout", port.DefaultTimeout, "time limit for one call of the port")
 	flags.Var(&p.memory, "memory", "resident memory limit for the port and its children")
 	flags.StringVar(&p.encodeCmd, "encode-cmd", "", "`command` that encodes standard input, or {in} to {out}; takes {start}, {block}")
@@ -78,12 +80,16 @@ func refuseEmpty(cmd *cobra.Command, names ...string) error {
 // withoutWayIn returns the port's formats, claims and limits. Its Catalog holds the
 // suites of every command that takes these flags.
 func (p *portFlags) withoutWayIn() conformance.Port {
-	return conformance.Port{Formats: p.formatNames, Claims: p.claims, Timeout: p.timeout, Memory: int64(p.memory)}
+	return conformance.Port{
+		Formats: p.profile.profile.FormatsOr(p.formatNames), Claims: p.claims, Profile: p.profile.profile,
+		Timeout: p.timeout, Memory: int64(p.memory),
+	}
 }
 
-// formats returns those that --format names, or nil.
+// formats returns those that --format or the profile names, or nil.
 func (p *portFlags) formats() ([]*codec.Format, error) {
-	named, err := p.withoutWayIn().Catalog().Named(p.formatNames)
+	chosen := p.withoutWayIn()
+	named, err := chosen.Catalog().Named(chosen.Formats)
 	return named.Formats(), err
 }
 
@@ -111,7 +117,7 @@ func (p *portFlags) parse(cmd *cobra.Command, args []string) (_ conformance.Port
 		err = errors.New("give one of: an adapter after --, --encode-cmd and --decode-cmd, or --outputs")
 	case byAdapter && len(out.Program) == 0:
 		err = errors.New("no adapter follows the --")
-	case byCommand && len(p.formatNames) == 0:
+	case byCommand && len(out.Formats) == 0:
 		err = errors.New("--encode-cmd and --decode-cmd need --format; " +
 			"for a codec with bytes of its own that is any-floats, any-ints, any-points, any-quotes or any-csv")
 	}
@@ -150,7 +156,7 @@ func (p *portFlags) rerunWords(cmd *cobra.Command, args []string, format string,
 	for _, claim := range p.claims {
 		words = append(words, "--claim", claim)
 	}
-	for _, name := range []string{"timeout", "memory", "encode-cmd", "decode-cmd", "outputs"} {
+	for _, name := range []string{"profile", "timeout", "memory", "encode-cmd", "decode-cmd", "outputs"} {
 		if flag := cmd.Flag(name); flag.Changed {
 			words = append(words, "--"+name, flag.Value.String())
 		}

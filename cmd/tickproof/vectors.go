@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickproof/tickproof/conformance"
+	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/suites"
@@ -28,10 +30,16 @@ func newVectorsCommand() *cobra.Command {
 type corpusSelection struct {
 	formats, patterns []string
 	vectors           string
+	profile           profileFlag
+}
+
+func (s *corpusSelection) catalog() judge.Catalog {
+	return conformance.Port{Formats: s.formats, Profile: s.profile.profile}.Catalog()
 }
 
 func (s *corpusSelection) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&s.formats, "format", nil, "only this `FORMAT` (repeatable)")
+	s.profile.register(cmd)
 	cmd.Flags().StringArrayVar(&s.patterns, "case", nil, "only ids that match `PATTERN`: an id, a folder of ids, or either with * (repeatable)")
 	cmd.Flags().StringVar(&s.vectors, "vectors", "", "take the vectors in this `folder` or file instead of the corpus")
 }
@@ -40,7 +48,7 @@ func (s *corpusSelection) cases(cmd *cobra.Command) ([]*vectors.Case, error) {
 	if err := refuseEmpty(cmd, "vectors"); err != nil {
 		return nil, err
 	}
-	return suites.Select(suites.Builtin(), s.vectors, s.formats, s.patterns)
+	return suites.Select(s.catalog(), s.vectors, s.profile.profile.FormatsOr(s.formats), s.patterns)
 }
 
 func newVectorsListCommand() *cobra.Command {
@@ -55,9 +63,10 @@ func newVectorsListCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			catalog := selection.catalog()
 			var out strings.Builder
 			for _, c := range cases {
-				f, _ := suites.Builtin().Format(c.Format)
+				f, _ := catalog.Format(c.Format)
 				cells := []string{c.ID(), string(c.Kind), strconv.Itoa(f.Schema.Rows(c.Values)), strings.Join(c.Rules, ",")}
 				if notes {
 					cells = append(cells, c.Note)
@@ -86,7 +95,7 @@ func newVectorsExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := files.ExportWithVectors(args[0], cases, suites.Builtin()); err != nil {
+			if err := files.ExportWithVectors(args[0], cases, selection.catalog()); err != nil {
 				return err
 			}
 			printWritten(cmd, args[0], cases)

@@ -66,6 +66,8 @@ type Codec[T Row] struct {
 	Require []spec.Level
 	// Claims narrow the inputs, as in "max-count=65535".
 	Claims []string
+	// Profile is a file of claims and a layout, as `tickproof probe` writes it. Claims override it.
+	Profile string
 	// Cases, if any, are patterns of the only case ids to run.
 	Cases []string
 	// Vectors is a folder or file of vectors to judge instead of the corpus.
@@ -141,8 +143,13 @@ func reportRule(t *testing.T, sentence string, results []*judge.Result) {
 	}
 }
 
-func (c Codec[T]) judge(ctx context.Context, name string) (*judge.Report, error) {
+func (c Codec[T]) judge(ctx context.Context, name string) (_ *judge.Report, err error) {
 	p := conformance.Port{Formats: []string{name}, Claims: c.Claims, Timeout: c.Timeout, Memory: c.Memory}
+	if c.Profile != "" {
+		if p.Profile, err = conformance.ReadProfile(c.Profile); err != nil {
+			return nil, err
+		}
+	}
 	format, err := p.Catalog().Format(name)
 	if err != nil {
 		return nil, err

@@ -125,6 +125,26 @@ func New(hello map[string]string, user, formats []string) (Set, error) {
 	return set, nil
 }
 
+// Check returns an error for an unknown key or a bad value. It lets a claim name any format.
+func (s Set) Check() error {
+	formats := []string{"every format"}
+	for key := range s {
+		if format, _ := splitKey(key); format != "" {
+			formats = append(formats, format)
+		}
+	}
+	_, err := New(nil, s.List(), formats)
+	return err
+}
+
+// List returns the claims as KEY=VALUE, sorted.
+func (s Set) List() (list []string) {
+	for _, key := range slices.Sorted(maps.Keys(s)) {
+		list = append(list, key+"="+s[key])
+	}
+	return list
+}
+
 func splitKey(key string) (format, name string) {
 	if format, name, scoped := strings.Cut(key, "."); scoped {
 		return format, name
