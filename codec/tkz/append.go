@@ -5,16 +5,17 @@ import (
 	"io"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/archive"
 	"github.com/tickproof/tickproof/internal/appending"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
-// File is what [Append] needs of an [os.File] that is open to read and write.
-type File interface {
-	io.ReaderAt
-	io.WriteSeeker
-	Truncate(size int64) error
-}
+// File is what [Append] needs of an [os.File] that is open to read and write:
+// the methods ReadAt, Write, Seek and Truncate.
+type File = archive.File
+
+// ErrBusy matches, with [errors.Is], the error for an archive that another writer is adding to.
+var ErrBusy = archive.ErrBusy
 
 // Append returns a writer that adds chunks to the archive in f, or begins one if
 // f is empty. An existing file header stays as it is.
@@ -33,21 +34,21 @@ func Append(f File, options Options) (w *Writer, dropped int64, err error) {
 	if err := options.check(); err != nil {
 		return nil, 0, err
 	}
-	file, err := openExclusive(f)
+	file, err := archive.OpenExclusive(f)
 	if err != nil {
 		return nil, 0, err
 	}
 	defer func() {
 		if err != nil {
-			file.release()
+			file.Release()
 		}
 	}()
-	end, err := intactEnd(f, file.size)
+	end, err := intactEnd(f, file.Size())
 	if err != nil {
 		return nil, 0, err
 	}
-	if dropped = file.size - end; dropped > 0 {
-		if err := file.truncate(end); err != nil {
+	if dropped = file.Size() - end; dropped > 0 {
+		if err := file.Truncate(end); err != nil {
 			return nil, 0, err
 		}
 	}
@@ -56,12 +57,12 @@ func Append(f File, options Options) (w *Writer, dropped int64, err error) {
 			return nil, dropped, err
 		}
 	}
-	return &Writer{w: file, options: options, release: file.release}, dropped, nil
+	return &Writer{w: file, options: options, release: file.Release}, dropped, nil
 }
 
 // intactEnd returns where the next chunk belongs; 0 if the file header is torn.
-func intactEnd(archive io.ReaderAt, size int64) (int64, error) {
-	index, walkErr := ReadIndex(archive, size)
+func intactEnd(r io.ReaderAt, size int64) (int64, error) {
+	index, walkErr := ReadIndex(r, size)
 	cutShort := errors.Is(walkErr, codecerr.ErrTruncated)
 	if index == nil {
 		if cutShort {
@@ -78,16 +79,16 @@ func intactEnd(archive io.ReaderAt, size int64) (int64, error) {
 		}
 		// Verify the last chunk: if its size is wrong, the bytes after it are not a torn chunk to remove.
 		if i == len(index.Chunks)-1 || c.inconsistent() {
-			if _, err := d.verifyAt(archive, &c, orDefault(0)); err != nil {
+			if _, err := d.verifyAt(r, &c, orDefault(0)); err != nil {
 				return 0, err
 			}
 		}
 		end = c.End()
 	}
 	if cutShort {
-		return end, confirmTorn(&d, archive, end, size)
+		return end, confirmTorn(&d, r, end, size)
 	}
-	if unfinished, err := appending.MarkAt(archive, end, size); unfinished || err != nil {
+	if unfinished, err := appending.MarkAt(r, end, size); unfinished || err != nil {
 		return end, err
 	}
 	return end, walkErr
@@ -95,10 +96,10 @@ func intactEnd(archive io.ReaderAt, size int64) (int64, error) {
 
 // confirmTorn returns nil if the chunk at offset was really cut short. A damaged payload size
 // also points past the end of the file, but removing that chunk would lose intact ticks.
-func confirmTorn(d *chunkDecoder, archive io.ReaderAt, offset, size int64) error {
-	headers := headerScanner{archive: archive, size: size, offset: offset}
-	c, found, err := headers.next()
-	if err != nil || !found {
+func confirmTorn(d *chunkDecoder, r io.ReaderAt, offset, size int64) error {
+	headers := framing.Scan(r, offset, size)
+	c, at, err := headers.Next()
+	if err != nil || at == size {
 		return err
 	}
 	if err := c.checkDecodable(orDefault(0)); err != nil {
@@ -106,16 +107,16 @@ func confirmTorn(d *chunkDecoder, archive io.ReaderAt, offset, size int64) error
 	}
 	damaged := codecerr.Corrupt("TKZ-PAYLOAD-EXTRA", 8*(offset+16),
 		"the chunk at byte %d has a damaged payload size; salvage the archive first", offset)
-	if _, found, err := headers.next(); err != nil {
+	if _, at, err := headers.Next(); err != nil {
 		return err
-	} else if found {
+	} else if at < size {
 		return damaged
 	}
 	c.PayloadSize = size - offset - chunkHeaderSize
 	if err := c.checkPayloadSize(orDefault(0)); err != nil {
 		return err
 	}
-	payload, err := readAt(archive, make([]byte, c.PayloadSize), offset+chunkHeaderSize)
+	payload, err := archive.ReadAt(r, make([]byte, c.PayloadSize), offset+chunkHeaderSize)
 	if err != nil {
 		return err
 	}

@@ -1,9 +1,20 @@
 package tkz
 
 import (
-	"errors"
 	"io"
+
+	"github.com/tickproof/tickproof/codec/internal/archive"
 )
+
+var framing = archive.Framing[Chunk]{
+	Magic: chunkMagic, HeaderSize: chunkHeaderSize, End: (*Chunk).End, Torn: torn,
+	Parse: func(data []byte, offset int64) (Chunk, error) {
+		if len(data) == 0 {
+			return Chunk{}, io.EOF
+		}
+		return parseChunkHeader(data, offset)
+	},
+}
 
 // Index is an archive's headers.
 type Index struct {
@@ -17,44 +28,22 @@ type Index struct {
 // ReadIndex walks the chunk headers of an archive of size bytes, and decodes
 // nothing. If a chunk is torn or its header is damaged, it returns the chunks
 // before that one with the error. The index is nil if the file header is bad.
-func ReadIndex(archive io.ReaderAt, size int64) (*Index, error) {
-	var buf [chunkHeaderSize]byte
-	data, err := readAt(archive, buf[:min(max(size, 0), fileHeaderSize)], 0)
+func ReadIndex(r io.ReaderAt, size int64) (*Index, error) {
+	data, err := readFileHeader(r, size)
 	if err != nil {
 		return nil, err
 	}
-	index := &Index{archive: archive}
+	index := &Index{archive: r}
 	if index.Header, err = parseFileHeader(data); err != nil {
 		return nil, err
 	}
-	for offset := int64(fileHeaderSize); offset < size; {
-		var c Chunk
-		if data, err = readAt(archive, buf[:min(size-offset, chunkHeaderSize)], offset); err == nil {
-			c, err = parseChunkHeader(data, offset)
-		}
-		if err == nil && c.End() > size {
-			err = torn(offset, size-offset)
-		}
-		if err != nil {
-			index.err = err
-			return index, err
-		}
-		index.Chunks = append(index.Chunks, c)
-		offset = c.End()
-	}
-	return index, nil
+	index.Chunks, index.err = framing.Walk(r, fileHeaderSize, size)
+	return index, index.err
 }
 
-// readAt fills buf. The caller knows that the bytes exist, so no error is io.EOF.
-func readAt(r io.ReaderAt, buf []byte, offset int64) ([]byte, error) {
-	n, err := r.ReadAt(buf, offset)
-	switch {
-	case n == len(buf):
-		return buf, nil
-	case errors.Is(err, io.EOF):
-		return nil, io.ErrUnexpectedEOF
-	}
-	return nil, err
+// readFileHeader returns as much of the file header as there is.
+func readFileHeader(r io.ReaderAt, size int64) ([]byte, error) {
+	return archive.ReadAt(r, make([]byte, min(max(size, 0), fileHeaderSize)), 0)
 }
 
 // Range returns a reader of the ticks with from <= Time <= to, in the archive's

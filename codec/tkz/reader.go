@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/tickproof/tickproof/codec/internal/archive"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
@@ -31,10 +32,9 @@ type Reader struct {
 	limit    int
 	from, to int64
 
-	queue   []*decodeJob // in the archive's order
-	spare   []*decodeJob // finished jobs, whose buffers are reused
-	ended   error        // why there are no more chunks to queue
-	current *decodeJob
+	queue   archive.Queue[decodeJob]
+	ended   error // why there are no more chunks to queue
+	current *archive.Job[decodeJob]
 	ready   []Tick       // checked, and not yet returned by Read
 	alone   chunkDecoder // for the chunks that are too large to decode ahead
 	err     error
@@ -44,7 +44,6 @@ type decodeJob struct {
 	chunk   Chunk
 	payload bytes.Buffer
 	ticks   []Tick
-	done    chan error // nil until the job has begun
 }
 
 // NewReader reads an archive's file header. The reader refuses a chunk of more
@@ -97,19 +96,20 @@ func (r *Reader) Read(dst []Tick) (int, error) {
 // advance returns the next chunk's ticks, or the next piece of a long one.
 func (r *Reader) advance() ([]Tick, error) {
 	if job := r.current; job != nil {
-		if job.done == nil && r.alone.left() > 0 {
-			return r.piece(job)
+		if !job.Started() && r.alone.left() > 0 {
+			return r.piece(&job.State)
 		}
-		r.spare, r.current = append(r.spare, job), nil
+		r.queue.Recycle(job)
+		r.current = nil
 	}
 	r.fill()
-	if len(r.queue) == 0 {
+	if len(r.queue.Jobs) == 0 {
 		return nil, r.ended
 	}
-	job := r.queue[0]
-	r.queue, r.current = slices.Delete(r.queue, 0, 1), job
-	if job.done != nil {
-		return job.ticks, <-job.done
+	r.current = r.queue.Pop()
+	job := &r.current.State
+	if r.current.Started() {
+		return job.ticks, r.current.Wait()
 	}
 
 	if r.alone.payload == nil {
@@ -138,21 +138,20 @@ func (r *Reader) piece(job *decodeJob) ([]Tick, error) {
 func (r *Reader) fill() {
 	room := int64(aheadMemory)
 	for i := 0; i <= runtime.GOMAXPROCS(0); i++ {
-		if i == len(r.queue) && !r.fetch() {
+		if i == len(r.queue.Jobs) && !r.fetch() {
 			return
 		}
-		job := r.queue[i]
-		c := &job.chunk
+		job := r.queue.Jobs[i]
+		c := &job.State.chunk
 		room += aheadMemoryPerByte*c.PayloadSize - tickSize*c.Ticks - 4<<c.TableBits
-		if job.done != nil {
+		if job.Started() {
 			continue
 		}
 		if room < 0 || c.Ticks > maxHeldTicks || c.PayloadSize > aheadMemory || c.TableBits > tkzmodel.MaxDenseBits {
 			return
 		}
-		job.ticks = slices.Grow(job.ticks[:0], int(c.Ticks))[:c.Ticks]
-		job.done = make(chan error, 1)
-		go func() { job.done <- decodeChunk(job.ticks, c, job.payload.Bytes()) }()
+		job.State.ticks = slices.Grow(job.State.ticks[:0], int(c.Ticks))[:c.Ticks]
+		job.Start(func(job *decodeJob) error { return decodeChunk(job.ticks, c, job.payload.Bytes()) })
 	}
 }
 
@@ -168,11 +167,11 @@ func (r *Reader) fetch() bool {
 	if r.ended = err; err != nil {
 		return false
 	}
-	job := takeSpare(&r.spare)
-	job.chunk, job.done = c, nil
-	job.payload.Reset()
-	if r.ended = r.readPayload(job, payload); r.ended == nil {
-		r.queue = append(r.queue, job)
+	job := r.queue.New()
+	job.State.chunk = c
+	job.State.payload.Reset()
+	if r.ended = r.readPayload(&job.State, payload); r.ended == nil {
+		r.queue.Jobs = append(r.queue.Jobs, job)
 	}
 	return r.ended == nil
 }
@@ -190,13 +189,4 @@ func (r *Reader) readPayload(job *decodeJob, payload io.Reader) error {
 		return torn(c.Offset, chunkHeaderSize+n)
 	}
 	return cmp.Or(err, tooLarge)
-}
-
-func takeSpare[T any](spare *[]*T) *T {
-	if len(*spare) == 0 {
-		return new(T)
-	}
-	last := (*spare)[len(*spare)-1]
-	*spare = (*spare)[:len(*spare)-1]
-	return last
 }

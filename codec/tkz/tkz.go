@@ -12,10 +12,9 @@ import (
 	"math/bits"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
+	"github.com/tickproof/tickproof/codec/internal/archive"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
 )
 
@@ -85,9 +84,9 @@ func Encode(dst []byte, ticks []Tick, options Options) ([]byte, error) {
 	}
 	parts := slices.Collect(slices.Chunk(ticks, options.chunk()))
 	chunks := make([][]byte, len(parts))
-	inParallel(len(parts), runtime.GOMAXPROCS(0), func(i int) bool {
+	_ = archive.InParallel(len(parts), runtime.GOMAXPROCS(0), func(i int) error {
 		chunks[i] = slices.Clone(appendChunk(nil, parts[i], options))
-		return true
+		return nil
 	})
 	dst = appendFileHeader(dst, options)
 	for _, chunk := range chunks {
@@ -99,8 +98,8 @@ func Encode(dst []byte, ticks []Tick, options Options) ([]byte, error) {
 // Decode appends all the ticks of an archive to dst. It refuses an archive of
 // more than limit ticks before decoding any; 0 means [codecerr.DefaultLimit].
 // On an error it returns dst as it was: [Salvage] rescues the intact chunks.
-func Decode(dst []Tick, archive []byte, limit int) ([]Tick, error) {
-	index, indexErr := ReadIndex(bytes.NewReader(archive), int64(len(archive)))
+func Decode(dst []Tick, data []byte, limit int) ([]Tick, error) {
+	index, indexErr := ReadIndex(bytes.NewReader(data), int64(len(data)))
 	if index == nil {
 		return dst, indexErr
 	}
@@ -119,13 +118,11 @@ func Decode(dst []Tick, archive []byte, limit int) ([]Tick, error) {
 
 	total := starts[len(starts)-1]
 	out := slices.Grow(dst, total)[:len(dst)+total]
-	errs := make([]error, len(index.Chunks))
-	inParallel(len(index.Chunks), workers, func(i int) bool {
+	err := archive.InParallel(len(index.Chunks), workers, func(i int) error {
 		c := &index.Chunks[i]
-		errs[i] = decodeChunk(out[len(dst):][starts[i]:starts[i+1]], c, archive[c.Offset+chunkHeaderSize:c.End()])
-		return errs[i] == nil
+		return decodeChunk(out[len(dst):][starts[i]:starts[i+1]], c, data[c.Offset+chunkHeaderSize:c.End()])
 	})
-	if err := cmp.Or(append(errs, indexErr)...); err != nil {
+	if err := cmp.Or(err, indexErr); err != nil {
 		return dst, err
 	}
 	return out, nil
@@ -136,22 +133,4 @@ func orDefault(limit int) int {
 		return codecerr.DefaultLimit
 	}
 	return limit
-}
-
-// inParallel starts jobs in order until one fails, and waits for all that began.
-func inParallel(jobs, workers int, do func(job int) bool) {
-	var next atomic.Int64
-	work := func() {
-		for job := next.Add(1) - 1; job < int64(jobs); job = next.Add(1) - 1 {
-			if !do(int(job)) {
-				next.Store(int64(jobs))
-			}
-		}
-	}
-	var group sync.WaitGroup
-	for range min(jobs, workers) - 1 {
-		group.Go(work)
-	}
-	work()
-	group.Wait()
 }

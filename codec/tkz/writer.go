@@ -4,7 +4,8 @@ import (
 	"errors"
 	"io"
 	"runtime"
-	"slices"
+
+	"github.com/tickproof/tickproof/codec/internal/archive"
 )
 
 var errClosed = errors.New("tkz: the writer is closed")
@@ -15,9 +16,8 @@ var errClosed = errors.New("tkz: the writer is closed")
 type Writer struct {
 	w       io.Writer
 	options Options
-	filling *encodeJob
-	queue   []*encodeJob // in the archive's order
-	spare   []*encodeJob
+	filling *archive.Job[encodeJob]
+	queue   archive.Queue[encodeJob]
 	err     error
 	release func() // of the lock that Append took, if any
 }
@@ -25,7 +25,6 @@ type Writer struct {
 type encodeJob struct {
 	ticks []Tick
 	chunk []byte
-	done  chan struct{}
 }
 
 // NewWriter writes the file header of a new archive.
@@ -43,10 +42,10 @@ func NewWriter(w io.Writer, options Options) (*Writer, error) {
 func (w *Writer) Write(ticks []Tick) error {
 	for len(ticks) > 0 && w.err == nil {
 		if w.filling == nil {
-			w.filling = takeSpare(&w.spare)
-			w.filling.ticks = w.filling.ticks[:0]
+			w.filling = w.queue.New()
+			w.filling.State.ticks = w.filling.State.ticks[:0]
 		}
-		job := w.filling
+		job := &w.filling.State
 		n := min(len(ticks), w.options.chunk()-len(job.ticks))
 		job.ticks, ticks = append(job.ticks, ticks[:n]...), ticks[n:]
 		if len(job.ticks) == w.options.chunk() {
@@ -58,24 +57,20 @@ func (w *Writer) Write(ticks []Tick) error {
 }
 
 func (w *Writer) submit() {
-	job := w.filling
-	w.filling, w.queue = nil, append(w.queue, job)
-	job.done = make(chan struct{})
-	go func() {
+	w.filling.Start(func(job *encodeJob) error {
 		job.chunk = appendChunk(job.chunk[:0], job.ticks, w.options)
-		close(job.done)
-	}()
+		return nil
+	})
+	w.filling, w.queue.Jobs = nil, append(w.queue.Jobs, w.filling)
 }
 
-// drain writes chunks until at most keep are pending, or none after an error.
+// drain writes chunks until at most keep are pending.
 func (w *Writer) drain(keep int) {
-	for len(w.queue) > keep || w.err != nil && len(w.queue) > 0 {
-		job := w.queue[0]
-		<-job.done
-		if w.err == nil {
-			_, w.err = w.w.Write(job.chunk)
-		}
-		w.queue, w.spare = slices.Delete(w.queue, 0, 1), append(w.spare, job)
+	if w.err == nil {
+		w.err = w.queue.Drain(keep, func(job *encodeJob) error {
+			_, err := w.w.Write(job.chunk)
+			return err
+		})
 	}
 }
 
@@ -100,6 +95,6 @@ func (w *Writer) Close() error {
 	if err := w.Flush(); err != nil {
 		return err
 	}
-	w.err, w.spare = errClosed, nil
+	w.err, w.queue = errClosed, archive.Queue[encodeJob]{}
 	return nil
 }
