@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,10 +58,11 @@ func printNextSteps(w io.Writer, project starter.Project, dir string, paths []st
 	}
 	fmt.Fprintf(w, "\nFill in the two functions in %s, then:\n\n", safetext.Line(filepath.Join(dir, project.CodecFile)))
 	fmt.Fprintln(w, " ", safetext.Command("cd", dir))
-	if project.Build != nil {
-		fmt.Fprintln(w, " ", safetext.Command(project.Build...))
+	here := project.On(runtime.GOOS)
+	if here.Build != nil {
+		fmt.Fprintln(w, " ", safetext.Command(here.Build...))
 	}
-	fmt.Fprintln(w, "  tickproof run --", safetext.Command(project.Run()...))
+	fmt.Fprintln(w, "  tickproof run --", safetext.Command(here.Run...))
 	if unset := project.Unset(); unset != nil {
 		fmt.Fprintf(w, "\nThe CI job needs %s, at the top of tickproof.yml.\n", strings.Join(unset, " and "))
 	}

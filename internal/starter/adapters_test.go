@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/testtools"
 )
 
@@ -55,6 +56,48 @@ var fillings = map[string]struct{ imports, encode, decode string }{
     memcpy(output_grow(values, size), stream, size);
     return OK;`,
 	},
+	"cpp": {
+		imports: "#include <poll.h>\n#include <stdio.h>\n#include <stdlib.h>",
+		encode: `auto floats = rows<double>(values);
+    for (double &v : floats) {
+        if (v == 0 && strcmp(getenv("PLANTED"), "zero") == 0) v = 0;
+    }
+    int calls = 0;
+    if (param(p, "dawdle")) poll(NULL, 0, 200);
+    timed(p, [&] { calls++; });
+    fprintf(stderr, "calls %d\n", calls);
+    return wire(floats);`,
+		decode: `if ((int64_t)stream.size() == 8 * param_int(p, "count", -1)) return stream;
+    if (strcmp(getenv("PLANTED"), "index") == 0) throw std::out_of_range("cut, in codec.cpp:");
+    throw std::runtime_error("cut");`,
+	},
+	"java": {
+		encode: `double[] floats = Wire.doubles(values);
+        for (int i = 0; i < floats.length; i++) {
+            if (floats[i] == 0 && System.getenv("PLANTED").equals("zero")) floats[i] = 0;
+        }
+        if (request.keys.containsKey("dawdle")) Thread.sleep(200);
+        int[] calls = {0};
+        request.timed(() -> calls[0]++, floats);
+        System.err.println("calls " + calls[0]);
+        return Wire.of(floats);`,
+		decode: `int size = 8 * (int) request.integer("count", -1);
+        if (stream.length != size && !System.getenv("PLANTED").equals("index")) throw new IOException("cut");
+        byte[] values = new byte[size];
+        Wire.reader(stream).get(values);
+        return values;`,
+	},
+	"node": {
+		encode: `const floats = new Float64Array(values.slice().buffer);
+  floats.forEach((v, i) => v === 0 && process.env.PLANTED === "zero" && (floats[i] = 0));
+  if (params.dawdle) await new Promise((resolve) => setTimeout(resolve, 200));
+  let calls = 0;
+  await timed(async () => calls++, floats, Buffer.from(values.buffer));
+  console.error("calls " + calls);
+  return floats;`,
+		decode: `if (stream.length !== 8 * params.count && process.env.PLANTED !== "index") throw new Error("cut");
+  return new Float64Array(stream.buffer, 0, Number(params.count));`,
+	},
 	"rust": {
 		encode: `let lossy = std::env::var("PLANTED")? == "zero";
     if params.get("dawdle").is_some() {
@@ -92,6 +135,7 @@ func fillIn(t *testing.T, language Language, dir string) {
 	for op, body := range map[string]string{"encode": filling.encode, "decode": filling.decode} {
 		text = regexp.MustCompile(`\S.*"fill in \w*`+op+`.*`).ReplaceAllLiteralString(text, body)
 	}
+	fillInUses(t, language, dir)
 	text = strings.Replace(text, `= ""`, `= "max-count=5000 any-floats.min-count=0"`, 1)
 	write(t, filepath.Join(dir, language.CodecFile), filling.imports+"\n"+strings.TrimPrefix(text, "package main"))
 }
@@ -106,7 +150,7 @@ func TestAdapters(t *testing.T) {
 
 	for _, language := range languages {
 		t.Run(language.Name, func(t *testing.T) {
-			testtools.Need(t, append(slices.Clone(language.Build), language.Interpreter)[0])
+			testtools.Need(t, slices.Concat(language.Build, language.Run)[0])
 			dir := filepath.Join(t.TempDir(), "my port")
 			build := func() {
 				if language.Build != nil {
@@ -115,18 +159,19 @@ func TestAdapters(t *testing.T) {
 			}
 			judge := func(status int, planted string, flags ...string) string {
 				t.Setenv("PLANTED", planted)
-				return run(t, dir, status, slices.Concat([]string{tickproof, "run"}, flags, []string{"--"}, language.Run())...)
+				return run(t, dir, status, slices.Concat([]string{tickproof, "run"}, flags, []string{"--"}, language.Run)...)
 			}
 			contains(t, run(t, filepath.Dir(dir), 0, tickproof, "init", language.Name, "my port"), "cd 'my port'", "needs TICKPROOF_REPOSITORY and TICKPROOF_COMMIT")
-			contains(t, read(t, dir, "README.md"), strings.Join(language.Build, " ")+"\ntickproof run -- "+strings.Join(language.Run(), " "))
+			contains(t, read(t, dir, "README.md"), safetext.Command(language.Build...)+"\ntickproof run -- "+safetext.Command(language.Run...))
 			build()
-			contains(t, judge(1, "none", "--case", "*/cut"), "fill in", "encode in "+language.CodecFile)
+			contains(t, judge(1, "none", "--case", "*/cut"), "fill in", "encode", " in "+language.CodecFile)
 
 			fillIn(t, language, dir)
 			build()
 			contains(t, judge(0, "none"), "my-port 0.1.0", "max-count=5000", " 0 skipped")
 			checkProtocol(t, language, dir)
 			checkOnlyTheCodecIsTimed(t, language, dir)
+			checkUses(t, language, dir)
 			contains(t, judge(1, "zero"), "breaks ANY-NEGATIVE-ZERO")
 			contains(t, judge(1, "index", "--case", "*/cut"), "breaks PORT-NO-FAULT", language.CodecFile+":")
 		})
@@ -135,7 +180,7 @@ func TestAdapters(t *testing.T) {
 
 func checkProtocol(t *testing.T, language Language, dir string) {
 	long := strings.Repeat("0123456789abcdef", 50_000)
-	cmd := exec.CommandContext(t.Context(), language.Run()[0], language.Run()[1:]...)
+	cmd := exec.CommandContext(t.Context(), language.Run[0], language.Run[1:]...)
 	cmd.Dir, cmd.Stdin = dir, strings.NewReader("7 encode any-floats x"+long+" repeat=3 novel=key\n"+
 		"8 decode any-floats x count=0\n9 decode any-floats x00 count=1 repeat=2\n10 shuffle any-floats x\n")
 	out, err := cmd.Output()
@@ -147,7 +192,7 @@ func checkProtocol(t *testing.T, language Language, dir string) {
 
 // The filled-in encoder sleeps outside its timed part, and the decoder has no timed part.
 func checkOnlyTheCodecIsTimed(t *testing.T, language Language, dir string) {
-	cmd := exec.CommandContext(t.Context(), language.Run()[0], language.Run()[1:]...)
+	cmd := exec.CommandContext(t.Context(), language.Run[0], language.Run[1:]...)
 	cmd.Dir = dir
 	cmd.Stdin = strings.NewReader("1 encode any-floats x repeat=3 dawdle=1\n2 decode any-floats x count=0 repeat=3\n")
 	out, err := cmd.CombinedOutput()

@@ -105,6 +105,6 @@ func TestPythonIsTypedAndClean(t *testing.T) {
 	ruff, mypy := testtools.Need(t, "ruff"), testtools.Need(t, "mypy")
 	dir := written(t, project(t, "python"), "port")
 	run(t, dir, 0, ruff, "check", ".")
-	run(t, dir, 0, ruff, "format", "--check", "adapter.py", "codec.py", "timer.py")
+	run(t, dir, 0, ruff, "format", "--check", "adapter.py", "codec.py", "timer.py", "uses.py")
 	run(t, dir, 0, mypy, "--strict", ".")
 }
