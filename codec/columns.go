@@ -91,6 +91,9 @@ func columnsParam(op Op, samples ...string) Param {
 // an example, until [Format.For] has been given the real ones.
 func (f *Format) IsTable() bool { return f.Takes(Encode, ParamColumns) }
 
+// TakesClaimedColumns reports whether the format is a table whose columns each port chooses for itself.
+func (f *Format) TakesClaimedColumns() bool { return f.IsTable() && !f.KnownBytes() }
+
 // For returns the format with the rows that the parameters describe. That is f itself
 // unless f is a table and p has columns. With an error, it also returns f.
 func (f *Format) For(p Params) (*Format, error) {

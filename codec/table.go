@@ -29,6 +29,7 @@ var formats = []*Format{
 	anyFormat("any-points", PointSchema, startParam),
 	anyFormat("any-quotes", QuoteSchema),
 	anyFormat("any-csv", TextSchema),
+	anyFormat("any-table", exampleSchema, columnsParam(Encode), columnsParam(Decode)),
 }
 
 func anyFormat(name string, schema *Schema, params ...Param) *Format {

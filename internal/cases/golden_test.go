@@ -19,6 +19,7 @@ import (
 	"github.com/tickproof/tickproof/internal/cases/anycases"
 	"github.com/tickproof/tickproof/internal/cases/columncases"
 	"github.com/tickproof/tickproof/internal/cases/csvcases"
+	"github.com/tickproof/tickproof/internal/cases/tablecases"
 	"github.com/tickproof/tickproof/internal/cases/tkzcases"
 	"github.com/tickproof/tickproof/spec"
 )
@@ -81,6 +82,10 @@ func build(f *codec.Format) *cases.Corpus {
 		csvcases.Build(corpus)
 	case f.Name == "tkz":
 		tkzcases.Build(corpus)
+	case f.IsTable(): // its cases are derived, and nothing is stored
+		for _, in := range tablecases.Inputs(f.Schema) {
+			corpus.Exercised[in.Rule] = true
+		}
 	default:
 		anycases.Build(corpus)
 	}

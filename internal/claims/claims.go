@@ -31,6 +31,7 @@ type Limits struct {
 	PrefixCuts         bool     // a cut stream may give its first values
 	OnlyOp             codec.Op // "" for both
 	Variant            bool     // the port writes the format's [codec.Variant]
+	Columns            string   // those of any-table, as [codec.Schema.ColumnList] gives them
 }
 
 var setters = map[string]func(l *Limits, value string) error{
@@ -49,6 +50,7 @@ var setters = map[string]func(l *Limits, value string) error{
 	"csv":       func(l *Limits, v string) error { l.StrictCSV = true; return oneOf(v, "strict") },
 	"cuts":      func(l *Limits, v string) error { l.PrefixCuts = true; return oneOf(v, "prefix") },
 	"model":     func(l *Limits, v string) error { l.Variant = v == "1"; return oneOf(v, "1", "129") },
+	"columns":   setColumns,
 	"ops": func(l *Limits, v string) error {
 		if l.OnlyOp = codec.Op(v); v == "encode,decode" || v == "decode,encode" {
 			l.OnlyOp = ""
@@ -102,7 +104,10 @@ func New(hello map[string]string, user, formats []string) (Set, error) {
 	}
 	given := Set{}
 	for _, claim := range user {
-		key, value, _ := strings.Cut(strings.ToLower(claim), "=")
+		key, value, _ := strings.Cut(claim, "=")
+		if key = strings.ToLower(key); !strings.HasSuffix(key, codec.ParamColumns) { // names keep their case
+			value = strings.ToLower(value)
+		}
 		if !known(key) {
 			return nil, fmt.Errorf("unknown claim %q; a claim is [FORMAT.]KEY=VALUE, and the keys are %s",
 				claim, strings.Join(slices.Sorted(maps.Keys(setters)), ", "))

@@ -12,6 +12,8 @@ import (
 func (l Limits) Outside(values []byte, p codec.Params) string {
 	schema := l.format.Schema
 	switch rows := schema.Rows(values); {
+	case l.otherColumns():
+		return "columns=" + l.Columns
 	case rows > l.MaxCount:
 		return fmt.Sprint("max-count=", l.MaxCount)
 	case rows < l.MinCount:

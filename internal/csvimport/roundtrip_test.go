@@ -14,7 +14,7 @@ import (
 
 func rowFormats() (formats []*codec.Format) {
 	for _, f := range codec.All() {
-		if !f.Schema.IsText() {
+		if !f.Schema.IsText() && !f.IsTable() { // not every word is a cell of a table
 			formats = append(formats, f)
 		}
 	}

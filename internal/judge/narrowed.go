@@ -27,8 +27,8 @@ func (r *Report) noteLevelsAndClaims() {
 	if optional := slices.DeleteFunc(spec.Levels(), r.Requires); len(optional) > 0 {
 		r.narrow("require", "the verdict leaves out %s", JoinLevels(optional))
 	}
-	if len(r.Port.Claims) > 0 {
-		r.narrow("claims", "the port is held only to %s", claims.Set(r.Port.Claims))
+	if limits := claims.Set(r.Port.Claims).WithoutColumns(); len(limits) > 0 {
+		r.narrow("claims", "the port is held only to %s", limits)
 	}
 }
 

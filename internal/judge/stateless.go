@@ -61,7 +61,7 @@ func (r *run) repeats() (repeats []Repeat) {
 func DecodeAfresh(ctx context.Context, p port.Port, repeats []Repeat) error {
 	trials := make([]*Trial, len(repeats))
 	for i, repeat := range repeats {
-		t := &Trial{Subject: repeat.Subject, ctx: ctx, port: p}
+		t := &Trial{Subject: repeat.Subject.For(repeat.Case), ctx: ctx, port: p}
 		t.c, _, _ = t.fitToClaims(repeat.Case)
 		if repeat.Check.witness == streamOfCase || t.Encode().Status == port.OK {
 			trials[i] = t
@@ -111,8 +111,8 @@ func (r *run) decodeAfterRejections(ctx context.Context, p port.Port, s *Subject
 		}
 	}
 	for i := 0; i < len(candidates); i += (len(candidates) + repeats - 1) / repeats {
-		t := Trial{Subject: s, ctx: ctx, port: p}
-		t.c, _, _ = s.fitToClaims(candidates[i].c)
+		t := Trial{Subject: s.For(candidates[i].c), ctx: ctx, port: p}
+		t.c, _, _ = t.fitToClaims(candidates[i].c)
 		if brokeDown := t.repeatAfterCuts(candidates[i].result); brokeDown || t.err != nil {
 			return t.err
 		}

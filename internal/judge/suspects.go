@@ -131,6 +131,7 @@ const (
 	ruleFirstTime    = "ANY-FIRST-TIME"
 	ruleOrder        = "ANY-ORDER"
 	ruleExtremeInt   = "ANY-EXTREME-INT"
+	ruleNull         = "ANY-NULL"
 	ruleTextLines    = "ANY-TEXT-LINES"
 )
 
@@ -145,12 +146,17 @@ func (t *Trial) valueSuspects(got []byte, row int) suspects {
 	schema, values := t.Format.Schema, t.c.Values
 	s := exercisedByValues(schema, values, row, t.c.Rules)
 	for column := range schema.Columns() {
-		lost := row >= schema.Rows(got)
-		if row != noRow && row < schema.Rows(values) && (lost || schema.Word(got, row, column) != schema.Word(values, row, column)) {
+		if row != noRow && row < schema.Rows(values) && !sameCell(schema, values, got, row, column) {
 			wordRules(schema, values, row, column, func(rule string) { s.add(atTheField, rule) })
 		}
 	}
 	return s
+}
+
+// sameCell reports whether got has the cell that want has.
+func sameCell(schema *codec.Schema, want, got []byte, row, column int) bool {
+	return row < schema.Rows(got) && schema.Word(got, row, column) == schema.Word(want, row, column) &&
+		schema.IsNull(got, row, column) == schema.IsNull(want, row, column)
 }
 
 // exercisedByValues returns the rules of an input up to a row, or of all of it for noRow.
@@ -185,21 +191,30 @@ func wordRules(schema *codec.Schema, values []byte, row, column int, exercise fu
 			exercise(rule)
 		}
 	}
-	if number := schema.Columns()[column].Type.Float; number != nil {
-		size, xor := math.Abs(number(word)), word^before
+	null := schema.IsNull(values, row, column)
+	if when(null || schema.IsNull(values, max(row-1, 0), column), ruleNull); null {
+		return
+	}
+	t := schema.Columns()[column].Type
+	top := uint64(1) << ((t.Bits + 63) % 64)
+	if t.Float != nil {
+		largest, leastNormal := math.MaxFloat64, 0x1p-1022
+		if t == codec.Float32 {
+			largest, leastNormal = math.MaxFloat32, 0x1p-126
+		}
+		size, xor := math.Abs(t.Float(word)), word^before
 		when(math.IsNaN(size), ruleNaN)
-		when(size == 0 && (word != 0 || xor == 1<<63), ruleNegativeZero)
-		when(size >= math.MaxFloat64 || size != 0 && size < 0x1p-1022, ruleExtremeFloat)
-		when(xor != 0 && bits.LeadingZeros64(xor) >= 32, ruleNearFloats)
-		when(xor>>63 == 1 && xor&1 == 1, ruleFarFloats)
+		when(size == 0 && (word != 0 || xor == top), ruleNegativeZero)
+		when(size >= largest || size != 0 && size < leastNormal, ruleExtremeFloat)
+		when(xor != 0 && bits.Len64(xor) <= t.Bits/2, ruleNearFloats)
+		when(xor&top != 0 && xor&1 == 1, ruleFarFloats)
 		return
 	}
 	step := int64(word - before)
 	change := step - int64(before-schema.Word(values, max(row-2, 0), column))
-	isTime := schema.Columns()[column].Type == codec.Time
-	when(isTime && row == 0, ruleFirstTime)
-	when(isTime && row > 0 && int64(word) <= int64(before), ruleOrder)
+	when(t == codec.Time && row == 0, ruleFirstTime)
+	when(t == codec.Time && row > 0 && int64(word) <= int64(before), ruleOrder)
 	when(change != 0, ruleStep)
 	when(step != int64(int32(step)) || change != int64(int32(change)), ruleWideStep)
-	when(int64(word) <= 0 || int64(word) >= 1<<62, ruleExtremeInt)
+	when(word == 0 || word >= top/2, ruleExtremeInt) // as a word, a negative number is large too
 }

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
@@ -24,6 +25,9 @@ func FromCorpus(corpus fs.FS, formats []*codec.Format) (catalog judge.Catalog) {
 	for _, format := range formats {
 		document, _ := spec.Find(format.Name) // a test of package spec finds one for every format
 		suite := New(format, document, func() ([]*vectors.Case, error) { return vectors.Load(corpus, format) })
+		if format.TakesClaimedColumns() {
+			suite = derived(format, document)
+		}
 		suite.Corpus = version
 		catalog = append(catalog, suite)
 	}
@@ -34,5 +38,11 @@ func FromCorpus(corpus fs.FS, formats []*codec.Format) (catalog judge.Catalog) {
 func New(format *codec.Format, document spec.Document, cases func() ([]*vectors.Case, error)) *judge.Suite {
 	anyCodec, _ := spec.Find("any")
 	protocol, _ := spec.Find("adapter")
-	return judge.NewSuite(format, cases, anyCodec, protocol, document)
+	suite := judge.NewSuite(format, cases, anyCodec, protocol, document)
+	if format.TakesClaimedColumns() {
+		suite.ForClaims = func(claimed claims.Set) (*judge.Suite, error) {
+			return withClaimedColumns(suite, document, claimed)
+		}
+	}
+	return suite
 }

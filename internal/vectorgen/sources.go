@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/csvimport"
+	"github.com/tickproof/tickproof/internal/scenariotable"
 	"github.com/tickproof/tickproof/internal/synthetic/futures"
 	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/words"
@@ -66,6 +67,10 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 	}
 	return func(f *codec.Format) (columns []column, err error) {
 		add := func(name string, values []byte) { columns = append(columns, column{id + "/" + name, note, values}) }
+		if f.IsTable() {
+			add("table", scenariotable.Rows(market, data, f.Schema))
+			return columns, nil
+		}
 		for _, offer := range offered {
 			if f.Schema.SameRows(offer.schema) && f.Schema.Has(offer.schema.Columns()[0].Role) {
 				add(offer.name, offer.values)

@@ -83,16 +83,8 @@ var blockEnds = []int{119, 120, 127, 128, 999, 1000, 1023, 1024, 2047, 2048, 409
 
 func (h builder) lengths() {
 	add := func(name, note, series string, rows int) {
-		rule := "ANY-ROUND-TRIP"
-		switch {
-		case rows == 0:
-			rule = "ANY-EMPTY"
-		case rows == 1:
-			rule = "ANY-SINGLE"
-		case rows >= 100:
-			rule = "ANY-LONG"
-		}
-		h.Case("lengths", fmt.Sprintf("%s/%d-rows", name, rows), note, rule).RoundTrip(h.Family("lengths").Series(series, uint64(rows), rows))
+		h.Case("lengths", fmt.Sprintf("%s/%d-rows", name, rows), note, edges.CountRule(rows)).
+			RoundTrip(h.Family("lengths").Series(series, uint64(rows), rows))
 	}
 	for _, rows := range edges.Counts() {
 		add("walk", "A count, a block or an unrolled loop goes wrong at one length.", h.walk, rows)
@@ -109,21 +101,13 @@ func (h builder) lengths() {
 
 func (h builder) wraps() {
 	for _, w := range edges.Wraps(h.Origin+series.Step, borrowedWidths()...) {
-		rule := "ANY-STEP"
-		switch w.Width {
-		case 32:
-			rule = "ANY-WIDE-STEP"
-		case 64:
-			rule = "ANY-EXTREME-INT"
-		}
-		h.Case("wraps", w.Name, edges.WrapNote, rule).Start(w.Times[0]).RoundTrip(h.Rows(w.Times))
+		h.Case("wraps", w.Name, edges.WrapNote, w.AnyRule()).Start(w.Times[0]).RoundTrip(h.Rows(w.Times))
 	}
 }
 
 func (h builder) damage() {
 	add := func(name string, values []byte) {
-		const note = "Cut and damaged copies of the codec's own output are decoded too."
-		h.Case("damage", name, note, "ANY-ROUND-TRIP").Damage().RoundTrip(values)
+		h.Case("damage", name, edges.DamageNote, "ANY-ROUND-TRIP").Damage().RoundTrip(values)
 	}
 	for _, rows := range []int{1, 2, 3, 5, 9, 20, 40} {
 		add(fmt.Sprintf("walk/%d-rows", rows), h.Family("damage").Series(h.walk, uint64(rows), rows))

@@ -12,26 +12,8 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-// maxEdgeRows shortens edges that are long only to suit one of our own formats.
-const maxEdgeRows = 12
-
 func (h builder) floats() {
-	all := slices.Concat(edges.Windows(base), edges.Fits(base), edges.SpecialFloats(), edges.Decimals())
-	for _, e := range slices.Concat(edges.Roundings(), edges.WideDecimals()) {
-		e.Values = e.Values[:min(len(e.Values), maxEdgeRows/2)]
-		all = append(all, e)
-	}
-	if !h.isQuotes() {
-		all = append(all, edges.EveryWindow(base)...)
-	}
-	for _, e := range slices.Concat(edges.OneWaySteps(), edges.Halves()) {
-		e.Values = e.Values[:maxEdgeRows/2]
-		all = append(all, e)
-	}
-	for _, e := range edges.Fits(base) {
-		e.Family, e.Name, e.Note, e.Values = "fast-loops", "window-fit/"+e.Name, edges.LoopNote, edges.AmongOthers(e.Values)
-		all = append(all, e)
-	}
+	all := edges.AnyFloats(base, !h.isQuotes())
 	for _, e := range all {
 		h.Case(e.Family, e.Name, e.Note, e.AnyRule).RoundTrip(h.Rows(nil, e.Values))
 	}
@@ -65,21 +47,14 @@ func (h builder) floats() {
 	}
 }
 
-func stepRule(step int64) string {
-	if step != int64(int32(step)) {
-		return "ANY-WIDE-STEP"
-	}
-	return "ANY-STEP"
-}
-
 func (h builder) times() {
 	first := h.Origin + series.Step
 	const note = "A bucket or a varint has the wrong width, prefix, sign or end."
 	for _, dod := range edges.Around(edges.UpTo(60)...) {
 		name := edges.Signed(dod)
-		h.Case("steps", "change/"+name, note, stepRule(dod)).RoundTrip(h.Rows(edges.Clock(first, append(edges.Rising(dod), 0)...)))
+		h.Case("steps", "change/"+name, note, edges.StepRule(dod)).RoundTrip(h.Rows(edges.Clock(first, append(edges.Rising(dod), 0)...)))
 		if dod > 0 {
-			h.Case("steps", "second/"+name, note, stepRule(dod)).RoundTrip(h.Rows([]int64{first, first + dod, first + dod + 1}))
+			h.Case("steps", "second/"+name, note, edges.StepRule(dod)).RoundTrip(h.Rows([]int64{first, first + dod, first + dod + 1}))
 		}
 	}
 	var bucketEnds []int
@@ -87,7 +62,7 @@ func (h builder) times() {
 		bucketEnds = append(bucketEnds, width-1)
 	}
 	for _, dod := range edges.Around(bucketEnds...) {
-		h.Case("steps", "last-change/"+edges.Signed(dod), note, stepRule(dod)).RoundTrip(h.Rows(edges.Clock(first, edges.Rising(dod)...)))
+		h.Case("steps", "last-change/"+edges.Signed(dod), note, edges.StepRule(dod)).RoundTrip(h.Rows(edges.Clock(first, edges.Rising(dod)...)))
 	}
 	for _, e := range edges.OddTimes(first) {
 		h.Case(e.Family, e.Name, e.Note, e.AnyRule).Start(e.Values[0]).RoundTrip(h.Rows(e.Values))
@@ -104,7 +79,7 @@ func (h builder) times() {
 			}
 			times := edges.Clock(first, append(make([]int64, repeats), s.dods...)...)
 			const note = "A field is lost only where it straddles a byte or a word in one way."
-			h.afterSteady("time-alignments", fmt.Sprintf("%s/after-%d-repeats", s.name, repeats), note, stepRule(s.dods[0]),
+			h.afterSteady("time-alignments", fmt.Sprintf("%s/after-%d-repeats", s.name, repeats), note, edges.StepRule(s.dods[0]),
 				h.Rows(times, floats.Repeat(len(s.dods)).Values))
 		}
 	}

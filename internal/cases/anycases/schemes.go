@@ -2,8 +2,6 @@ package anycases
 
 import (
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/internal/cases/edges"
@@ -14,7 +12,9 @@ func (h builder) schemes() {
 	h.runs()
 	h.recurrences()
 	if h.HasFloats() {
-		h.narrowFloats()
+		for _, e := range edges.NarrowFloats() {
+			h.Case(e.Family, e.Name, e.Note, e.AnyRule).RoundTrip(h.Floats(e.Values))
+		}
 	}
 	if h.HasInts() {
 		h.stepsBack()
@@ -62,26 +62,6 @@ func (h builder) recurrences() {
 			floats[row] = edges.Decimal(ints[row], 2)
 		}
 		h.Case("recurrences", fmt.Sprintf("%d-rows-back", back), note, "ANY-ROUND-TRIP").RoundTrip(h.Rows(ints, floats))
-	}
-}
-
-// narrowFloats lie at the ends of the types that a codec may store a float as.
-func (h builder) narrowFloats() {
-	const note = "A float is stored as an integer, a float32 or a decimal that it only just fits, or just does not."
-	values := map[string]float64{
-		"2-to-the-15": 0x1p15, "2-to-the-24": 0x1p24, "2-to-the-31": 0x1p31, "2-to-the-32": 0x1p32, "2-to-the-53": 0x1p53,
-		"2-to-the-63": 0x1p63, "2-to-the-64": 0x1p64, "10-to-the-18": 1e18, "10-to-the-22": 1e22, "10-to-the-23": 1e23,
-		"largest-float32": math.MaxFloat32, "least-float32": math.SmallestNonzeroFloat32, "float32-of-a-price": float64(float32(101.3)),
-	}
-	for _, name := range slices.Sorted(maps.Keys(values)) {
-		value := values[name]
-		below, above := min(value-1, math.Nextafter(value, 0)), max(value+1, math.Nextafter(value, math.Inf(1)))
-		for i, sign := range []string{"plus", "minus"} {
-			factor := float64(1 - 2*i)
-			h.Case("narrow-floats", name+"/"+sign, note, "ANY-DECIMAL").RoundTrip(h.Rows(nil, edges.Bits(1, factor*value, 2)))
-			h.Case("narrow-floats", name+"/"+sign+"-and-neighbours", note, "ANY-DECIMAL").
-				RoundTrip(h.Rows(nil, edges.Bits(factor*below, factor*value, factor*above)))
-		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/internal/cases"
+	"github.com/tickproof/tickproof/internal/cases/edges"
 )
 
 var ordinaryLines = []string{
@@ -91,8 +92,8 @@ func textFields(b *cases.Builder) {
 	times("past-midnight", "ANY-ORDER", 86399999, 86399999, 0, 1)
 	times("received-before-sent", "ANY-ORDER", now, now-3, now+1, now+1)
 	for _, power := range []int{7, 8, 15, 16, 31, 32, 53} {
-		times(fmt.Sprintf("gap-of-2-to-the-%d", power), stepRule(1<<power), now, now, now+1<<power, now+1<<power)
-		times(fmt.Sprintf("delay-of-2-to-the-%d", power), stepRule(1<<power), now, now+1<<power, now+1, now+1)
+		times(fmt.Sprintf("gap-of-2-to-the-%d", power), edges.StepRule(1<<power), now, now, now+1<<power, now+1<<power)
+		times(fmt.Sprintf("delay-of-2-to-the-%d", power), edges.StepRule(1<<power), now, now+1<<power, now+1, now+1)
 	}
 	b.Case("price/equal-in-three-spellings", "Prices that are equal as numbers share an entry.", "ANY-TEXT-FIELDS").
 		RoundTrip([]byte(strictText("A,F,B,0,1,1,1.5,1", "A,F,B,0,1,1,1.50,1", "A,F,B,0,1,1,01.5,1")))

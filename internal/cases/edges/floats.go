@@ -114,19 +114,26 @@ func Prices() []uint64 {
 	return Bits(101.30, 101.31, 101.31, 101.29, 101.30, 101.32, 101.32, 101.33)
 }
 
-// SpecialFloats puts each special float alone, first, in the middle and last.
+// amongOthers puts the value alone, first, in the middle and last.
+func (s Special) amongOthers(prices []uint64) (all []Floats) {
+	add := func(place string, parts ...[]uint64) {
+		values := slices.Concat(parts...)
+		all = append(all, Floats{"special-floats", s.Name + "/" + place, SpecialNote, s.Rule, s.AnyRule, values})
+	}
+	one := []uint64{s.Bits}
+	add("alone", one)
+	add("repeated", Repeat(s.Bits, 5))
+	add("first", one, prices)
+	add("second", prices[:1], one, prices)
+	add("middle", prices, one, one, prices, one, prices[:2])
+	add("last", prices, one)
+	return all
+}
+
+// SpecialFloats puts each special float alone and among others.
 func SpecialFloats() (all []Floats) {
 	for _, s := range Specials() {
-		add := func(place string, parts ...[]uint64) {
-			all = append(all, Floats{"special-floats", s.Name + "/" + place, SpecialNote, s.Rule, s.AnyRule, slices.Concat(parts...)})
-		}
-		one := []uint64{s.Bits}
-		add("alone", one)
-		add("repeated", Repeat(s.Bits, 5))
-		add("first", one, Prices())
-		add("second", Prices()[:1], one, Prices())
-		add("middle", Prices(), one, one, Prices(), one, Prices()[:2])
-		add("last", Prices(), one)
+		all = append(all, s.amongOthers(Prices())...)
 	}
 	const nan, note = 0x7ff8000000000000, "Values that are equal, or both NaN, as numbers but differ as bits."
 	return append(all,

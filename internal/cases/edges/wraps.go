@@ -10,6 +10,17 @@ type Wrap struct {
 	Times []int64
 }
 
+// AnyRule returns the rule that the times test in the any- formats.
+func (w Wrap) AnyRule() string {
+	switch w.Width {
+	case 32:
+		return "ANY-WIDE-STEP"
+	case 64:
+		return "ANY-EXTREME-INT"
+	}
+	return "ANY-STEP"
+}
+
 // WrapNote is the note of a case made from a [Wrap].
 const WrapNote = "A delta of delta is compared in one width and written in another, so it lands on a marker or in the wrong bucket."
 

@@ -36,10 +36,13 @@ func (c Columns) Points() []Point {
 	return points
 }
 
+// Decimals returns how many decimals the finest grid has.
+func (s Scenario) Decimals() int { return max(s.grid.scale, s.finer.scale) }
+
 // Quotes takes the prices of a scenario's rows as bids. The ask is one tick
 // higher, or two where the size is under 100.
 func (s Scenario) Quotes(c Columns) []Quote {
-	scale := max(s.grid.scale, s.finer.scale)
+	scale := s.Decimals()
 	unitsPerOne, tick := math.Pow10(scale), s.grid.tick*int64(math.Pow10(scale-s.grid.scale))
 	quotes := make([]Quote, len(c.Time))
 	for i, bid := range c.Price {
