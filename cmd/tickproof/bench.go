@@ -213,7 +213,8 @@ func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Op
 		return inputs, nil, err
 	}
 	if len(paths) == 0 {
-		return bench.Synthetic(f.n), nil, nil
+		tables, err := bench.SyntheticTables(f.n, options)
+		return append(bench.Synthetic(f.n), tables...), nil, err
 	}
 	load := func(path string) (*csvimport.File, error) {
 		return csvimport.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)

@@ -10,9 +10,11 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance"
+	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/vectorgen"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -39,6 +41,7 @@ func newGenCommand() *cobra.Command {
 		Example: `  tickproof gen --scenario fx-0.00001 --format tickpack-price -o mine
   tickproof gen --seed 7 --count 500 -o mine
   tickproof gen eurusd.csv.gz --format tkz -o mine
+  tickproof gen trades.csv --format any-table --claim columns=at:time,price:i32,size:u32 --price-scale 2 -o mine
   tickproof gen --record release-1 -- ./my-adapter
   tickproof gen --record original ticks.csv --format any-csv --encode-cmd 'gzip -nc' --decode-cmd 'gzip -dc'`,
 		RunE: f.run,
@@ -81,12 +84,16 @@ func (f *genFlags) run(cmd *cobra.Command, args []string) error {
 	if f.record != "" {
 		return f.recordPort(cmd, recorded)
 	}
-	made, err := f.sources.Make(cmd.Context(), recorded.Catalog(), recorded.Formats)
+	catalog, err := suites.WithColumns(recorded.Catalog(), recorded.AllClaims())
+	if err != nil {
+		return err
+	}
+	made, err := f.sources.Make(cmd.Context(), catalog, recorded.Formats)
 	if err != nil {
 		return err
 	}
 	printGenNotes(cmd, made.Notes)
-	if err := files.ExportWithVectors(f.out, made.Cases, recorded.Catalog()); err != nil {
+	if err := files.ExportWithVectors(f.out, made.Cases, catalog); err != nil {
 		return err
 	}
 	printWritten(cmd, f.out, made.Cases)
@@ -103,8 +110,10 @@ func (f *genFlags) check(cmd *cobra.Command, hasPort, hasFiles bool) error {
 		return errors.New("give one of: -o DIR for new vectors, or --record DIR for a codec's streams")
 	case f.record != "" && !hasPort:
 		return errors.New("--record needs a codec: an adapter after --, --encode-cmd and --decode-cmd, or --outputs")
-	case f.out != "" && (hasPort || given("vectors", "case", "claim")):
-		return errors.New("a port, --vectors, --case and --claim go with --record DIR, not with -o")
+	case f.out != "" && (hasPort || given("vectors", "case")):
+		return errors.New("a port, --vectors and --case go with --record DIR, not with -o")
+	case f.out != "" && !claims.OnlyColumns(f.port.claims):
+		return errors.New("with -o, --claim gives only the columns of any-table; other claims go with --record DIR")
 	case f.out != "" && !hasSource:
 		return errors.New("name what to make vectors from: --scenario NAME, --seed N or a tick file")
 	case hasSource && given("vectors"):

@@ -20,6 +20,8 @@ func addTickFlags(cmd *cobra.Command) *csvimport.Options {
 	flags.StringVar(&o.OnlySymbol, "only-symbol", "", "read only the rows of this `symbol`")
 	flags.StringVar(&o.Decimal, "decimal", "", "decimal `mark`: point or comma")
 	flags.StringVar(&o.Empty, "empty", "", "`meaning` of an empty cell: previous or nan")
+	flags.StringVar(&o.PriceScale, "price-scale", "",
+		"`decimals` of a price that go into a table's column of integers: with 2, 101.3 is 10130")
 	addLossFlag(cmd, o, csvimport.LoseTime, "truncate-time", "round times down to the format's unit")
 	addLossFlag(cmd, o, csvimport.LoseDigits, "round-digits", "round numbers that have more digits than a double keeps")
 	return o

@@ -177,7 +177,7 @@ func (c *contender) takes(format *codec.Format) bool {
 }
 
 func (o Options) chosen(format *codec.Format) bool {
-	return o.Formats == nil || slices.Contains(o.Formats, format)
+	return o.Formats == nil || slices.Contains(codec.Names(o.Formats), format.Name)
 }
 
 // shown reports whether a format is in the tables. We have no codec of an any-
@@ -253,6 +253,7 @@ func (b *benchmark) newTable(in *Input) (*Table, []*entry) {
 	most := b.rowLimit(in, formats...)
 	var entries []*entry
 	for _, format := range formats {
+		format, _ = format.For(codec.Params{codec.ParamColumns: in.Schema.ColumnList()}) // a table takes the input's
 		entries = append(entries, b.entriesOf(format, b.newCutter(in, format, most))...)
 	}
 	for _, general := range generalFormats {

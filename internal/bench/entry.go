@@ -59,7 +59,7 @@ func (e *entry) call(ctx context.Context, request port.Request, p *piece) (port.
 			request.Case += port.OwnStream
 		}
 	}
-	request.Params = e.format.ParamsFor(op, e.format.WithCount(p.params, p.values))
+	request.Params = e.format.ParamsFor(op, e.format.WithColumns(e.format.WithCount(p.params, p.values)))
 	by := e.codec
 	if !slices.Contains(e.ops, op) {
 		by = new(local)

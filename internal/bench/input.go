@@ -15,6 +15,7 @@ import (
 	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/synthetic/futures"
 	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 	"github.com/tickproof/tickproof/internal/words"
@@ -47,7 +48,7 @@ func (in *Input) isText() bool { return in.Schema.IsText() }
 func formatsOf(schema *codec.Schema) []*codec.Format {
 	return slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
 		takes := func(ours, given codec.Column) bool { return ours.Takes(given.Role) }
-		return !f.Schema.SameRows(schema) || !slices.EqualFunc(f.Schema.Columns(), schema.Columns(), takes)
+		return f.IsTable() || !f.Schema.SameRows(schema) || !slices.EqualFunc(f.Schema.Columns(), schema.Columns(), takes)
 	})
 }
 
@@ -143,12 +144,19 @@ func fromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 			notes = append(notes, text)
 		}
 	}
+	table, err := options.portTable()
+	if err != nil {
+		return nil, nil, err
+	}
 	var served []*codec.Format
 	for _, format := range codec.All() {
 		// Formats that take the same rows share one reading of the file.
 		alike := slices.DeleteFunc(formatsOf(format.Schema), func(f *codec.Format) bool {
 			return f.TimeUnit != format.TimeUnit
 		})
+		if table != nil && format.Name == table.Name {
+			format, alike = table, tableFormats()
+		}
 		if slices.Contains(served, format) || !slices.ContainsFunc(alike, options.needsInput) {
 			continue
 		}
@@ -203,7 +211,7 @@ func columnName(format *codec.Format, series csvimport.Series) string {
 	switch {
 	case format.TimeUnit != 0:
 		return fmt.Sprintf("%s (times in %s)", series.Columns, strings.TrimPrefix(format.TimeUnit.String(), "1"))
-	case format.Schema.Has(codec.RolePrice): // any of several columns may have filled it
+	case format.IsTable(), format.Schema.Has(codec.RolePrice): // any of several columns may have filled it
 		return series.Columns
 	case format.Schema == codec.TimeSchema, format.Schema == codec.SizeSchema:
 		return string(format.Schema.Columns()[0].Role)
@@ -218,17 +226,23 @@ func Exported(ctx context.Context, p port.Port, userClaims []string) ([]Input, e
 	if err != nil {
 		return nil, err
 	}
+	catalog, err := suites.WithColumns(suites.Builtin(), userClaims)
+	if err != nil {
+		return nil, err
+	}
 	var inputs []Input
 	for _, name := range p.Info().Formats {
 		format, err := codec.Lookup(name)
 		if err != nil {
 			return nil, err
 		}
-		cases, err := vectors.Load(vectors.Corpus(), format)
+		suite, _ := catalog.Find(name) // it has every format
+		cases, err := suite.Cases()
 		if err != nil {
 			return nil, err
 		}
-		in := Input{Data: "corpus", Column: format.Name, Schema: format.Schema, formats: []*codec.Format{format}}
+		in := Input{Data: "corpus", Column: format.Name, Schema: suite.Format.Schema, formats: []*codec.Format{format}}
+		format = suite.Format
 		limits := set.For(format)
 		for _, c := range cases {
 			valid := (c.Kind == vectors.Canonical || c.Kind == vectors.RoundTrip) && c.Lenient == ""

@@ -3,6 +3,8 @@ package claims
 import (
 	"errors"
 	"maps"
+	"slices"
+	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 )
@@ -31,11 +33,21 @@ func (s Set) Table(format *codec.Format) (*codec.Format, error) {
 // WithoutColumns returns the claims that leave inputs out. Columns only say what the rows are.
 func (s Set) WithoutColumns() Set {
 	rest := maps.Clone(s)
-	maps.DeleteFunc(rest, func(key, _ string) bool {
-		_, name := splitKey(key)
-		return name == codec.ParamColumns
-	})
+	maps.DeleteFunc(rest, func(key, _ string) bool { return givesColumns(key) })
 	return rest
+}
+
+// OnlyColumns reports whether none of some KEY=VALUE claims leaves inputs out.
+func OnlyColumns(list []string) bool {
+	return !slices.ContainsFunc(list, func(claim string) bool {
+		key, _, _ := strings.Cut(claim, "=")
+		return !givesColumns(key)
+	})
+}
+
+func givesColumns(key string) bool {
+	_, name := splitKey(key)
+	return strings.EqualFold(name, codec.ParamColumns)
 }
 
 // otherColumns reports whether the port has claimed rows that differ from the format's.

@@ -11,7 +11,7 @@ import (
 
 // Select returns the cases of the named formats, or of all, that match the patterns.
 // If path is not empty, they come from the vector files there. A pattern that
-// matches nothing is an error.
+// matches nothing is an error. A table's example columns are taken only if it is named.
 func Select(catalog judge.Catalog, path string, formats []string, patterns vectors.Patterns) ([]*vectors.Case, error) {
 	chosen, err := catalog.Named(formats)
 	var given, selected []*vectors.Case
@@ -22,7 +22,7 @@ func Select(catalog judge.Catalog, path string, formats []string, patterns vecto
 		return nil, err
 	}
 	if len(formats) == 0 {
-		chosen = catalog
+		chosen = catalog.Where(func(s *judge.Suite) bool { return path != "" || !lacksColumns(s) })
 	}
 	for _, suite := range chosen {
 		cases, err := suite.CasesAmong(given)

@@ -2,6 +2,7 @@ package suites
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/tablecases"
@@ -23,6 +24,27 @@ func withClaimedColumns(example *judge.Suite, document spec.Document, claimed cl
 		return nil, fmt.Errorf("the port offers %s, but %w", example.Format.Name, err)
 	}
 	suite := derived(format, document)
-	suite.Corpus = example.Corpus
+	suite.Corpus, suite.ForClaims = example.Corpus, nil
 	return suite, nil
 }
+
+// WithColumns returns the catalog with the columns that some KEY=VALUE claims give to any-table.
+// If they give none, it keeps its example columns. Where a port runs, [judge.Connect] does this.
+func WithColumns(catalog judge.Catalog, userClaims []string) (judge.Catalog, error) {
+	claimed, err := claims.New(nil, userClaims, catalog.Names())
+	if err != nil {
+		return nil, err
+	}
+	catalog = slices.Clone(catalog)
+	for i, suite := range catalog {
+		if lacksColumns(suite) && suite.LimitsUnder(claimed).Columns != "" {
+			if catalog[i], err = suite.ForClaims(claimed); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return catalog, nil
+}
+
+// lacksColumns reports whether a suite is a table's, and has only example columns so far.
+func lacksColumns(s *judge.Suite) bool { return s.Format.TakesClaimedColumns() && s.ForClaims != nil }

@@ -89,8 +89,10 @@ func (t *table) setColumn(values []byte, column int, words []uint64) {
 const (
 	// longBytes is the most that one of the many inputs of a length sweep may take.
 	longBytes = 1 << 20
-	// longestBytes is about what the one longest input takes.
-	longestBytes = 8 << 20
+	// pastCounterBytes is the most that an input may take to reach the end of a 16-bit counter.
+	pastCounterBytes = 8 << 20
+	// longestBytes is the most that the one longest input takes.
+	longestBytes = 40 << 20
 	// past16Bits is more rows than a 16-bit counter holds.
 	past16Bits = 66_000
 )
@@ -108,16 +110,16 @@ func (t *table) lengths() {
 		2, 9, 64, 65, 255, 256, 257, 258, 1024, 1025, 5000)
 	add("noise", "A buffer is sized for values that compress.", noise, 1, 2, 3, 17, 100, 1000, 1025, 9000)
 	for _, rows := range []int{1<<16 - 1, 1 << 16} {
-		if rows*t.RowBytes() > longBytes && rows*t.RowBytes() <= longestBytes {
+		if rows*t.RowBytes() > longBytes && rows*t.RowBytes() <= pastCounterBytes {
 			t.add("lengths", fmt.Sprintf("flat/%d-rows", rows), "A 16-bit count overflows.", "ANY-LONG", t.rows(steady, rows))
 		}
 	}
-	if past16Bits*t.RowBytes() <= longestBytes {
+	if past16Bits*t.RowBytes() <= pastCounterBytes {
 		const note = "A dictionary's index overflows."
 		t.add("lengths", fmt.Sprintf("noise/%d-rows", past16Bits), note, "ANY-LONG", t.rows(noise, past16Bits))
 	}
 
-	rows := min(max(longestBytes/t.RowBytes(), past16Bits), vectors.MaxRows)
+	rows := min(longestBytes/t.RowBytes(), vectors.MaxRows)
 	longest := t.rows(steady, rows)
 	for i, column := range t.Columns() { // the last row breaks the pattern, so a port that only continues it fails
 		t.SetWord(longest, rows-1, i, column.Type.Wrap(t.Word(longest, rows-1, i)+1))
