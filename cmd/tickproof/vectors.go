@@ -30,6 +30,7 @@ func newVectorsCommand() *cobra.Command {
 type corpusSelection struct {
 	formats, patterns []string
 	vectors           string
+	starter           bool
 	profile           profileFlag
 }
 
@@ -42,13 +43,18 @@ func (s *corpusSelection) addFlags(cmd *cobra.Command) {
 	s.profile.register(cmd)
 	cmd.Flags().StringArrayVar(&s.patterns, "case", nil, "only ids that match `PATTERN`: an id, a folder of ids, or either with * (repeatable)")
 	cmd.Flags().StringVar(&s.vectors, "vectors", "", "take the vectors in this `folder` or file instead of the corpus")
+	cmd.Flags().BoolVar(&s.starter, "starter", false, "only about a hundred small cases a format, which still touch every rule")
 }
 
 func (s *corpusSelection) cases(cmd *cobra.Command) ([]*vectors.Case, error) {
 	if err := refuseEmpty(cmd, "vectors"); err != nil {
 		return nil, err
 	}
-	return suites.Select(s.catalog(), s.vectors, s.profile.profile.FormatsOr(s.formats), s.patterns)
+	cases, err := suites.Select(s.catalog(), s.vectors, s.profile.profile.FormatsOr(s.formats), s.patterns)
+	if s.starter {
+		cases = suites.StarterSet(cases)
+	}
+	return cases, err
 }
 
 func newVectorsListCommand() *cobra.Command {
@@ -88,6 +94,7 @@ func newVectorsExportCommand() *cobra.Command {
 		Use:   "export DIR",
 		Short: "Write the corpus as plain JSON, and each input as a raw file",
 		Long: "Write the corpus as plain JSON, a file for each format, and each input as a raw file.\n" +
+			"A README and the formats' documents come with them. Begin a new port with --starter.\n" +
 			"manifest.csv lists the calls for a port that works through files; `tickproof run --outputs DIR` judges its results.",
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -95,11 +102,20 @@ func newVectorsExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := files.ExportWithVectors(args[0], cases, selection.catalog()); err != nil {
+			catalog := selection.catalog()
+			if err := files.ExportWithVectors(args[0], suites.EasiestFirst(cases), catalog); err != nil {
 				return err
 			}
 			printWritten(cmd, args[0], cases)
-			return nil
+			exported, err := catalog.Named(files.FormatsAmong(cases))
+			if err != nil {
+				return err
+			}
+			kept, err := files.WriteGuide(args[0], exported.Documents())
+			for _, path := range kept {
+				fmt.Fprintf(cmd.OutOrStdout(), "note: %s was there already, and is left as it is\n", safetext.Line(path))
+			}
+			return err
 		},
 	}
 	selection.addFlags(cmd)

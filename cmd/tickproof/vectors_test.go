@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,7 +81,9 @@ func TestExportedCasesAreJudgedThroughFiles(t *testing.T) {
 	selection := []string{"--format", "gorilla", "--case", "*/scenarios", "--case", "*/refuse"}
 	tickproof(t, append([]string{"vectors", "export", dir}, selection...)...).expect(t, 0, "Wrote")
 	listed := tickproof(t, append([]string{"vectors", "list"}, selection...)...).expect(t, 0).stdout
-	if got := tickproof(t, "vectors", "list", "--vectors", dir).expect(t, 0).stdout; got != listed {
+	// The export has the easiest cases first.
+	sorted := func(text string) []string { return slices.Sorted(strings.Lines(text)) }
+	if got := tickproof(t, "vectors", "list", "--vectors", dir).expect(t, 0).stdout; !slices.Equal(sorted(got), sorted(listed)) {
 		t.Errorf("the export holds\n%swant\n%s", got, listed)
 	}
 	tickproof(t, "vectors", "list", "--vectors", dir, "--format", "tkz").expect(t, 2, "has no vectors for tkz")

@@ -19,6 +19,8 @@ type Suite struct {
 	Format *codec.Format
 	// Rules are all that a result may cite, by id.
 	Rules map[string]spec.Rule
+	// Documents are where the rules stand.
+	Documents []spec.Document
 	// Cases returns the fixed cases, which it makes or loads on the first call.
 	// They are shared, and must not be changed.
 	Cases func() ([]*vectors.Case, error)
@@ -44,7 +46,7 @@ type Suite struct {
 // NewSuite returns the suite of a format under the rules of some documents. It calls
 // cases once, and only when they are needed. The format needs no tuned codec.
 func NewSuite(format *codec.Format, cases func() ([]*vectors.Case, error), documents ...spec.Document) *Suite {
-	s := &Suite{Format: format.WithCodec(), Rules: map[string]spec.Rule{}, Cases: sync.OnceValues(cases)}
+	s := &Suite{Format: format.WithCodec(), Rules: map[string]spec.Rule{}, Documents: documents, Cases: sync.OnceValues(cases)}
 	for _, document := range documents {
 		for _, rule := range document.Rules {
 			s.Rules[rule.ID] = rule
@@ -114,6 +116,14 @@ func (c Catalog) Formats() (formats []*codec.Format) {
 		formats = append(formats, suite.Format)
 	}
 	return formats
+}
+
+// Documents returns the suites' documents, with repeats.
+func (c Catalog) Documents() (documents []spec.Document) {
+	for _, suite := range c {
+		documents = append(documents, suite.Documents...)
+	}
+	return documents
 }
 
 // Format returns the format of the suite that [Catalog.Find] finds.
