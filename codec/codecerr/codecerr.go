@@ -36,6 +36,9 @@ func (e *Error) Error() string {
 	case e.Row >= 0:
 		where = fmt.Sprintf(" at row %d", e.Row)
 	}
+	if e.Rule == "" {
+		return fmt.Sprintf("%v%s: %s", e.Kind, where, e.Detail)
+	}
 	return fmt.Sprintf("%v%s: %s (%s)", e.Kind, where, e.Detail, e.Rule)
 }
 

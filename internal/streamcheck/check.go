@@ -56,14 +56,18 @@ func (file *File) Check(input *Input) (v *Verdict, err error) {
 func (c *checker) checkParts() error {
 	var lengths []int64
 	for p, err := range c.parts() {
-		if err == nil {
+		if err != nil {
+			err = c.noteError(&c.Valid, p, err)
+		} else if p.decodable() {
 			err = c.checkPart(p)
 		}
 		if err != nil || c.Valid.Status == No {
 			return err
 		}
 		c.bar.Add(len(p.Stream) - int(p.Shared))
-		lengths = append(lengths, p.Rows)
+		if !c.isSegment { // whose chunks belong to many series
+			lengths = append(lengths, p.Rows)
+		}
 	}
 	for i, length := range lengths {
 		if length > lengths[0] || length < lengths[0] && i < len(lengths)-1 {
@@ -126,7 +130,7 @@ func (c *checker) compareWithEncoder(p part, values []byte) {
 	} else if c.addsOldZeroByte(p.Stream, want) {
 		c.Canonical.Detail, c.Canonical.Rule = "with the last zero byte that Prometheus before 3.0 wrote", zeroByteRule
 	} else if !bytes.Equal(want, p.Stream) {
-		c.Canonical = c.difference(p, want)
+		c.Canonical = p.named(c.difference(p, want))
 	}
 }
 
@@ -185,7 +189,7 @@ func (c *checker) take(values []byte) error {
 }
 
 func (c *checker) finish() error {
-	c.Title = fmt.Sprintf("%s: %s, %d bytes", c.in.Name, c.format.Name, c.in.Size())
+	c.Title = fmt.Sprintf("%s: %s, %d bytes", c.in.Name, c.kind(), c.in.Size())
 	if c.Valid.Status == No {
 		c.Canonical = Answer{Status: NotChecked}
 		if c.ticks != nil {
@@ -195,6 +199,12 @@ func (c *checker) finish() error {
 		return nil
 	}
 	c.Title += ", " + countRows(c.format.Schema, c.rows)
+	if c.isSegment {
+		c.Title += fmt.Sprintf(" in XOR chunks; checksums right: %d", c.census.Total())
+		c.noteNotJudged(&c.Valid)
+		c.noteNotJudged(&c.Canonical)
+		c.noteNotJudged(&c.Input)
+	}
 	if c.Canonical.Status == Yes && len(c.shown) > 0 {
 		c.Canonical.Detail = "with " + c.shown.String()
 	}

@@ -24,7 +24,13 @@ func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 	printLine(w, "bit", "row", "field", "bits", "meaning", "rule")
 	for p, err := range file.parts() {
 		if err != nil {
+			err = file.noteError(&valid, p, err)
 			return valid, err
+		}
+		explainEnd := explainFrame(w, p.chunk, from)
+		if !p.decodable() {
+			explainEnd()
+			continue
 		}
 		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, NoValues: true, OnField: func(field plain.Field) {
 			repeated := p.Skipped > 0 && field.Bit < 8*p.Shared
@@ -35,7 +41,9 @@ func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 		if err := file.noteReading(&valid, p, reading); err != nil || valid.Status == No {
 			return valid, err
 		}
+		explainEnd()
 	}
+	file.noteNotJudged(&valid)
 	return valid, nil
 }
 

@@ -1,6 +1,6 @@
 // Package streamcheck checks, explains and inspects one stored stream of any format in the table.
 //
-// An archive is taken a chunk at a time, and a format that can be streamed is
+// An archive or a Prometheus segment is taken a chunk at a time, and a format that can be streamed is
 // checked that way. Any other stream is held in memory with its values.
 package streamcheck
 
@@ -19,6 +19,7 @@ import (
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/promsegment"
 )
 
 // headBytes hold the magic and the parameters of a format that can be streamed.
@@ -41,6 +42,10 @@ type File struct {
 	params codec.Params
 	limit  int          // on rows
 	held   infile.Limit // on the bytes in memory
+
+	// isSegment marks a Prometheus segment file, and census counts those of its chunks that were read.
+	isSegment bool
+	census    promsegment.Census
 }
 
 // Open opens path, or stdin if path is "-".
@@ -65,6 +70,9 @@ func (file *File) prepare(o Options) (err error) {
 	if file.head, err = file.in.Head(headBytes); err != nil {
 		return err
 	}
+	if o.Format, err = file.recogniseSegment(o.Format); err != nil {
+		return err
+	}
 	if file.format, err = filecodec.FormatOf(file.in.Name, file.head, o.Format, o.Params); err != nil {
 		return err
 	}
@@ -84,9 +92,13 @@ func (file *File) Close() { file.in.Close() }
 // Inspect describes the file's blocks or chunks. A damaged archive gives both a report and an error.
 func (file *File) Inspect(everyBlock bool) (*inspect.Report, error) {
 	options := inspect.Options{Params: file.params, Limit: file.limit, EveryBlock: everyBlock}
-	report, err := inspect.Stream(file.format, file.reader(), options)
+	describe := inspect.Stream
+	if file.isSegment {
+		describe = inspect.Segment
+	}
+	report, err := describe(file.format, file.reader(), options)
 	if report != nil {
-		report.Summary = slices.Insert(report.Summary, 0, file.in.Name+": "+file.format.Name)
+		report.Summary = slices.Insert(report.Summary, 0, file.in.Name+": "+file.kind())
 	}
 	if errors.Is(err, codecerr.ErrLimit) {
 		return report, fmt.Errorf("%s: %w; %s raises it", file.in.Name, err, filecodec.OptLimit)
@@ -94,13 +106,25 @@ func (file *File) Inspect(everyBlock bool) (*inspect.Report, error) {
 	return report, filecodec.Blame(file.in.Name, err)
 }
 
+// kind says what the file is.
+func (file *File) kind() string {
+	if file.isSegment {
+		return "a segment of " + file.format.Name + " chunks"
+	}
+	return file.format.Name
+}
+
 // part is a stream that can be judged alone, and its place in the file.
 type part struct {
 	codec.Part
 	firstRow int64
+	chunk    *promsegment.Chunk // nil outside a segment
 }
 
 func (file *File) parts() iter.Seq2[part, error] {
+	if file.isSegment {
+		return file.segmentParts
+	}
 	return func(yield func(part, error) bool) {
 		if file.format.Archive == nil {
 			stream, err := file.whole()
@@ -110,7 +134,7 @@ func (file *File) parts() iter.Seq2[part, error] {
 		row := int64(0)
 		for p, err := range file.format.Archive.Split(file.in.Section, file.held.Bytes) {
 			err = filecodec.NameRefusal(file.in, err)
-			if !yield(part{p, row}, cmp.Or(err, file.ctx.Err())) {
+			if !yield(part{Part: p, firstRow: row}, cmp.Or(err, file.ctx.Err())) {
 				return
 			}
 			row += p.Rows
@@ -162,5 +186,13 @@ func (file *File) overLimit(detail string) error {
 }
 
 func (p part) no(err *codecerr.Error) Answer {
-	return Answer{Status: No, Detail: fmt.Sprintf("at bit %d, %s", p.Bit(err.Bit), err.Detail), Rule: err.Rule}
+	return p.named(Answer{Status: No, Detail: fmt.Sprintf("at bit %d, %s", p.Bit(err.Bit), err.Detail), Rule: err.Rule})
+}
+
+// named says in an answer which chunk of a segment it is about.
+func (p part) named(answer Answer) Answer {
+	if p.chunk != nil {
+		answer.Detail = fmt.Sprintf("in %s, %s", p.chunk, answer.Detail)
+	}
+	return answer
 }
