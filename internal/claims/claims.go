@@ -19,14 +19,20 @@ type Set map[string]string
 // Limits are the claims that apply to one format.
 type Limits struct {
 	format *codec.Format
+	values map[string]string // the claims as they were written, without their format
 
 	TimeMin, TimeMax   int64
 	MaxGap             uint64
 	MaxFirstGap        uint64
+	MaxStepChange      uint64
+	MaxSpan            uint64
 	FirstGapClaimed    bool
 	MinCount, MaxCount int
-	Order              string   // "", "nondecreasing" or "increasing"
-	Floats             string   // "", "no-nan" or "finite"
+	Order              string // "", "nondecreasing" or "increasing"
+	Floats             string // "", "no-nan" or "finite"
+	Digits             int    // 0 for any number
+	intBounds          []intBound
+	OutsideRefused     bool     // inputs outside the other claims are sent too
 	StrictCSV          bool     // eight fields, CRLF
 	PrefixCuts         bool     // a cut stream may give its first values
 	OnlyOp             codec.Op // "" for both
@@ -43,6 +49,13 @@ var setters = map[string]func(l *Limits, value string) error{
 		l.MaxFirstGap, err = unsigned(v)
 		return err
 	},
+	"max-step-change": func(l *Limits, v string) (err error) { l.MaxStepChange, err = unsigned(v); return err },
+	"max-span":        func(l *Limits, v string) (err error) { l.MaxSpan, err = unsigned(v); return err },
+	"digits":          setDigits,
+	"outside": func(l *Limits, v string) error {
+		l.OutsideRefused = v == "refused"
+		return oneOf(v, "refused", "unchecked")
+	},
 	"min-count": func(l *Limits, v string) (err error) { l.MinCount, err = count(v); return err },
 	"max-count": func(l *Limits, v string) (err error) { l.MaxCount, err = count(v); return err },
 	"order":     func(l *Limits, v string) error { l.Order = v; return oneOf(v, "nondecreasing", "increasing") },
@@ -58,6 +71,22 @@ var setters = map[string]func(l *Limits, value string) error{
 		}
 		return oneOf(v, "encode", "decode")
 	},
+}
+
+func isKey(name string) bool {
+	key, column, _ := strings.Cut(name, ":")
+	return setters[name] != nil || (key == intMin || key == intMax) && column != ""
+}
+
+// set applies a claim whose name [isKey].
+func (l *Limits) set(name, value string) error {
+	if l.values[name] = value; narrowsInputs(name) {
+		value = strings.TrimSuffix(value, Unchecked)
+	}
+	if key, column, ofColumn := strings.Cut(name, ":"); ofColumn {
+		return l.setIntBound(key, column, value)
+	}
+	return setters[name](l, value)
 }
 
 func signed(text string) (int64, error) {
@@ -94,7 +123,7 @@ func oneOf(value string, choices ...string) error {
 func New(hello map[string]string, user, formats []string) (Set, error) {
 	known := func(key string) bool {
 		format, name := splitKey(key)
-		return setters[name] != nil && (key == name || slices.Contains(formats, format))
+		return isKey(name) && (key == name || slices.Contains(formats, format))
 	}
 	set := Set{}
 	for key, value := range hello {
@@ -109,8 +138,8 @@ func New(hello map[string]string, user, formats []string) (Set, error) {
 			value = strings.ToLower(value)
 		}
 		if !known(key) {
-			return nil, fmt.Errorf("unknown claim %q; a claim is [FORMAT.]KEY=VALUE, and the keys are %s",
-				claim, strings.Join(slices.Sorted(maps.Keys(setters)), ", "))
+			return nil, fmt.Errorf("unknown claim %q; a claim is [FORMAT.]KEY=VALUE, and the keys are %s, %s:COLUMN, %s:COLUMN",
+				claim, strings.Join(slices.Sorted(maps.Keys(setters)), ", "), intMin, intMax)
 		}
 		maps.DeleteFunc(set, func(scoped, _ string) bool { return strings.HasSuffix(scoped, "."+key) })
 		given[key] = value
@@ -118,7 +147,7 @@ func New(hello map[string]string, user, formats []string) (Set, error) {
 	maps.Copy(set, given)
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		_, name := splitKey(key)
-		if err := setters[name](new(Limits), set[key]); err != nil {
+		if err := new(noLimits()).set(name, set[key]); err != nil {
 			return nil, fmt.Errorf("claim %s=%.40q: %w", key, set[key], err)
 		}
 	}
@@ -151,7 +180,7 @@ func (s Set) List() (list []string) {
 }
 
 func splitKey(key string) (format, name string) {
-	if format, name, scoped := strings.Cut(key, "."); scoped {
+	if format, name, scoped := strings.Cut(key, "."); scoped && !strings.Contains(format, ":") {
 		return format, name
 	}
 	return "", key
@@ -166,11 +195,11 @@ func (s Set) For(format *codec.Format, otherNames ...string) Limits {
 }
 
 func (s Set) limits(formats ...string) Limits {
-	l := Limits{TimeMin: math.MinInt64, TimeMax: math.MaxInt64, MaxGap: math.MaxUint64, MaxCount: math.MaxInt}
+	l := noLimits()
 	for _, scope := range slices.Concat([]string{""}, formats) {
-		for name, set := range setters {
-			if value, ok := s[strings.TrimPrefix(scope+"."+name, ".")]; ok {
-				_ = set(&l, value) // New has checked the values
+		for _, key := range slices.Sorted(maps.Keys(s)) {
+			if format, name := splitKey(key); format == scope && isKey(name) {
+				_ = l.set(name, s[key]) // New has checked the values
 			}
 		}
 	}

@@ -64,6 +64,17 @@ func TestOutside(t *testing.T) {
 		{"gorilla", "max-first-gap=10", atTimes(100), atTimes(99)},
 		{"gorilla", "max-gap=10", atTimes(500, 510, 500), atTimes(500, 489)},
 		{"gorilla", "max-gap=10", atTimes(math.MaxInt64), atTimes(math.MaxInt64, math.MinInt64)},
+		{"gorilla", "max-step-change=10", atTimes(100, 110, 130, 140), atTimes(100, 110, 131)},
+		{"gorilla", "max-step-change=10", atTimes(100, 105, 100), atTimes(100, 105, 99)},
+		{"gorilla", "max-step-change=10", atTimes(120, 130), atTimes(121, 131)},
+		{"gorilla", "max-step-change=10", atTimes(500), atTimes(111, 122)},
+		{"gorilla", "max-step-change=18446744073709551614", atTimes(0, math.MaxInt64), atTimes(-1, math.MaxInt64, -1)},
+		{"gorilla", "max-span=50", atTimes(110, 150, -900), atTimes(110, 151, 120)},
+		{"any-ints", "max-span=50", words.Wire([]int64{7, 57}), words.Wire([]int64{7, 58})},
+		{"any-floats", "digits=3", words.Wire([]float64{-1.23e-300, 999e9, 0, math.NaN()}), words.Wire([]float64{1.234})},
+		{"any-floats", "digits=1", words.Wire([]float64{0.3, 5e-324}), words.Wire([]float64{12})},
+		{"any-floats", "digits=16", words.Wire([]float64{0.3}), words.Wire([]float64{0.30000000000000004})},
+		{"any-ints", "int-min:value=-3", words.Wire([]int64{-3, 9}), words.Wire([]int64{-4})},
 		{"gorilla", "order=increasing", atTimes(1, 2), atTimes(1, 1)},
 		{"gorilla", "order=nondecreasing", atTimes(1, 1), atTimes(1, 0)},
 		{"tickpack-time", "order=increasing", words.Wire([]int64{1, 2}), words.Wire([]int64{2, 1})},
@@ -109,7 +120,26 @@ func TestFitKeepsTheEdge(t *testing.T) {
 }
 
 func TestFitPlacesAnyInputInsideSaneClaims(t *testing.T) {
-	l := limits(t, "any-points", "time-min=1 time-max=4294967295 max-gap=2147483647 max-first-gap=16382 order=increasing floats=finite min-count=2 max-count=30")
+	for _, claims := range []string{
+		"time-min=1 time-max=4294967295 max-gap=2147483647 max-first-gap=16382 order=increasing floats=finite min-count=2 max-count=30",
+		"max-step-change=100 max-span=7200 max-first-gap=16382 order=increasing digits=5",
+		"max-step-change=2147483647 time-min=0 digits=15",
+		"max-span=1000 digits=1 floats=no-nan",
+	} {
+		checkFit(t, limits(t, "any-points", claims))
+	}
+}
+
+func TestOnlyUncheckedClaimsKeepInputsFromBeingSent(t *testing.T) {
+	l := limits(t, "any-points", "outside=refused max-count=1 time-max=200,unchecked").Narrowed("time-max=300")
+	for want, values := range map[string][]byte{"": atTimes(100, 200), "time-max=200": atTimes(201)} {
+		if got := l.OnlyUnchecked().Outside(values, nil); got != want || l.Outside(values, nil) == "" {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func checkFit(t *testing.T, l Limits) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {
 		raw := make([]int64, 2*random.IntN(40))

@@ -2,6 +2,7 @@ package claims
 
 import (
 	"bytes"
+	"math"
 	"math/big"
 
 	"github.com/tickproof/tickproof/codec"
@@ -24,7 +25,7 @@ func (l Limits) Fit(values []byte, p codec.Params) ([]byte, codec.Params, bool) 
 		values = l.fitText(values)
 	} else {
 		values = l.fitCount(values)
-		l.fitFloats(values)
+		l.fitCells(values)
 	}
 	if l.format.Schema.Has(codec.RoleTime) && l.timesOutside(values, p) != "" {
 		p = l.fitTimes(values, p)
@@ -56,18 +57,6 @@ func (l Limits) fitCount(values []byte) []byte {
 	return fitted
 }
 
-// fitFloats replaces each excluded float by a finite one with nearly the same bits.
-func (l Limits) fitFloats(values []byte) {
-	schema := l.format.Schema
-	for i, column := range schema.Columns() {
-		for row := range schema.Rows(values) {
-			if word := schema.Word(values, row, i); l.excludesFloat(column, word) {
-				schema.SetWord(values, row, i, column.Type.Finite(word))
-			}
-		}
-	}
-}
-
 // fitTimes rewrites the times in place. It computes with big numbers, as the
 // cases that need it are those at the ends of 64 bits.
 func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
@@ -89,6 +78,12 @@ func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
 		if l.FirstGapClaimed {
 			firstGap = clamp(firstGap, new(big.Int), new(big.Int).SetUint64(l.MaxFirstGap))
 		}
+		if len(offsets) > 1 {
+			firstGap = l.nearStep(firstGap, offsets[1])
+		}
+		if l.MaxSpan < math.MaxUint64 {
+			firstGap = smaller(firstGap, sub(new(big.Int).SetUint64(l.MaxSpan), most))
+		}
 	}
 	// Move the times to leave room for the first gap. If there is no room, shorten the gap.
 	first := clamp(times[0], add(low, firstGap), add(high, firstGap))
@@ -102,10 +97,19 @@ func (l Limits) fitTimes(values []byte, p codec.Params) codec.Params {
 	return p
 }
 
+// nearStep returns the step nearest to the given one that may stand next to another.
+func (l Limits) nearStep(step, other *big.Int) *big.Int {
+	if l.MaxStepChange == math.MaxUint64 {
+		return step
+	}
+	change := new(big.Int).SetUint64(l.MaxStepChange)
+	return clamp(step, sub(other, change), add(other, change))
+}
+
 // fitSteps returns each time's offset from the first, and the least and the
 // greatest, such that the steps are within the limits and span at most room.
 func (l Limits) fitSteps(times []*big.Int, room *big.Int) (offsets []*big.Int, least, most *big.Int) {
-	widest := new(big.Int).SetUint64(l.MaxGap)
+	widest, span := new(big.Int).SetUint64(l.MaxGap), new(big.Int).SetUint64(l.MaxSpan)
 	var smallest *big.Int
 	lift := new(big.Int) // added to every step, so that the times are in order and each change of step is kept
 	if l.Order != "" {
@@ -123,20 +127,24 @@ func (l Limits) fitSteps(times []*big.Int, room *big.Int) (offsets []*big.Int, l
 		}
 		offsets = []*big.Int{new(big.Int)}
 		least, most = offsets[0], offsets[0]
+		step, widestTaken := new(big.Int), new(big.Int)
 		for row := 1; row < len(times); row++ {
-			step := clamp(add(sub(times[row], times[row-1]), lift), floor, widest)
+			step = clamp(l.nearStep(add(sub(times[row], times[row-1]), lift), step), floor, widest)
+			if step.CmpAbs(widestTaken) > 0 {
+				widestTaken.Abs(step)
+			}
 			offset := add(offsets[row-1], step)
 			offsets, least, most = append(offsets, offset), smaller(least, offset), larger(most, offset)
 		}
 		switch {
-		case sub(most, least).Cmp(room) <= 0 || widest.Sign() == 0:
+		case sub(most, least).Cmp(room) <= 0 && most.Cmp(span) <= 0 || widest.Sign() == 0:
 			return offsets, least, most
 		case lift.Sign() > 0:
 			lift = new(big.Int)
-		case widest.Cmp(room) > 0:
-			widest = room
+		case widestTaken.Cmp(smaller(room, span)) > 0:
+			widest = smaller(room, span)
 		default:
-			widest = new(big.Int).Rsh(widest, 1)
+			widest = new(big.Int).Rsh(widestTaken, 1)
 		}
 	}
 }

@@ -22,9 +22,9 @@ func (l Limits) Outside(values []byte, p codec.Params) string {
 		return "csv=strict"
 	}
 	for i, column := range schema.Columns() {
-		for row := 0; column.IsFloat() && l.Floats != "" && row < schema.Rows(values); row++ {
-			if l.excludesFloat(column, schema.Word(values, row, i)) {
-				return "floats=" + l.Floats
+		for row := 0; l.narrowsCells() && row < schema.Rows(values); row++ {
+			if claim := l.cellOutside(column, schema.Word(values, row, i)); claim != "" && !schema.IsNull(values, row, i) {
+				return claim
 			}
 		}
 	}
@@ -32,14 +32,6 @@ func (l Limits) Outside(values []byte, p codec.Params) string {
 		return l.timesOutside(values, p)
 	}
 	return ""
-}
-
-func (l Limits) excludesFloat(column codec.Column, word uint64) bool {
-	if l.Floats == "" || !column.IsFloat() {
-		return false
-	}
-	v := column.Type.Float(word)
-	return math.IsNaN(v) || l.Floats == "finite" && math.IsInf(v, 0)
 }
 
 func strictCSV(text []byte) bool {
@@ -73,25 +65,49 @@ func (l Limits) timesOutside(values []byte, p codec.Params) string {
 	if claim := l.timeOutside(start); hasStart && claim != "" {
 		return claim
 	}
-	previous := start
+	if !hasStart && len(values) > 0 {
+		start = int64(schema.Word(values, 0, timeColumn))
+	}
+	previous, before := start, gap{}
 	for row := range schema.Rows(values) {
 		t := int64(schema.Word(values, row, timeColumn))
-		gap := uint64(max(t, previous)) - uint64(min(t, previous))
+		step := gapBetween(previous, t)
 		switch claim := l.timeOutside(t); {
 		case claim != "":
 			return claim
-		case row == 0:
-			if hasStart && l.FirstGapClaimed && (t < start || gap > l.MaxFirstGap) {
-				return fmt.Sprint("max-first-gap=", l.MaxFirstGap)
-			}
-		case l.Order != "" && t < previous || l.Order == "increasing" && t == previous:
+		case row == 0 && l.FirstGapClaimed && (step.back || step.size > l.MaxFirstGap):
+			return fmt.Sprint("max-first-gap=", l.MaxFirstGap)
+		case row > 0 && (l.Order != "" && step.back || l.Order == "increasing" && t == previous):
 			return "order=" + l.Order
-		case gap > l.MaxGap:
+		case row > 0 && step.size > l.MaxGap:
 			return fmt.Sprint("max-gap=", l.MaxGap)
+		// Codecs differ in the gap that they assume before the second row: the one from the start, or 0.
+		case row > 0 && step.change(before) > l.MaxStepChange || row == 1 && step.size > l.MaxStepChange:
+			return fmt.Sprint("max-step-change=", l.MaxStepChange)
+		case t > start && gapBetween(start, t).size > l.MaxSpan:
+			return fmt.Sprint("max-span=", l.MaxSpan)
 		}
-		previous = t
+		previous, before = t, step
 	}
 	return ""
+}
+
+// gap is the distance between two times, which can pass the range of an int64.
+type gap struct {
+	size uint64
+	back bool
+}
+
+func gapBetween(from, to int64) gap {
+	return gap{uint64(max(from, to)) - uint64(min(from, to)), to < from}
+}
+
+// change returns how far two gaps differ, or the largest uint64 if that is less.
+func (g gap) change(other gap) uint64 {
+	if g.back == other.back {
+		return max(g.size, other.size) - min(g.size, other.size)
+	}
+	return g.size + min(other.size, math.MaxUint64-g.size)
 }
 
 func (l Limits) timeOutside(t int64) string {

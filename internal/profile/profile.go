@@ -88,7 +88,7 @@ func (p *Profile) setClaim(key string, value json.RawMessage) error {
 	if json.Unmarshal(value, &text) != nil && json.Unmarshal(value, new(json.Number)) != nil {
 		return fmt.Errorf("the claim %.40q must be a string", key)
 	}
-	p.Claims[strings.ToLower(key)] = strings.ToLower(text)
+	p.Claims[strings.ToLower(key)] = text
 	return nil
 }
 
