@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,7 +42,7 @@ func FuzzClaims(f *testing.F) {
 		}
 		format := codec.All()[int(which)%len(codec.All())]
 		limits := set.For(format)
-		if again, err := claims.New(nil, strings.Fields(set.String()), codec.Names(codec.All())); err != nil || again.For(format) != limits {
+		if again, err := claims.New(nil, strings.Fields(set.String()), codec.Names(codec.All())); err != nil || !reflect.DeepEqual(again.For(format), limits) {
 			t.Fatalf("%q prints as %q, which reads as %q and %v", text, set, again, err)
 		}
 		if limits.MinCount > 2000 {

@@ -61,7 +61,7 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 	root.AddCommand(
 		newAdapterCommand(), newBenchCommand(), newCheckCommand(), newDecodeCommand(), newEncodeCommand(),
 		newExplainCommand(), newFuzzCommand(), newGenCommand(), newInitCommand(), newInspectCommand(),
-		newReportCommand(), newRunCommand(), newSelfTestCommand(), newSpecCommand(), newVectorsCommand(),
+		newProbeCommand(), newReportCommand(), newRunCommand(), newSelfTestCommand(), newSpecCommand(), newVectorsCommand(),
 		newVersionCommand(),
 	)
 	out := &checkedWriter{w: stdout}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -149,14 +150,26 @@ func programName() string {
 
 // rerunWords returns the command that judges the same port on a selection of one format's cases.
 func (p *portFlags) rerunWords(cmd *cobra.Command, args []string, format string, selection ...string) []string {
-	words := append([]string{programName(), "run"}, selection...)
 	if p.encodeCmd+p.decodeCmd != "" {
-		words = append(words, "--format", format)
+		selection = append(selection, "--format", format)
 	}
+	return p.commandWords(cmd, args, slices.Concat([]string{"run"}, selection, p.claimWords())...)
+}
+
+func (p *portFlags) claimWords() (words []string) {
 	for _, claim := range p.claims {
 		words = append(words, "--claim", claim)
 	}
-	for _, name := range []string{"profile", "timeout", "memory", "encode-cmd", "decode-cmd", "outputs"} {
+	if p.profile.path != "" {
+		words = append(words, "--profile", p.profile.path)
+	}
+	return words
+}
+
+// commandWords returns a command that reaches the same port within the same time and memory.
+func (p *portFlags) commandWords(cmd *cobra.Command, args []string, command ...string) []string {
+	words := append([]string{programName()}, command...)
+	for _, name := range []string{"timeout", "memory", "encode-cmd", "decode-cmd", "outputs"} {
 		if flag := cmd.Flag(name); flag.Changed {
 			words = append(words, "--"+name, flag.Value.String())
 		}
