@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port"
-	"github.com/tickproof/tickproof/internal/wire"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -108,8 +107,7 @@ type watchedPort struct {
 
 func (p *watchedPort) Call(ctx context.Context, r port.Request) (port.Outcome, error) {
 	if p.record {
-		line := wire.Request{Seq: uint64(len(p.requests) + 1), Op: string(r.Op), Format: r.Format.Name, Payload: r.Payload, Keys: r.AllKeys()}
-		p.requests = append(p.requests, strings.TrimSpace(string(line.Append(nil))))
+		p.requests = append(p.requests, r.Line(uint64(len(p.requests)+1)))
 	}
 	outcome, err := p.Port.Call(ctx, r)
 	if outcome.Status == port.Timeout || outcome.Status == port.OutOfMemory {

@@ -37,6 +37,12 @@ const (
 	CheckRoundTrip Check = "roundtrip"
 	CheckCut       Check = "cut"    // cut copies of the port's own stream
 	CheckDamage    Check = "damage" // otherwise damaged copies of it
+
+	// These are for ports that offer the use. The judge chooses their cases.
+	CheckAppend       Check = "append"
+	CheckReads        Check = "reads"
+	CheckReuseEncoder Check = "reuse-encoder"
+	CheckReuseDecoder Check = "reuse-decoder"
 )
 
 var checksByKind = map[Kind][]Check{

@@ -15,7 +15,7 @@ func newAdapterCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			// Serving blocks on standard input, where Ctrl-C could not reach it.
 			served := make(chan error, 1)
-			go func() { served <- adapter.Serve(cmd.InOrStdin(), cmd.OutOrStdout(), adapter.Builtin()) }()
+			go func() { served <- adapter.Serve(cmd.InOrStdin(), cmd.OutOrStdout(), adapter.BuiltinWithUses()) }()
 			select {
 			case err := <-served:
 				return err

@@ -2,6 +2,7 @@
 package adapter
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/internal/version"
+	"github.com/tickproof/tickproof/internal/wire"
 )
 
 // ErrUnsupported, returned by a codec, skips the case. It is not
@@ -22,26 +24,27 @@ import (
 var ErrUnsupported = errors.New("unsupported")
 
 // Func is one direction of a codec, with values in wire form. Its result may
-// reuse the capacity of buf, which is empty. An error is a rejection.
+// reuse the capacity of buf, which is empty. An error is a rejection. It must not write into input.
 type Func func(buf, input []byte, p codec.Params) ([]byte, error)
 
 // Codec is the code for one format.
 type Codec struct {
 	// Either direction may be nil.
 	Encode, Decode Func
+
+	// The rest is optional; spec/adapter.md says how each use is judged.
+
+	// Append reopens a stored stream of count rows, adds values and returns the whole
+	// new stream. It may overwrite the stored one.
+	Append func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error)
+	// Open returns a reader for reading a stream in parts. An [io.Closer] is closed afterwards.
+	Open func(stream []byte, p codec.Params) (codec.RowReader, error)
+	// Reusable returns a new encoder and decoder, either of which may be nil. Each is
+	// then called many times, with the memory of its last result as buf.
+	Reusable func() (encode, decode Func)
 	// Others are further operations of the protocol by name, which the hello
 	// lists under "can". Each gets the request's keys as its parameters.
 	Others map[codec.Op]Func
-}
-
-func (c Codec) funcFor(op codec.Op) Func {
-	switch op {
-	case codec.Encode:
-		return c.Encode
-	case codec.Decode:
-		return c.Decode
-	}
-	return c.Others[op]
 }
 
 // Adapter is a set of codecs, and what its hello says about them.
@@ -63,7 +66,7 @@ type badRequest struct{ error }
 // paramRepeat is the protocol's key that asks for timed runs.
 const paramRepeat = "repeat"
 
-// Builtin returns our own codecs.
+// Builtin returns our own codecs, for whole encodes and decodes.
 func Builtin() Adapter { return Of(codec.Implemented()...) }
 
 // Of returns our codecs for some formats whose bytes are known. A format without
@@ -100,21 +103,26 @@ func (a Adapter) info() port.Info {
 		case c.Decode == nil:
 			info.Keys[name+".ops"] = string(codec.Encode)
 		}
-		var others []string
-		for op := range c.Others {
-			others = append(others, string(op))
-		}
-		if slices.Sort(others); len(others) > 0 {
-			info.Keys[name+".can"] = strings.Join(others, ",")
+		if can := c.can(); len(can) > 0 {
+			info.Keys[name+".can"] = strings.Join(can, ",")
 		}
 	}
 	maps.Copy(info.Keys, a.Claims)
 	return info
 }
 
+// session is an adapter with what it keeps between requests, as one process would.
+type session struct {
+	Adapter
+	// reused are the encoders and decoders for reuse=1, by format.
+	reused map[string]Codec
+}
+
+func (a Adapter) newSession() *session { return &session{a, map[string]Codec{}} }
+
 // call runs one request. Both the protocol and the in-process port come here.
-func (a Adapter) call(op codec.Op, format string, input []byte, p codec.Params) (outcome port.Outcome) {
-	run := a.Codecs[format].funcFor(op)
+func (s *session) call(op codec.Op, format string, input []byte, p codec.Params) (outcome port.Outcome) {
+	run := s.funcFor(op, format, p)
 	if run == nil {
 		return port.Outcome{Status: port.Unsupported, Message: fmt.Sprintf("no %s for %s", op, format)}
 	}
@@ -125,12 +133,16 @@ func (a Adapter) call(op codec.Op, format string, input []byte, p codec.Params) 
 	defer func() {
 		if cause := recover(); cause != nil {
 			outcome = port.Outcome{Status: port.Reject, Message: fmt.Sprint("panic: ", cause)}
-			if _, fault := cause.(runtime.Error); fault || a.StrictPanics {
+			if _, fault := cause.(runtime.Error); fault || s.StrictPanics {
 				outcome.Status = port.Error
 			}
 		}
 	}()
 
+	var original []byte
+	if repeat <= 0 { // a copy would count as the codec's memory in a benchmark
+		original = bytes.Clone(input)
+	}
 	// The first run is untimed: it sizes the buffer that the timed ones reuse.
 	output, err := run(nil, input, p)
 	began := time.Now()
@@ -148,6 +160,8 @@ func (a Adapter) call(op codec.Op, format string, input []byte, p codec.Params) 
 		elapsed := max(time.Since(began), 1)
 		keys := map[string]string{"ns": strconv.FormatInt(elapsed.Nanoseconds(), 10)}
 		return port.Outcome{Status: port.OK, Payload: output, Elapsed: elapsed, Keys: keys}
+	case !bytes.Equal(input, original):
+		return port.Outcome{Status: port.OK, Payload: output, Keys: map[string]string{wire.KeyInputChanged: "1"}}
 	}
 	return port.Outcome{Status: port.OK, Payload: output}
 }

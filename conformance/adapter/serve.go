@@ -16,6 +16,7 @@ import (
 // Serve answers the requests on in until it closes.
 func Serve(in io.Reader, out io.Writer, a Adapter) error {
 	requests := bufio.NewReaderSize(in, 64<<10)
+	session := a.newSession()
 	var reply []byte
 	for {
 		line, readErr := requests.ReadBytes('\n')
@@ -24,7 +25,7 @@ func Serve(in io.Reader, out io.Writer, a Adapter) error {
 			if err != nil && request.Op == "" {
 				return fmt.Errorf("%w: %.60q", err, line) // no number to answer to
 			}
-			reply = a.answer(request, err).Append(reply[:0])
+			reply = session.answer(request, err).Append(reply[:0])
 			if _, err := out.Write(reply); err != nil {
 				return err
 			}
@@ -37,13 +38,13 @@ func Serve(in io.Reader, out io.Writer, a Adapter) error {
 	}
 }
 
-func (a Adapter) answer(request wire.Request, malformed error) wire.Reply {
+func (s *session) answer(request wire.Request, malformed error) wire.Reply {
 	reply := wire.Reply{Seq: request.Seq, Status: string(port.OK)}
 	switch {
 	case malformed != nil:
 		reply.Status, reply.Payload = string(port.Error), []byte(malformed.Error())
 	case request.Op == "hello":
-		info := a.info()
+		info := s.info()
 		reply.Keys = info.Keys
 		reply.Keys["protocol"] = wire.Version
 		reply.Keys["name"] = oneWord(info.Name)
@@ -52,7 +53,7 @@ func (a Adapter) answer(request wire.Request, malformed error) wire.Reply {
 			reply.Keys["version"] = oneWord(info.Version)
 		}
 	default:
-		outcome := a.call(codec.Op(request.Op), request.Format, request.Payload, request.Keys)
+		outcome := s.call(codec.Op(request.Op), request.Format, request.Payload, request.Keys)
 		reply.Status, reply.Payload, reply.Keys = string(outcome.Status), outcome.Payload, outcome.Keys
 		if outcome.Status != port.OK {
 			reply.Payload = []byte(outcome.Message)

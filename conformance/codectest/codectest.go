@@ -50,17 +50,27 @@ type Row interface {
 type Params struct {
 	Start int64 // to encode
 	Block int   // to encode
-	Count int   // to decode, where the stream does not say
+	Count int   // to decode, where the stream does not say, and to append
 	// All has every parameter as text.
 	All codec.Params
 }
 
 // Codec is the code under test, and how to judge it.
 type Codec[T Row] struct {
-	// Encode and Decode turn an input down by returning an error. A panic
-	// fails the case. Either may be nil; Require then names the levels left.
+	// Encode and Decode turn an input down by returning an error. A panic fails the case, and
+	// so does writing into the input. Either may be nil; Require then names the levels left.
 	Encode func(values []T, p Params) ([]byte, error)
 	Decode func(stream []byte, p Params) ([]T, error)
+
+	// These three are optional, for a library that offers such a use.
+
+	// Append reopens a stored stream of p.Count rows from its bytes alone, adds values
+	// and returns the whole new stream. It may overwrite the stored one.
+	Append func(stream []byte, values []T, p Params) ([]byte, error)
+	// Open returns a reader that reads and skips a stream's rows in several calls.
+	Open func(stream []byte, p Params) (Reader[T], error)
+	// Reuse returns a new encoder and decoder, which are then used again and again.
+	Reuse func() Reused[T]
 
 	// Require are the levels to hold; all three if empty.
 	Require []spec.Level
@@ -195,28 +205,59 @@ func schemaOf[T Row]() *codec.Schema {
 	}
 }
 
-func (c Codec[T]) inWireForm(format *codec.Format) (wire adapter.Codec) {
+func (c Codec[T]) inWireForm(format *codec.Format) adapter.Codec {
+	var whole Reused[T]
 	if c.Encode != nil {
-		wire.Encode = func(_, values []byte, given codec.Params) ([]byte, error) {
-			all := format.Defaults(values)
-			maps.Copy(all, given)
-			rows, isText := any(values).([]T)
-			if !isText {
-				rows = words.Rows[T](values)
-			}
-			return c.Encode(rows, paramsOf(all))
-		}
+		whole.Encode = func(_ []byte, values []T, p Params) ([]byte, error) { return c.Encode(values, p) }
 	}
 	if c.Decode != nil {
-		wire.Decode = func(_, stream []byte, given codec.Params) ([]byte, error) {
-			rows, err := c.Decode(stream, paramsOf(given))
-			if text, isText := any(rows).([]byte); isText {
-				return text, err
+		whole.Decode = func(_ []T, stream []byte, p Params) ([]T, error) { return c.Decode(stream, p) }
+	}
+	wire := whole.inWireForm(format)
+	c.addUses(&wire, format)
+	return wire
+}
+
+func (r Reused[T]) inWireForm(format *codec.Format) (wire adapter.Codec) {
+	if r.Encode != nil {
+		wire.Encode = func(buf, values []byte, given codec.Params) ([]byte, error) {
+			rows := rowsOf[T](values)
+			stream, err := r.Encode(buf, rows, encodeParams(format, values, given))
+			copy(values, wireOf(rows)) // the rows may be a copy, and the adapter looks for changes in values
+			return stream, err
+		}
+	}
+	if r.Decode != nil {
+		wire.Decode = func(buf, stream []byte, given codec.Params) ([]byte, error) {
+			scratch, isText := any(buf).([]T)
+			if !isText {
+				scratch = words.Scratch[T](buf)
 			}
-			return words.Wire(rows), err
+			rows, err := r.Decode(scratch, stream, paramsOf(given))
+			return wireOf(rows), err
 		}
 	}
 	return wire
+}
+
+func rowsOf[T Row](values []byte) []T {
+	if text, isText := any(values).([]T); isText {
+		return text
+	}
+	return words.Rows[T](values)
+}
+
+func wireOf[T Row](rows []T) []byte {
+	if text, isText := any(rows).([]byte); isText {
+		return text
+	}
+	return words.Wire(rows)
+}
+
+func encodeParams(format *codec.Format, values []byte, given codec.Params) Params {
+	all := format.Defaults(values)
+	maps.Copy(all, given)
+	return paramsOf(all)
 }
 
 func paramsOf(all codec.Params) Params {

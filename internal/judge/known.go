@@ -30,7 +30,8 @@ var (
 	// causesOfBareLine are what a pattern without a cause covers. Such a line cannot
 	// tell a harmless fault from one that has since begun to lose data or to crash.
 	causesOfBareLine = []Cause{WrongBytes, Rejected, Accepted}
-	listedCauses     = slices.Concat(causesOfBareLine, []Cause{WrongData, unreadable, Error, Crash, Timeout, OutOfMemory, BrokenReply})
+	listedCauses     = slices.Concat(causesOfBareLine, []Cause{WrongData, unreadable, InputChanged,
+		Error, Crash, Timeout, OutOfMemory, BrokenReply})
 )
 
 func (r *Result) listedCause() Cause {

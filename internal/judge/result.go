@@ -24,15 +24,16 @@ type Cause string
 
 // Causes of failure.
 const (
-	WrongData   Cause = "wrong-data"
-	WrongBytes  Cause = "wrong-bytes"
-	Rejected    Cause = "rejected" // a valid stream or input
-	Accepted    Cause = "accepted" // an invalid stream or input
-	Error             = Cause(port.Error)
-	Crash             = Cause(port.Crash)
-	Timeout           = Cause(port.Timeout)
-	OutOfMemory       = Cause(port.OutOfMemory)
-	BrokenReply       = Cause(port.BrokenReply)
+	WrongData    Cause = "wrong-data"
+	WrongBytes   Cause = "wrong-bytes"
+	Rejected     Cause = "rejected" // a valid stream or input
+	Accepted     Cause = "accepted" // an invalid stream or input
+	InputChanged Cause = "input-changed"
+	Error              = Cause(port.Error)
+	Crash              = Cause(port.Crash)
+	Timeout            = Cause(port.Timeout)
+	OutOfMemory        = Cause(port.OutOfMemory)
+	BrokenReply        = Cause(port.BrokenReply)
 )
 
 // Causes of a skip.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
@@ -25,12 +26,15 @@ type Subject struct {
 	info    port.Info
 	claimed claims.Set
 	checks  []*Check
+	// tiers returns the cases that every further use is tried on.
+	tiers func() map[string]effort
 }
 
 // Subject prepares to judge the port by one of its suites.
 func (t *Target) Subject(suite *Suite) *Subject {
 	s := &Subject{Suite: suite, Limits: suite.LimitsUnder(t.Claims), info: t.Port.Info(), claimed: t.Claims}
 	s.checks = slices.Concat(commonChecks, suite.Checks)
+	s.tiers = sync.OnceValue(s.chooseTiers)
 	if s.Limits.Variant {
 		s.variant = suite.Format.Variant
 	}
@@ -85,7 +89,7 @@ func (s *Subject) Judge(ctx context.Context, p port.Port, c *vectors.Case, check
 		case skipCause != "":
 			result = result.skip(skipCause, skipReason)
 		default:
-			result = check.Judge(t, result)
+			result = t.checkInputKept(check.Judge(t, result))
 		}
 		if t.err != nil {
 			return nil, t.err

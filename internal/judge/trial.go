@@ -23,6 +23,8 @@ type Trial struct {
 
 	encoded  *port.Outcome
 	lossless *Result // the verdict on the stream in encoded
+	// changedInput is a request of the current check whose input the codec wrote into.
+	changedInput *port.Request
 }
 
 // Case returns the case, as it was fitted to the port's claims.
@@ -36,6 +38,7 @@ func (t *Trial) Ask(request port.Request) port.Outcome {
 		t.err = err
 		return port.Outcome{Status: port.Unasked}
 	}
+	t.noteChangedInput(request, outcome)
 	return outcome
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/wire"
 )
 
 // Port is an implementation under test. It takes one call at a time.
@@ -85,6 +86,12 @@ func (r Request) AllKeys() codec.Params {
 		return all.With("repeat", int64(r.Repeat))
 	}
 	return all
+}
+
+// Line returns the request as the protocol writes it, without the line end.
+func (r Request) Line(seq uint64) string {
+	line := wire.Request{Seq: seq, Op: string(r.Op), Format: r.Format.Name, Payload: r.Payload, Keys: r.AllKeys()}
+	return strings.TrimSpace(string(line.Append(nil)))
 }
 
 // Size is the larger of the request's input and its right result, in bytes.

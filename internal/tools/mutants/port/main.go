@@ -20,7 +20,7 @@ func (requests) Read(p []byte) (int, error) {
 
 func main() {
 	runtime.GOMAXPROCS(2) // a codec takes the same paths on every machine
-	if err := adapter.Serve(requests{}, os.Stdout, adapter.Builtin()); err != nil {
+	if err := adapter.Serve(requests{}, os.Stdout, adapter.BuiltinWithUses()); err != nil {
 		log.Fatal(err)
 	}
 }

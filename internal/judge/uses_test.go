@@ -1,0 +1,139 @@
+package judge_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/testport"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+var useChecks = vectors.Patterns{"*/append", "*/reads", "*/reuse-*"}
+
+// brokenRules returns the rules that a port breaks, with commas between them.
+func brokenRules(report *judge.Report) string {
+	var rules []string
+	for _, result := range report.Cases {
+		if result.Failed() {
+			rules = append(rules, result.Rules[len(result.Rules)-1])
+		}
+	}
+	slices.Sort(rules)
+	return strings.Join(slices.Compact(rules), ",")
+}
+
+func TestFaultsOfUseAreCaughtAndTheirTwinPasses(t *testing.T) {
+	for _, format := range []string{"any-ints", "any-floats"} {
+		twin := testport.Judge(t, testport.Blocks(format, ""), judge.Options{Patterns: useChecks})
+		if !twin.Passed || twin.Totals.Skipped > 0 {
+			t.Errorf("the sound twin of %s breaks %q, with %+v", format, brokenRules(twin), twin.Totals)
+		}
+	}
+	for fault, rule := range testport.BlockFaults {
+		patterns := map[string]string{"PORT-APPEND": "*/append", "PORT-READS": "*/reads", "PORT-REUSE": "*/reuse-*"}
+		options := judge.Options{Patterns: vectors.Patterns{patterns[rule]}, FailFast: true}
+		if got := brokenRules(testport.Judge(t, testport.Blocks("any-ints", fault), options)); got != rule {
+			t.Errorf("%s breaks %q, want %s", fault, got, rule)
+		}
+	}
+}
+
+func TestAppendReachesEveryBitOfAWord(t *testing.T) {
+	format, _ := codec.Lookup(xor)
+	c := adapter.BuiltinWithUses().Codecs[xor]
+	sound, seen := c.Append, map[int64]bool{}
+	c.Open, c.Reusable = nil, nil
+	c.Append = func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error) {
+		if len(stream) < 256 && len(values) > 0 && count > 0 {
+			_, fields := format.Fields(stream, nil, 0)
+			for _, field := range slices.Backward(fields) {
+				if field.Row >= 0 {
+					seen[(field.Bit+field.Width)%64] = true
+					break
+				}
+			}
+		}
+		return sound(stream, count, values, p)
+	}
+	report := testport.Judge(t, testport.Of(xor, c), judge.Options{Patterns: useChecks[:1]})
+	if !report.Passed || len(seen) != 64 {
+		t.Errorf("passed %v, with streams that end at %d of 64 bits", report.Passed, len(seen))
+	}
+}
+
+func TestAppendToOurStreamsAndPastTheCounter(t *testing.T) {
+	const name = "gorilla-prometheus"
+	sound := adapter.BuiltinWithUses().Codecs[name]
+	// This port ends its own streams with the optional zero byte, and its appender counts on that.
+	padded := adapter.Codec{Decode: sound.Decode}
+	padded.Encode = func(buf, values []byte, p codec.Params) ([]byte, error) {
+		stream, err := sound.Encode(buf, values, p)
+		return append(stream, 0), err
+	}
+	padded.Append = func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error) {
+		stream, err := sound.Append(stream[:len(stream)-1], count, values, p)
+		return append(stream, 0), err
+	}
+	dropsWhenFull := sound
+	dropsWhenFull.Append = func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error) {
+		return sound.Append(stream, count, values[:min(len(values), 16*(65535-count))], p)
+	}
+	for want, c := range map[string]adapter.Codec{"our stream": padded, "row 65535, which the format cannot": dropsWhenFull} {
+		report := testport.Judge(t, testport.Of(name, c), judge.Options{Patterns: useChecks[:1], FailFast: true})
+		at := slices.IndexFunc(report.Cases, func(r judge.Result) bool { return r.Failed() })
+		if at < 0 || !strings.Contains(report.Cases[at].Message, want) {
+			t.Errorf("no failure says %q", want)
+		}
+	}
+}
+
+func TestAFaultOfTheWholeCodecIsNotBlamedOnAUse(t *testing.T) {
+	port := testport.Blocks("any-ints", "")
+	c := port.Codecs["any-ints"]
+	// It cannot read a stream of one row, or one that begins with an odd number.
+	spoil := func(decode adapter.Func) adapter.Func {
+		return func(buf, stream []byte, p codec.Params) ([]byte, error) {
+			values, err := decode(buf, stream, p)
+			if len(values) == 8 || len(values) > 0 && binary.LittleEndian.Uint64(values)%2 == 1 {
+				return nil, errors.New("no")
+			}
+			return values, err
+		}
+	}
+	c.Decode = spoil(c.Decode)
+	reusable := c.Reusable
+	c.Reusable = func() (adapter.Func, adapter.Func) {
+		encode, decode := reusable()
+		return encode, spoil(decode)
+	}
+	report := testport.Judge(t, testport.Of("any-ints", c), judge.Options{Patterns: useChecks})
+	if report.Totals.Failed > 0 || report.Totals.Skipped == 0 || report.Totals.Passed == 0 {
+		t.Errorf("it breaks %q, with %+v", brokenRules(report), report.Totals)
+	}
+}
+
+func TestWritingIntoTheInputFailsAPortThatOffersNoUse(t *testing.T) {
+	scribbling := func(run adapter.Func) adapter.Func {
+		return func(buf, input []byte, p codec.Params) ([]byte, error) {
+			defer clear(input)
+			return run(buf, bytes.Clone(input), p)
+		}
+	}
+	sound := adapter.Builtin().Codecs[xor]
+	for half, c := range map[string]adapter.Codec{
+		"the encoder": {Encode: scribbling(sound.Encode), Decode: sound.Decode},
+		"the decoder": {Encode: sound.Encode, Decode: scribbling(sound.Decode)},
+	} {
+		report := testport.Judge(t, testport.Of(xor, c), judge.Options{Patterns: vectors.Patterns{"*/*/windows/lead-6*"}})
+		if len(report.Findings) != 1 || brokenRules(report) != "PORT-INPUT-KEPT" || !strings.Contains(report.Findings[0].Message, half) {
+			t.Errorf("%s: the findings are %+v", half, report.Findings)
+		}
+	}
+}
