@@ -15,6 +15,7 @@ import tickpack
 import tickpack_csv
 import tickpack_price
 import tkz.archive
+import xor_stream
 from bits import RejectError
 
 Result = TypeVar("Result")
@@ -92,10 +93,54 @@ def _arguments(params: dict[str, str], keys: tuple[str, ...]) -> dict[str, int |
     }
 
 
+class XorUses:
+    """Appending, reading in parts and reuse, which this port offers for gorilla-xor."""
+
+    def __init__(self) -> None:
+        self._appender = xor_stream.Appender()
+        self._reader = xor_stream.Reader()
+
+    def answer(self, op: str, payload: bytes, params: dict[str, str]) -> bytes | None:
+        """Return the reply's payload, or None for a plain request."""
+        if op == "append":
+            appender = xor_stream.Appender()
+            appender.resume(bytes.fromhex(params["stream"][1:]))
+            appender.extend(FLOATS.unpack(payload))
+            return appender.to_bytes()
+        if op == "decode" and "reads" in params:
+            return FLOATS.pack(self._read_in_parts(payload, params["reads"]))
+        if op == "encode" and params.get("reuse") == "1":
+            self._appender.reset()
+            self._appender.extend(FLOATS.unpack(payload))
+            return self._appender.to_bytes()
+        if op == "decode" and params.get("reuse") == "1":
+            self._reader.reset(payload)
+            return FLOATS.pack(self._reader.read_rest())
+        return None
+
+    @staticmethod
+    def _read_in_parts(stream: bytes, script: str) -> list[int]:
+        reader = xor_stream.Reader()
+        reader.reset(stream)
+        values = []
+        for call in script.split(","):
+            if call[0] == "s":
+                reader.skip(int(call[1:]))
+            else:
+                values += reader.read(int(call[1:]))
+        return values
+
+
+XOR_USES = XorUses()
+
+
 def _answer(op: str, name: str, payload: bytes, params: dict[str, str]) -> tuple[str, bytes, list[str]]:
     """Return the status, the payload and the keys of the reply to one request."""
     if op == "hello":
-        return "ok", b"", ["protocol=1", "name=python", "formats=" + ",".join(FORMATS)]
+        can = "gorilla-xor.can=append,reads,reuse"
+        return "ok", b"", ["protocol=1", "name=python", "formats=" + ",".join(FORMATS), can]
+    if name == "gorilla-xor" and (result := XOR_USES.answer(op, payload, params)) is not None:
+        return "ok", result, []
     codec = FORMATS.get(name)
     if codec and op == "encode":
         call = partial(codec.encode, codec.rows.unpack(payload), **_arguments(params, codec.encode_keys))
