@@ -5,7 +5,7 @@ FUZZTIME ?= 1m
 CROSS_PACKAGES ?= ./codec/... ./vectors ./internal/tkzmodel ./internal/words
 CROSS_FLAGS ?=
 
-.PHONY: test run build prometheus python bench fuzz mutants cross lint corpus spec
+.PHONY: test run build prometheus prometheus-adapter prometheus-known python bench fuzz mutants cross lint corpus spec
 
 test:
 	go test ./...
@@ -17,10 +17,20 @@ build:
 run: build
 	bin/tickproof run -- bin/tickproof adapter
 
-# The library accepts cut streams, so `hardened` is shown but not required.
-prometheus: build
+PROMETHEUS_KNOWN = conformance/prometheus/known-failures.txt
+
+prometheus-adapter: build
 	go -C conformance/prometheus build -o ../../bin/prometheus-adapter ./adapter
-	bin/tickproof run --require lossless,canonical -- bin/prometheus-adapter
+
+# The library accepts cut streams, so `hardened` is shown but not required. It loses
+# points that are appended to a reopened chunk, which are its known failures.
+prometheus: prometheus-adapter
+	bin/tickproof run --require lossless,canonical --known-failures $(PROMETHEUS_KNOWN) -- bin/prometheus-adapter
+
+# Rewrites that list after a change to the corpus. Only failures of appending can get on it.
+prometheus-known: prometheus-adapter
+	bin/tickproof run --case '*/append' --write-known-failures $(PROMETHEUS_KNOWN) -- bin/prometheus-adapter \
+		|| test $$? = 1
 
 python: build
 	bin/tickproof run --jobs 2 -- python3 conformance/python/adapter.py

@@ -25,6 +25,9 @@ func prometheus() adapter.Adapter {
 	xorChunk := adapter.Codec{
 		Encode: func(buf, points []byte, _ codec.Params) ([]byte, error) { return library.Encode(buf, points) },
 		Decode: func(buf, stream []byte, _ codec.Params) ([]byte, error) { return library.Decode(buf, stream) },
+		Append: func(stream []byte, _ int, points []byte, _ codec.Params) ([]byte, error) {
+			return chunk.Append(stream, points)
+		},
 	}
 	return adapter.Adapter{
 		Name:    "prometheus",

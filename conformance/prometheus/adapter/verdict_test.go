@@ -2,6 +2,7 @@ package main
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tickproof/tickproof/conformance"
@@ -9,13 +10,23 @@ import (
 	"github.com/tickproof/tickproof/spec"
 )
 
-func TestLibraryIsLosslessAndCanonicalButAcceptsCutStreams(t *testing.T) {
-	report, err := conformance.Judge(t.Context(), conformance.Port{Adapter: new(prometheus())}, conformance.Options{Require: []spec.Level{spec.Lossless, spec.Canonical}})
+func TestLibraryLosesAppendedPointsAndAcceptsCutStreams(t *testing.T) {
+	report, err := conformance.Judge(t.Context(), conformance.Port{Adapter: new(prometheus())}, conformance.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !report.Passed || report.Totals.Skipped > 0 {
-		t.Errorf("lossless and canonical do not hold: %+v", report.Formats)
+	threePointsLost := map[string]bool{}
+	for _, c := range report.Cases {
+		appends := strings.Contains(c.ID, "/append/")
+		if c.Status == judge.Skip || c.Failed() && c.Level != spec.Hardened && !appends {
+			t.Errorf("%s: %s", c.ID, c.Message)
+		}
+		if appends && c.Cause == judge.WrongData && c.Size == 3*16 {
+			threePointsLost[c.Format] = true
+		}
+	}
+	if len(threePointsLost) != 2 {
+		t.Errorf("three points show the loss in %v", threePointsLost)
 	}
 	for _, rule := range []string{"STREAM-CUT", "ANY-CUT"} {
 		if !slices.ContainsFunc(report.Groups(judge.Fail), func(g judge.Group) bool { return slices.Equal(g.Rules, []string{rule}) }) {

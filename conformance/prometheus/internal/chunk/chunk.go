@@ -19,14 +19,27 @@ type Codec struct {
 // Encode returns the chunk of some points, overwriting buf if it fits there.
 func (c *Codec) Encode(buf, points []byte) ([]byte, error) {
 	c.chunk.Reset(append(buf[:0], 0, 0)) // an empty chunk is a count of 0
-	appender, err := c.chunk.Appender()
+	return appendTo(&c.chunk, points)
+}
+
+// Append reopens a stored chunk and adds points.
+func Append(stream, points []byte) ([]byte, error) {
+	stored, err := chunkenc.FromData(chunkenc.EncXOR, stream)
+	if err != nil {
+		return nil, err
+	}
+	return appendTo(stored, points)
+}
+
+func appendTo(chunk chunkenc.Chunk, points []byte) ([]byte, error) {
+	appender, err := chunk.Appender()
 	if err != nil {
 		return nil, err
 	}
 	for _, point := range words.Rows[gorilla.Point](points) {
 		appender.Append(0, point.Time, point.Value)
 	}
-	return c.chunk.Bytes(), nil
+	return chunk.Bytes(), nil
 }
 
 // Decode returns a chunk's points, overwriting buf if they fit there.
