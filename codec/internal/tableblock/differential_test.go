@@ -19,7 +19,7 @@ var effort = flag.Uint64("effort", 1, "multiplies the number of seeded tables")
 
 func plainColumns(columns []Column) (list []plaintable.Column) {
 	for _, column := range columns {
-		list = append(list, plaintable.Column{Type: typeNames[column.Type], Nullable: column.Nullable})
+		list = append(list, plaintable.Column{Type: column.Type.String(), Nullable: column.Nullable})
 	}
 	return list
 }
@@ -197,7 +197,7 @@ func FuzzDecoder(f *testing.F) {
 	f.Fuzz(func(t *testing.T, types []byte, rows uint16, block []byte) {
 		var columns []Column
 		for _, code := range types[:min(len(types), 8)] {
-			columns = append(columns, Column{Type(int(code/2) % len(typeNames)), code%2 == 1})
+			columns = append(columns, Column{Type(int(code/2) % len(TypeNames)), code%2 == 1})
 		}
 		if len(columns) > 0 {
 			compareReaders(t, NewDecoder(columns), columns, block, int(rows))

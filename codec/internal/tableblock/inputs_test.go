@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 )
 
-var typeNames = [...]string{"time", "f64", "f32", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}
-
 // table is a block's columns and cells.
 type table struct {
 	columns []Column
@@ -116,7 +114,7 @@ func randomTable(r *rand.Rand, rows, columns int) table {
 	nulls := make([]uint64, rows)
 	scale := oneOf(r, 0, 2, 5, 8, 13, 16, 22)
 	for i := range columns {
-		anyType := Type(r.IntN(len(typeNames)))
+		anyType := Type(r.IntN(len(TypeNames)))
 		column := Column{oneOf(r, F64, F64, I64, anyType, anyType), r.IntN(4) == 0}
 		integers = randomIntegers(r, rows, integers)
 		cells := append([]uint64(nil), Words(integers)...)

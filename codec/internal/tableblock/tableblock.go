@@ -40,6 +40,11 @@ const (
 
 var typeBits = [...]uint{Time: 64, F64: 64, F32: 32, I8: 8, I16: 16, I32: 32, I64: 64, U8: 8, U16: 16, U32: 32, U64: 64}
 
+// TypeNames are the names that the document gives the types.
+var TypeNames = []string{"time", "f64", "f32", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64"}
+
+func (t Type) String() string { return TypeNames[t] }
+
 func (t Type) float() bool { return t == F64 || t == F32 }
 
 // narrowing returns the numbers with which (word&mask ^ sign) - sign is the cell
@@ -79,6 +84,9 @@ func RowBytes(columns []Column) int {
 
 // Words returns the same memory as 64-bit words.
 func Words[T ~int64 | ~uint64 | ~float64](cells []T) []uint64 { return view[uint64](cells) }
+
+// FromWords is the inverse of [Words].
+func FromWords[T ~int64 | ~uint64 | ~float64](words []uint64) []T { return view[T](words) }
 
 func view[To, From ~int64 | ~uint64 | ~float64](cells []From) []To {
 	return unsafe.Slice((*To)(unsafe.Pointer(unsafe.SliceData(cells))), len(cells))
