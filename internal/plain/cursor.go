@@ -17,6 +17,7 @@ type Cursor struct {
 
 	stream  []byte
 	bit     int64
+	end     int64 // the bit after the last that may be read
 	cutRule string
 	options Options
 	field   Field // the newest field, held back so that it can be annotated
@@ -26,7 +27,7 @@ type Cursor struct {
 
 // NewCursor starts at the first bit. A stream that ends early breaks cutRule.
 func NewCursor(stream []byte, cutRule string, options Options) *Cursor {
-	return &Cursor{Row: NoRow, stream: stream, cutRule: cutRule, options: options}
+	return &Cursor{Row: NoRow, stream: stream, end: 8 * int64(len(stream)), cutRule: cutRule, options: options}
 }
 
 // OK reports whether no rule has been broken.
@@ -42,7 +43,18 @@ func (c *Cursor) NewestWidth() int64 { return c.field.Width }
 func (c *Cursor) Offset() int64 { return c.bit }
 
 // Left returns the number of unread bits.
-func (c *Cursor) Left() int64 { return int64(len(c.stream))*8 - c.bit }
+func (c *Cursor) Left() int64 { return c.end - c.bit }
+
+// Within calls read as if the stream ended after the next count bits, which it must have.
+func (c *Cursor) Within(count int64, read func()) {
+	end := c.end
+	c.end = c.bit + count
+	read()
+	c.end = end
+}
+
+// Options returns the options of the reading.
+func (c *Cursor) Options() Options { return c.options }
 
 // Peek returns the next width bits, at most 64, with zeros past the end.
 func (c *Cursor) Peek(width int) uint64 { return c.PeekAt(0, width) }

@@ -3,13 +3,19 @@ package plaintable
 import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 )
 
-// reader is a cursor that cannot pass the end of the current column or block.
+// reader adds the fields of a block to a cursor.
 type reader struct {
 	*plain.Cursor
-	end      int64 // the bit after the column or the block
 	firstRow int
+}
+
+// block is a block's rows.
+type block struct {
+	cells [][]uint64 // by column
+	nulls []uint64   // by row
 }
 
 // ReadBlock reads a block of that many rows from the cursor's next length bytes.
@@ -20,26 +26,33 @@ func ReadBlock(c *plain.Cursor, columns []Column, firstRow, rows int, length int
 		c.Fail(codecerr.Corrupt("TABLE-ROWS-RANGE", c.Offset(), "a block has %d rows", rows))
 		return
 	}
-	blockEnd := c.Offset() + 8*min(length, c.Left()/8)
 	r := &reader{Cursor: c, firstRow: firstRow}
-	var integers, cells [][]uint64
-	nulls := make([]uint64, rows)
-	for _, column := range columns {
-		r.Row, r.end = firstRow, blockEnd
-		r.enterColumn()
-		columnIntegers, columnCells := r.column(column, integers, nulls)
-		if !r.OK() {
-			return
+	r.emit(columns, r.block(columns, rows, length))
+}
+
+func (r *reader) block(columns []Column, rows int, length int64) block {
+	b := block{nulls: make([]uint64, rows)}
+	var earlier [][]uint64
+	r.Within(min(8*length, r.Left()), func() {
+		for i := 0; i < len(columns) && r.OK(); i++ {
+			r.Row = r.firstRow
+			r.Within(r.columnLength(), func() {
+				integers, cells := r.column(columns[i], earlier, b.nulls)
+				earlier, b.cells = append(earlier, integers), append(b.cells, cells)
+			})
 		}
-		integers, cells = append(integers, columnIntegers), append(cells, columnCells)
-	}
-	r.end = blockEnd
-	r.nothingLeft("TABLE-BLOCK-END")
-	for row := range rows {
-		if anyNullable(columns) {
-			r.Emit(nulls[row])
+		r.nothingLeft("TABLE-BLOCK-END")
+	})
+	return b
+}
+
+func (r *reader) emit(columns []Column, b block) {
+	nullable := anyNullable(columns)
+	for row := 0; row < len(b.nulls) && r.KeepsValues(); row++ {
+		if nullable {
+			r.Emit(b.nulls[row])
 		}
-		for _, column := range cells {
+		for _, column := range b.cells {
 			r.Emit(column[row])
 		}
 	}
@@ -47,28 +60,33 @@ func ReadBlock(c *plain.Cursor, columns []Column, firstRow, rows int, length int
 
 // have reports whether there are that many more bits, and ends the reading if not.
 func (r *reader) have(name string, count uint64) bool {
-	if left := r.end - r.Offset(); count > uint64(left) {
+	if left := r.Left(); count > uint64(left) {
 		r.Fail(codecerr.Truncated("STREAM-CUT", r.Offset(), "%s needs %d bits and %d are left", name, count, left))
 	}
 	return r.OK()
 }
 
+func (r *reader) alsoIf(exercised bool, rule string) {
+	if exercised {
+		r.Also(rule)
+	}
+}
+
 // field reads a field of fixed width. Choice is the canonical rule behind its value, if there is one.
 func (r *reader) field(name string, width int, rule, choice string) uint64 {
-	if !r.have(name, uint64(width)) {
-		return 0
-	}
-	defer r.Choice(choice)
-	return r.Bits(name, width, rule)
+	value := r.Bits(name, width, rule)
+	r.Choice(choice)
+	r.alsoIf(width > 56, "BITS-ALIGNMENT")
+	return value
 }
 
 // prefixed reads a field whose number is in the count bits after a prefix.
 func (r *reader) prefixed(name string, prefix, count int, rule, choice string) uint64 {
 	value := r.PeekAt(int64(prefix), count)
-	if !r.have(name, uint64(prefix+count)) {
+	if !r.Skip(name, int64(prefix+count), rule) {
 		return 0
 	}
-	r.Skip(name, int64(prefix+count), rule)
+	r.alsoIf(count > 56, "BITS-ALIGNMENT")
 	r.Choice(choice)
 	r.Means("%d", value)
 	return value
@@ -108,30 +126,23 @@ func (r *reader) sized(name, rule, choice string) uint64 {
 // signed undoes the zigzag form of the field that was just read.
 func (r *reader) signed(value uint64) int64 {
 	r.Means("%d", unzigzag(value))
+	r.alsoIf(unzigzag(value) < 0, "ZIGZAG-NEGATIVE")
+	r.alsoIf(value >= 1<<63, "ZIGZAG-WIDE")
 	return unzigzag(value)
 }
 
-// enterColumn reads a column's length, and stops the reader at the column's end.
-func (r *reader) enterColumn() {
-	var length, last uint64
-	size := 0
-	for more := true; more && size < 10; size++ {
-		last = r.PeekAt(int64(8*size), 8)
-		length |= last & 0x7f << (7 * size)
-		more = last >= 0x80
-	}
-	r.prefixed("column length", 8*size, 0, "TABLE-COLUMN-LENGTH", "VARINT-SHORTEST")
+// columnLength returns the bits of the next column, which are all there, or 0 after an error.
+func (r *reader) columnLength() int64 {
+	length := plaincolumns.ReadVarint(r.Cursor, "column length", "TABLE-COLUMN-LENGTH")
 	r.Means("%d bytes", length)
-	if size == 10 && last > 1 {
-		r.Invalid("VARINT-OVERFLOW", "the column length does not fit in 64 bits")
+	if !r.have("the column", 8*min(length, 1<<60)) {
+		return 0
 	}
-	if r.have("the column", 8*min(length, 1<<60)) {
-		r.end = r.Offset() + 8*int64(length)
-	}
+	return 8 * int64(length)
 }
 
 func (r *reader) nothingLeft(rule string) {
-	if left := r.end - r.Offset(); left > 0 {
+	if left := r.Left(); left > 0 {
 		r.Skip("trailing bytes", left, rule)
 		r.Invalid(rule, "%d bytes follow the last field", left/8)
 	}
@@ -145,14 +156,16 @@ func (r *reader) column(column Column, earlier [][]uint64, nulls []uint64) (inte
 	if back > uint64(len(earlier)) {
 		r.Invalid("TABLE-REFERENCE-RANGE", "column %d refers %d columns back", len(earlier), back)
 	}
+	r.alsoIf(back > 0, "TABLE-CANDIDATES")
 	marks, exceptions := r.marks(column, rows)
 	if s.form == formXOR {
-		integers = r.xorValues(rows)
+		integers = plaincolumns.ReadXORValues(r.Cursor, rows)
 	} else {
 		integers = r.sequence(rows, true)
 	}
-	if padding := (r.end - r.Offset()) % 8; padding > 0 {
+	if padding := r.Left() % 8; padding > 0 {
 		r.field("padding", int(padding), "PADDING-IGNORED", "PADDING-ZERO")
+		r.Also("PADDING-TO-BYTE")
 	}
 	if r.nothingLeft("TABLE-COLUMN-END"); !r.OK() {
 		return nil, nil
@@ -193,11 +206,14 @@ func (r *reader) shape(column Column) shape {
 	if column.bits() < 64 {
 		r.Also("TABLE-NARROW")
 	}
+	r.alsoIf(column.float() && !s.grid(), "TABLE-GRID-NONE")
 	if s.grid() {
+		r.Also("TABLE-GRID-GOOD")
 		r.Choice("TABLE-FORM-MOST-EXACT")
 		if s.scale = int(r.field("scale", 5, "TABLE-MANTISSA", "TABLE-SCALE-CHEAPEST")); s.scale > maxScale {
 			r.Invalid("TABLE-SCALE-RANGE", "the scale is %d", s.scale)
 		}
+		r.Also("TABLE-ROUND")
 	}
 	return s
 }
@@ -211,6 +227,7 @@ func (r *reader) marks(column Column, rows int) (marks, exceptions []uint64) {
 	count := r.small("exception count", "TABLE-MARKED", "TABLE-MARK-NEAR")
 	var marked uint64
 	for _, mark := range marks {
+		r.alsoIf(isGap(mark), "TABLE-GAP-FILLED")
 		switch {
 		case mark == markException:
 			r.Also("TABLE-MARK-EXCEPTION")
@@ -229,34 +246,4 @@ func (r *reader) marks(column Column, rows int) (marks, exceptions []uint64) {
 		exceptions = r.sequence(int(count), false)
 	}
 	return marks, exceptions
-}
-
-func (r *reader) xorValues(rows int) []uint64 {
-	values := []uint64{r.field("first value", 64, "XOR-FIRST", "")}
-	var lead, length int
-	for row := 1; row < rows && r.OK(); row++ {
-		r.Row = r.firstRow + row
-		var xor uint64
-		switch r.Peek(2) {
-		case 0b10:
-			if r.field("XOR control", 2, "XOR-OLD-WINDOW", "XOR-WINDOW-REUSE"); length == 0 {
-				r.Invalid("XOR-NO-WINDOW", "a value reuses the window before there is one")
-			}
-			xor = r.field("XOR bits", length, "XOR-OLD-WINDOW", "")
-		case 0b11:
-			r.field("XOR control", 2, "XOR-NEW-WINDOW", "")
-			lead = int(r.field("leading zeros", 5, "XOR-NEW-WINDOW", "XOR-WINDOW-TIGHT"))
-			length = int(r.field("length", 6, "XOR-NEW-WINDOW", "XOR-WINDOW-TIGHT")+63)%64 + 1
-			if lead+length > 64 {
-				r.Invalid("XOR-WINDOW-RANGE", "a window has %d leading zeros and %d bits", lead, length)
-				return nil
-			}
-			xor = r.field("XOR bits", length, "XOR-NEW-WINDOW", "")
-		default:
-			r.field("XOR control", 1, "XOR-ZERO", "XOR-ZERO-SHORT")
-		}
-		values = append(values, values[row-1]^xor<<(64-lead-length))
-	}
-	r.Row = r.firstRow
-	return values
 }

@@ -8,8 +8,9 @@ func (r *reader) sequence(count int, byRow bool) []uint64 {
 		last = uint64(r.signed(r.sized("start", "TABLE-STEPPED", "TABLE-FIRST-STEP")))
 	}
 	centre := uint64(r.signed(r.sized("centre", "TABLE-RESIDUAL", "TABLE-CENTRE")))
+	r.alsoIf(count > 256, "TABLE-SAMPLE")
 	unit := r.sized("unit", "TABLE-RESIDUAL", "TABLE-UNIT-GCD")
-	bins := r.bins()
+	bins := r.bins(count)
 	places := make([]int, count)
 	if len(bins) > 1 {
 		places = r.places(len(bins), count)
@@ -44,9 +45,11 @@ func (r *reader) sequence(count int, byRow bool) []uint64 {
 	return numbers
 }
 
-func (r *reader) bins() []bin {
+func (r *reader) bins(count int) []bin {
 	bins := make([]bin, r.field("bins", 8, "TABLE-BIN", "TABLE-BINS-CHEAPEST")+1)
 	r.Means("%d", len(bins))
+	r.alsoIf(len(bins) > 1, "TABLE-LOGARITHM")
+	r.alsoIf(len(bins) > 128 || len(bins) > 8 && count >= 512*24, "TABLE-BINS-LIMIT")
 	var next, binWidth int64
 	for i := range bins {
 		low := next + unzigzag(r.small("gap", "TABLE-BIN", "TABLE-BINS-ORDER"))
@@ -57,6 +60,8 @@ func (r *reader) bins() []bin {
 			r.Invalid("TABLE-BIN-WIDTH", "bin %d has a width of %d", i, binWidth)
 			return nil
 		}
+		r.alsoIf(binWidth == 0 && grainWidth(low) >= 3, "TABLE-FAVOURITES")
+		r.alsoIf(binWidth > 0 && int(binWidth) == grainWidth(low), "TABLE-GRAIN")
 		bins[i], next = bin{low, int(binWidth)}, low+1<<binWidth
 	}
 	return bins
@@ -79,6 +84,7 @@ func (r *reader) places(bins, count int) []int {
 			places, symbol = append(places, symbol%bins), symbol/bins
 		}
 	}
+	r.alsoIf(len(places) > count, "TABLE-PAD-BIN")
 	return places[:count]
 }
 

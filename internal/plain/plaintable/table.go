@@ -1,4 +1,4 @@
-// Package plaintable holds the plain reader and writer of ticktable's blocks.
+// Package plaintable holds the plain reader and writer of ticktable.
 // They follow spec/ticktable.md and share no code with the tuned codec. Rows are
 // in wire form.
 package plaintable
@@ -12,8 +12,10 @@ import (
 )
 
 // The names of the writer's choices. Option 0 is always the canonical one, given
-// the choices before it.
+// the choices before it. In form 1 it also has those of [plaincolumns] for XOR values.
 const (
+	// ChoiceBlock gives a block all its rows, half of them, or one.
+	ChoiceBlock = "block"
 	// ChoiceVarintLength spells a column's length with that many needless bytes.
 	ChoiceVarintLength = "varint-length"
 	// ChoicePadding is the value of a column's padding bits.
@@ -63,6 +65,7 @@ const MaxRows = 1 << 16
 
 // Column is a column of any-table.
 type Column struct {
+	Name     string
 	Type     string // time, f64, f32, i8 to i64 or u8 to u64
 	Nullable bool
 }
@@ -87,6 +90,13 @@ func (c Column) narrow(word uint64) uint64 {
 
 func anyNullable(columns []Column) bool {
 	return slices.ContainsFunc(columns, func(c Column) bool { return c.Nullable })
+}
+
+func rowBytes(columns []Column) int {
+	if anyNullable(columns) {
+		return 8 + 8*len(columns)
+	}
+	return 8 * len(columns)
 }
 
 // The forms.

@@ -30,7 +30,10 @@ func WriteBlock(columns []Column, firstRow int, wire []byte, choose plain.Choose
 	if err != nil {
 		return nil, err
 	}
-	var block []byte
+	return writeBlock(inputs, firstRow, choose), nil
+}
+
+func writeBlock(inputs []input, firstRow int, choose plain.Chooser) (block []byte) {
 	var earlier []written
 	for _, in := range inputs {
 		w := &writer{row: firstRow, choose: choose}
@@ -45,17 +48,13 @@ func WriteBlock(columns []Column, firstRow int, wire []byte, choose plain.Choose
 		earlier = append(earlier, w.column(in, s, earlier))
 		block = w.appendColumn(block)
 	}
-	return block, nil
+	return block
 }
 
 // split turns wire rows into columns, or refuses them.
 func split(columns []Column, firstRow int, wire []byte) ([]input, error) {
-	rowBytes := 8 * len(columns)
-	if anyNullable(columns) {
-		rowBytes += 8
-	}
-	rows := len(wire) / rowBytes
-	if len(wire)%rowBytes != 0 || rows < 1 || rows > MaxRows {
+	rows := len(wire) / rowBytes(columns)
+	if len(wire)%rowBytes(columns) != 0 || rows < 1 || rows > MaxRows {
 		return nil, codecerr.Refused("TABLE-REFUSE", -1, "%d bytes are not the rows of a block", len(wire))
 	}
 	next := func() uint64 {

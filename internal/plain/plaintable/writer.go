@@ -1,9 +1,8 @@
 package plaintable
 
 import (
-	"math/bits"
-
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 )
 
 // writer builds a column a bit at a time.
@@ -75,19 +74,10 @@ func (w *writer) withLength(fields []field) {
 }
 
 func (w *writer) xorValues(values []uint64) {
-	w.bits(values[0], 64)
-	lead, trail := 64, 64 // no XOR fits these
-	for row := 1; row < len(values); row++ {
-		xor := values[row] ^ values[row-1]
-		if !w.flag(xor != 0) {
-			continue
-		}
-		if w.flag(bits.LeadingZeros64(xor) < lead || bits.TrailingZeros64(xor) < trail) {
-			lead, trail = min(bits.LeadingZeros64(xor), 31), bits.TrailingZeros64(xor)
-			w.bits(uint64(lead), 5)
-			w.bits(uint64(64-lead-trail), 6)
-		}
-		w.bits(xor>>trail, 64-lead-trail)
+	stream, length := plaincolumns.WriteXORValues(values, w.row, w.choose)
+	for i, b := range stream {
+		count := min(8, length-8*i)
+		w.bits(uint64(b>>(8-count)), count)
 	}
 }
 
