@@ -12,7 +12,8 @@ type columnReader struct {
 	nullBit uint64
 
 	r         bitio.Reader // ends where the column does
-	needed    bool         // the caller wants it, or it predicts a column that is needed
+	predicts  bool         // it is the reference of a column that is needed
+	needed    bool         // it predicts, or the caller wants it
 	grid      grid
 	reference *columnReader
 
@@ -25,7 +26,7 @@ type columnReader struct {
 	xor               xor.State
 
 	integers []uint64 // of the current strip
-	strip    [stripRows]uint64
+	strip    []uint64 // holds them, unless the cells can
 }
 
 // readHead reads the fields up to the reference, which is among earlier.
@@ -82,8 +83,9 @@ func (c *columnReader) openMarks(block []byte, rows int, shared *symbolDecoder) 
 // gets their float64 values. Ahead is as in a [destination].
 func (c *columnReader) readIntegers(count int, cells []uint64, ahead *byte) {
 	c.integers = c.strip[:count]
-	if cells != nil && !c.grid.form.grid() && !c.marked && typeBits[c.Type] == 64 {
-		c.integers = cells // they are the same, so a copy is saved
+	same := !c.grid.form.grid() && !c.marked && typeBits[c.Type] == 64
+	if cells != nil && (same || !c.predicts) {
+		c.integers = cells // which saves a copy, and room in the cache
 	}
 	d := destination{integers: c.integers, grid: c.grid, ahead: ahead}
 	if c.reference != nil {

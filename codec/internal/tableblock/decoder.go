@@ -18,7 +18,7 @@ type Decoder struct {
 
 	cells        [][]uint64 // where each column's current strip goes; nil if it is not wanted
 	wire         [][]uint64 // a strip for each word of a wire row
-	nulls, marks [stripRows]uint64
+	nulls, marks []uint64   // a strip each
 
 	timeColumn int
 	span       Span
@@ -32,12 +32,15 @@ func NewDecoder(columns []Column) *Decoder {
 	d := &Decoder{
 		columns:  make([]columnReader, len(columns)),
 		rowBytes: RowBytes(columns),
+		shared:   symbolDecoder{terms: new(termStrip)},
 		cells:    make([][]uint64, len(columns)),
+		nulls:    make([]uint64, stripRows),
+		marks:    make([]uint64, stripRows),
 
 		timeColumn: TimeColumn(columns),
 	}
 	for i, column := range columns {
-		d.columns[i].Column, d.columns[i].nullBit = column, 1<<i
+		d.columns[i] = columnReader{Column: column, nullBit: 1 << i, strip: make([]uint64, stripRows)}
 	}
 	return d
 }
@@ -61,7 +64,7 @@ func (d *Decoder) Decode(cells [][]uint64, nulls []uint64, block []byte, rows in
 		}
 		d.readStrip(to-from, nil)
 		if nulls != nil {
-			copy(nulls[from:to], d.nulls[:])
+			copy(nulls[from:to], d.nulls)
 		}
 	}
 	return d.finish()
@@ -72,7 +75,7 @@ func (d *Decoder) Decode(cells [][]uint64, nulls []uint64, block []byte, rows in
 func (d *Decoder) AppendRows(dst, block []byte, rows int) ([]byte, error) {
 	if d.wire == nil {
 		if d.rowBytes > 8*len(d.columns) {
-			d.wire = append(d.wire, d.nulls[:])
+			d.wire = append(d.wire, d.nulls)
 		}
 		d.wire = slices.AppendSeq(d.wire, slices.Chunk(make([]uint64, stripRows*len(d.columns)), stripRows))
 	}
@@ -106,7 +109,7 @@ func (d *Decoder) open(block []byte, rows int) error {
 				return c.end()
 			}
 			if c.reference != nil {
-				c.reference.needed = true
+				c.reference.needed, c.reference.predicts = true, true
 			}
 		}
 	}
@@ -131,7 +134,8 @@ func (d *Decoder) findColumns(block []byte) error {
 			break
 		}
 		c := &d.columns[i]
-		c.r, c.needed = bitio.Reader{Buf: block[:r.Pos/8+length], Pos: r.Pos}, d.cells[i] != nil
+		c.r = bitio.Reader{Buf: block[:r.Pos/8+length], Pos: r.Pos}
+		c.needed, c.predicts = d.cells[i] != nil, false
 		r.Pos += 8 * length
 	}
 	return frame.End(&r, "TABLE-BLOCK-END")
@@ -150,13 +154,13 @@ func (d *Decoder) readStrip(count int, wire []byte) {
 		}
 		if c := &d.columns[i]; cells != nil {
 			c.readIntegers(count, cells[:count], ahead)
-			c.makeCells(cells[:count], d.nulls[:], d.marks[:])
+			c.makeCells(cells[:count], d.nulls, d.marks)
 			if i == d.timeColumn {
 				var nullBit uint64
 				if c.Nullable {
 					nullBit = c.nullBit
 				}
-				d.span = d.span.with(cells[:count], d.nulls[:], nullBit)
+				d.span = d.span.with(cells[:count], d.nulls, nullBit)
 			}
 		} else if c.needed {
 			c.readIntegers(count, nil, nil)

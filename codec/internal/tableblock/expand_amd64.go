@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// narrowBits bounds the terms that the assembly takes, so that a strip's sum fits in 32 bits.
+	// narrowBits bounds the terms that the assembly takes, so that an entry has room for one.
 	narrowBits = 22
 	// windowBits is the most bits that the offsets of eight rows can have in the assembly.
 	windowBits = 120
@@ -30,13 +30,21 @@ type fastExpansion struct {
 	// entries has each bin's least term above its width, which is the low byte.
 	entries [tans.MaxSymbols]int32
 	// constants has each bin's term, or hasOffset, if sparse.
-	constants [16]int8
-	terms     [stripRows]int32
-	// ends has where each row's offset ends, counted from the start of its group of eight.
-	ends [stripRows]int32 //nolint:unused // only the assembly uses it
+	constants [32]int8
+	strip     *termStrip
 }
 
-func (f *fastExpansion) prepare(s *sequenceReader, count int) {
+// termStrip is what passes from one loop of the assembly to the next. All sequences
+// share one, which has an allocation of its own so that its vectors are aligned.
+type termStrip struct {
+	_     [16]int32 // zeros, as the terms before the first
+	terms [stripRows]int32
+	// ends has where each row's offset ends, counted from the start of its group of eight.
+	ends [stripRows]uint8 //nolint:unused // only the assembly uses it
+}
+
+func (f *fastExpansion) prepare(s *sequenceReader, count int, strip *termStrip) {
+	f.strip = strip
 	offsetBits := s.end - s.start
 	f.usable = assembly && s.unit-1 < math.MaxInt32 && offsetBits < uint64(count*(windowBits/8-2))
 	if !f.usable {
@@ -99,16 +107,15 @@ type widening struct {
 	base, unit                   uint64
 	power, reciprocal            float64
 	form                         form // formWords if there are no doubles
+	stepped                      bool
 }
 
 func (f *fastExpansion) widen(s *sequenceReader, d *destination, row, count int) {
-	w := widening{
-		integers: &d.integers[row : row+count][0], reference: &noReference[0], ahead: d.ahead,
-		base: s.centre, unit: s.unit,
-	}
+	var w widening
+	w.integers, w.reference, w.ahead = &d.integers[row : row+count][0], &noReference[0], d.ahead
+	w.base, w.unit, w.stepped = s.centre, s.unit, s.stepped
 	if s.stepped {
 		w.base = s.last
-		s.last += uint64(sumAVX2(f.terms[:count])) * s.unit
 	}
 	if d.reference != nil {
 		w.reference = &d.reference[row : row+count][0]
@@ -117,10 +124,10 @@ func (f *fastExpansion) widen(s *sequenceReader, d *destination, row, count int)
 		w.doubles, w.form, w.power = &d.doubles[row : row+count][0], d.grid.form, d.grid.power()
 		w.reciprocal = 1 / w.power
 	}
-	widenAVX2(&w, f.terms[:count])
+	s.last = widenAVX2(&w, f.strip.terms[:count])
 }
 
-// These two fill f.terms from the offsets at bit pos. They stop at a multiple of
+// These two fill f.strip.terms from the offsets at bit pos. They stop at a multiple of
 // eight rows if they cannot go on, and return the rows done and the bit after them.
 
 //go:noescape
@@ -129,12 +136,8 @@ func termsAVX2(f *fastExpansion, rowBins []byte, offsets *byte, pos uint64) (don
 //go:noescape
 func sparseTermsAVX2(f *fastExpansion, rowBins []byte, offsets *byte, pos uint64) (done int, end uint64)
 
-// sumAVX2 replaces the terms with their running sums, and returns the last.
+// widenAVX2 stores base + term×unit + reference, and its value on the grid. If stepped,
+// the terms so far stand for the term, and it returns the last row without its reference.
 //
 //go:noescape
-func sumAVX2(terms []int32) (sum int32)
-
-// widenAVX2 stores base + term×unit + reference, and its value on the grid.
-//
-//go:noescape
-func widenAVX2(w *widening, terms []int32)
+func widenAVX2(w *widening, terms []int32) (last uint64)

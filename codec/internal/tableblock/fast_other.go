@@ -22,9 +22,12 @@ func grainsFast([]uint16, []uint64) (int, uint64)                           { re
 func keysFast([]uint16, []byte, *tans.Cuts) int                             { return 0 }
 func packFast(*bitio.Writer, []uint64, []byte, *[tans.MaxSymbols]uint8) int { return 0 }
 
-type fastExpansion struct{}
+type (
+	fastExpansion struct{}
+	termStrip     struct{}
+)
 
-func (*fastExpansion) prepare(*sequenceReader, int) {}
+func (*fastExpansion) prepare(*sequenceReader, int, *termStrip) {}
 
 func (*fastExpansion) expand(_ *sequenceReader, d *destination, row int) (done, slow int) {
 	return 0, len(d.integers) - row

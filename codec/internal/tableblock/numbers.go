@@ -14,14 +14,16 @@ func writeSmall(w *bitio.Writer, value uint64) {
 }
 
 func readSmall(r *bitio.Reader, name string) uint64 {
-	next := r.Peek()
-	width := uint(bits.LeadingZeros64(next))
-	if length := uint64(max(2*width, 1)); length <= min(r.Left(), 64) { // nearly always; tables have hundreds
-		r.Pos += length
-		return next >> (64 - length) & (1<<width - 1)
+	if r.Pos/8+8 <= uint64(len(r.Buf)) { // a table has hundreds of these numbers, and nearly all go this way
+		next := bitio.Load(r.Buf, r.Pos)
+		if width := uint64(bits.LeadingZeros64(next | 1)); 2*width <= 56 {
+			r.Pos += max(2*width, 1)
+			return next >> 1 >> ((63 - 2*width) & 63)
+		}
 	}
+	width := uint(bits.LeadingZeros64(r.Peek()))
 	r.Read(width, name)
-	value := r.Read(max(width, 1), name)
+	value := r.Read(max(width, 1), name) & (1<<width - 1)
 	if width == 64 && value>>63 == 0 {
 		r.Invalid("TABLE-NUMBER-WIDTH", 128, "%s is wider than 64 bits", name)
 		return 0

@@ -5,11 +5,12 @@ import (
 	"github.com/tickproof/tickproof/codec/internal/tableblock/tans"
 )
 
-// symbolDecoder is what the sequences of a Decoder share, since each needs it only while it is opened.
+// symbolDecoder is what the sequences of a Decoder share, since each needs it only during a call.
 type symbolDecoder struct {
 	model  tans.Model
 	labels [tans.MaxSymbols]byte
 	coder  tans.Decoder
+	terms  *termStrip
 }
 
 // sequenceReader gives the numbers of a sequence in order. Opening it decodes
@@ -46,7 +47,7 @@ func (s *sequenceReader) open(r *bitio.Reader, stream []byte, count int, shared 
 	}
 	s.start, s.end = skipBits(r, "offsets length")
 	s.pos, s.rowBins = s.start, s.buffer
-	s.fast.prepare(s, count)
+	s.fast.prepare(s, count, shared.terms)
 }
 
 func (s *sequenceReader) readBins(r *bitio.Reader) {

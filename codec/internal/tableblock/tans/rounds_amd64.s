@@ -46,44 +46,68 @@ fill:
 //	DI  this round's symbol in lane 0
 //	DX  the address of the window
 //	BX  the window: eight bytes of code
-//	CL  minus the number of bits that are used up at the top of the window
+//	CX  the number of bits that are left at the bottom of the window
 
-// REFILL moves the window so that 1 to 8 of its bits are used up, which leaves
-// enough for four symbols.
+// REFILL moves the window so that 56 to 63 bits are left.
 #define REFILL \
-	MOVBQSX CL, AX  \
-	SARQ    $3, AX  \
-	DECQ    DX      \
-	SUBQ    AX, DX  \
-	ORL     $-8, CX \
-	MOVBEQ  (DX), BX
+	MOVL   CX, AX  \
+	SHRL   $3, AX  \
+	ADDQ   $7, DX  \
+	SUBQ   AX, DX  \
+	ORL    $56, CX \
+	MOVBEQ (DX), BX
 
-// DECODE decodes one symbol, and leaves the next state in another register. The
-// entry serves whole as a bit count, since shifts and BZHI look only at its low byte.
-#define DECODE(lane, state, next) \
-	MOVL  Decoder_table(SI)(state*4), AX       \
-	SUBL  AX, CX                               \
+// TAKE and FINISH decode one symbol, and leave the next state in another register.
+// The entry serves whole as a bit count, since BZHI looks only at its low byte.
+#define TAKE(state) \
+	MOVL Decoder_table(SI)(state*4), AX \
+	SUBB AL, CL
+
+#define FINISH(lane, state, next) \
 	SHRXQ CX, BX, next                         \
 	BZHIL AX, next, next                       \
 	ADDW  (Decoder_table+2)(SI)(state*4), next \
 	MOVB  AH, (lane*const_laneStride)(DI)
 
+#define DECODE(lane, state, next) \
+	TAKE(state) \
+	FINISH(lane, state, next)
+
+// A window always has the bits of four symbols, and nearly always those of eight. When
+// it has not, TRY jumps to its lane's RETRY, which refills and jumps back. A macro cannot
+// have labels of its own, so the jumps count instructions: 7 in a TRY, 10 at the end of
+// a round, and 8 in a RETRY.
+#define TRY(lane, state, next) \
+	TAKE(state)                          \
+	JCS (7*(8-lane)-2+10+8*(lane-4))(PC) \
+	FINISH(lane, state, next)
+
+#define RETRY(lane) \
+	ADDB AL, CL \
+	REFILL      \
+	JMP  (1-8*(lane-3)-10-7*(8-lane))(PC)
+
 // ROUND takes the states in s0 to s7 and leaves them in free to s6. That saves
 // an instruction a symbol, and after nine rounds they are back where they were.
-#define ROUND(free, s0, s1, s2, s3, s4, s5, s6, s7) \
+#define ROUND(this, following, free, s0, s1, s2, s3, s4, s5, s6, s7) \
+this:                   \
 	DECODE(0, s0, free) \
 	DECODE(1, s1, s0)   \
 	DECODE(2, s2, s1)   \
 	DECODE(3, s3, s2)   \
-	REFILL              \
-	DECODE(4, s4, s3)   \
-	DECODE(5, s5, s4)   \
-	DECODE(6, s6, s5)   \
-	DECODE(7, s7, s6)   \
+	TRY(4, s4, s3)      \
+	TRY(5, s5, s4)      \
+	TRY(6, s6, s5)      \
+	TRY(7, s7, s6)      \
 	REFILL              \
 	INCQ DI             \
 	CMPQ DI, last-8(SP) \
-	JEQ  done
+	JNE  following      \
+	JMP  done           \
+	RETRY(4)            \
+	RETRY(5)            \
+	RETRY(6)            \
+	RETRY(7)
 
 // func decodeRoundsBMI2(d *Decoder, rounds int, pos uint64) (end uint64)
 TEXT ·decodeRoundsBMI2(SB), NOSPLIT, $8-32
@@ -106,28 +130,26 @@ TEXT ·decodeRoundsBMI2(SB), NOSPLIT, $8-32
 	SHRQ   $3, DX
 	LEAQ   Decoder_code(SI)(DX*1), DX
 	NEGL   CX
-	ORL    $-8, CX
+	ANDL   $7, CX
+	ORL    $56, CX
 	MOVBEQ (DX), BX
 
-rounds:
-	ROUND(BP, R8, R9, R10, R11, R12, R13, R14, R15)
-	ROUND(R15, BP, R8, R9, R10, R11, R12, R13, R14)
-	ROUND(R14, R15, BP, R8, R9, R10, R11, R12, R13)
-	ROUND(R13, R14, R15, BP, R8, R9, R10, R11, R12)
-	ROUND(R12, R13, R14, R15, BP, R8, R9, R10, R11)
-	ROUND(R11, R12, R13, R14, R15, BP, R8, R9, R10)
-	ROUND(R10, R11, R12, R13, R14, R15, BP, R8, R9)
-	ROUND(R9, R10, R11, R12, R13, R14, R15, BP, R8)
-	ROUND(R8, R9, R10, R11, R12, R13, R14, R15, BP)
-	JMP rounds
+	ROUND(round0, round1, BP, R8, R9, R10, R11, R12, R13, R14, R15)
+	ROUND(round1, round2, R15, BP, R8, R9, R10, R11, R12, R13, R14)
+	ROUND(round2, round3, R14, R15, BP, R8, R9, R10, R11, R12, R13)
+	ROUND(round3, round4, R13, R14, R15, BP, R8, R9, R10, R11, R12)
+	ROUND(round4, round5, R12, R13, R14, R15, BP, R8, R9, R10, R11)
+	ROUND(round5, round6, R11, R12, R13, R14, R15, BP, R8, R9, R10)
+	ROUND(round6, round7, R10, R11, R12, R13, R14, R15, BP, R8, R9)
+	ROUND(round7, round8, R9, R10, R11, R12, R13, R14, R15, BP, R8)
+	ROUND(round8, round0, R8, R9, R10, R11, R12, R13, R14, R15, BP)
 
 done:
-	LEAQ    Decoder_code(SI), AX
-	SUBQ    AX, DX
-	SHLQ    $3, DX
-	MOVBQSX CL, CX
-	SUBQ    CX, DX
-	MOVQ    DX, end+24(FP)
+	LEAQ (Decoder_code-8)(SI), AX
+	SUBQ AX, DX
+	SHLQ $3, DX
+	SUBQ CX, DX
+	MOVQ DX, end+24(FP)
 	RET
 
 // Encoding keeps the lanes' states in the Encoder, and
