@@ -88,6 +88,9 @@ func (f *genFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if f.sources.Claims, err = claims.New(nil, recorded.AllClaims(), catalog.Names()); err != nil {
+		return err
+	}
 	made, err := f.sources.Make(cmd.Context(), catalog, recorded.Formats)
 	if err != nil {
 		return err
@@ -112,8 +115,6 @@ func (f *genFlags) check(cmd *cobra.Command, hasPort, hasFiles bool) error {
 		return errors.New("--record needs a codec: an adapter after --, --encode-cmd and --decode-cmd, or --outputs")
 	case f.out != "" && (hasPort || given("vectors", "case")):
 		return errors.New("a port, --vectors and --case go with --record DIR, not with -o")
-	case f.out != "" && !claims.OnlyColumns(f.port.claims):
-		return errors.New("with -o, --claim gives only the columns of any-table; other claims go with --record DIR")
 	case f.out != "" && !hasSource:
 		return errors.New("name what to make vectors from: --scenario NAME, --seed N or a tick file")
 	case hasSource && given("vectors"):

@@ -3,7 +3,6 @@ package claims
 import (
 	"errors"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
@@ -35,14 +34,6 @@ func (s Set) WithoutColumns() Set {
 	rest := maps.Clone(s)
 	maps.DeleteFunc(rest, func(key, _ string) bool { return givesColumns(key) })
 	return rest
-}
-
-// OnlyColumns reports whether none of some KEY=VALUE claims leaves inputs out.
-func OnlyColumns(list []string) bool {
-	return !slices.ContainsFunc(list, func(claim string) bool {
-		key, _, _ := strings.Cut(claim, "=")
-		return !givesColumns(key)
-	})
 }
 
 func givesColumns(key string) bool {

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/tickproof/tickproof/codec"
 )
 
 // Unchecked ends the value of a claim that outside=refused does not apply to.
@@ -25,6 +27,12 @@ func narrowsInputs(name string) bool {
 // NarrowsInputs reports whether any claim leaves inputs out.
 func (l Limits) NarrowsInputs() bool {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(l.values)), narrowsInputs)
+}
+
+// For returns the same limits for other rows of the format, as those of a table's case.
+func (l Limits) For(format *codec.Format) Limits {
+	l.format = format
+	return l
 }
 
 // Narrowed returns the limits with a valid KEY=VALUE claim more, unless they already have a narrower one.

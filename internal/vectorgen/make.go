@@ -40,6 +40,8 @@ type Sources struct {
 	Rows int
 	// Params are for the encoder, in the cases of scenarios and files.
 	Params codec.Params
+	// Claims hold for every case that [Sources.Make] returns. A port that is recorded brings its own.
+	Claims claims.Set
 }
 
 // Empty reports whether no source is named.
@@ -88,7 +90,7 @@ func (s *Sources) Make(ctx context.Context, catalog judge.Catalog, formats []str
 	if err != nil {
 		return nil, err
 	}
-	m := &maker{Sources: s, suites: suites, named: len(formats) > 0}
+	m := &maker{Sources: s, suites: suites, named: len(formats) > 0, claimed: s.Claims}
 	if !m.named {
 		m.suites = catalog.Where(func(s *judge.Suite) bool { return s.Format.KnownBytes() })
 	}
@@ -145,8 +147,15 @@ func (m *maker) check() error {
 
 func (m *maker) addRandom(ctx context.Context) error {
 	for _, suite := range m.suites {
+		limits := suite.LimitsUnder(m.claimed)
 		for index := range uint64(m.Count) {
 			c := suite.Hints.Case(suite.Format, *m.Seed, index)
+			format, _ := suite.Format.For(c.Params) // drawn cases are well formed
+			limits = limits.For(format)
+			if c = randomcase.Inside(format, limits, c); c.Kind != vectors.Reject && limits.Outside(c.Values, c.Params) != "" {
+				m.note("left out some cases of %s that cannot be moved inside the claims", format.Name)
+				continue
+			}
 			c.Note = fmt.Sprintf("Drawn from seed %d.", *m.Seed)
 			if err := m.add(ctx, c); err != nil {
 				return err

@@ -264,7 +264,8 @@ func (m *maker) shrinkingGap() dimension {
 	return dimension{
 		name: "shrinking-gap", topic: "gaps that shrink fast", least: 1, most: math.MaxUint64 - 1,
 		inputs: func(size uint64) []Input {
-			inputs := m.gaps(forward(m.leastGap+size/2, m.leastGap+size, m.leastGap))
+			inputs := slices.Concat(m.gaps(forward(m.leastGap+size/2, m.leastGap+size, m.leastGap)),
+				m.gaps(forward(m.leastGap+size, m.leastGap)))
 			if m.known.Order == "" {
 				inputs = append(m.gaps(forward(size-size/2), backward(size/2)), inputs...)
 			}
@@ -307,11 +308,18 @@ func (m *maker) gapBack() dimension {
 func (m *maker) span() dimension {
 	return dimension{
 		name: "span", topic: "long spans", least: 1, most: math.MaxUint64,
-		inputs: func(size uint64) []Input {
-			if sizes := m.spanning(size); sizes != nil && len(sizes) < m.known.MaxCount {
-				return m.gaps(forward(sizes...))
+		inputs: func(size uint64) (inputs []Input) {
+			sizes := m.spanning(size)
+			if sizes == nil || len(sizes) >= m.known.MaxCount {
+				return nil
 			}
-			return nil
+			// The same number of gaps, all alike, keeps clear of a hole that the last, odd gap may fall into.
+			n := uint64(len(sizes))
+			even := slices.Concat(slices.Repeat([]uint64{size / n}, int(n-size%n)), slices.Repeat([]uint64{size/n + 1}, int(size%n)))
+			if inputs = m.gaps(forward(sizes...)); size/n < m.known.MaxStepChange {
+				inputs = append(inputs, m.gaps(forward(even...))...)
+			}
+			return inputs
 		},
 		claim: claimOf("max-span"), beyond: phrase(m.times() + " %s or more after the start"), rule: stepRule,
 	}

@@ -143,7 +143,7 @@ func Find(ctx context.Context, p port.Port, format *codec.Format, o Options) (*R
 		if top <= d.least {
 			continue
 		}
-		s := survey{d, pr, map[uint64]trial{}}
+		s := survey{d, pr, map[uint64]trial{}, map[uint64]Input{}}
 		edges := s.edges(top)
 		if pr.err != nil {
 			return nil, pr.err

@@ -98,6 +98,8 @@ type survey struct {
 	dimension
 	*prober
 	tried map[uint64]trial
+	// taken has an input of each size that the port does not refuse altogether.
+	taken map[uint64]Input
 }
 
 // try returns what the port does at a size: the first input that it keeps or, if there is none,
@@ -109,6 +111,9 @@ func (s *survey) try(size uint64) trial {
 	var chosen trial
 	for _, in := range s.allowedInputs(size) {
 		t := s.roundTrip(in)
+		if _, noted := s.taken[size]; !noted && t.behaviour != Refused || t.behaviour == Kept {
+			s.taken[size] = s.unlessCostly(in)
+		}
 		decisive := (t.behaviour == Kept) != s.everyInput
 		if decisive || chosen.behaviour == "" || excludes(s.known, chosen.Input) && !excludes(s.known, in) {
 			chosen = t
@@ -117,11 +122,24 @@ func (s *survey) try(size uint64) trial {
 			break
 		}
 	}
-	if s.costly {
-		chosen.Input = Input{} // too large to hold on to
-	}
+	chosen.Input = s.unlessCostly(chosen.Input)
 	s.tried[size] = chosen
 	return chosen
+}
+
+// unlessCostly leaves out an input that may be too large to hold on to.
+func (s *survey) unlessCostly(in Input) Input {
+	if s.costly {
+		return Input{}
+	}
+	return in
+}
+
+// takes reports whether the port accepts any input of a size, whatever it then does with it.
+func (s *survey) takes(size uint64) bool {
+	s.try(size)
+	_, taken := s.taken[size]
+	return taken
 }
 
 func (s *survey) allowedInputs(size uint64) []Input {
@@ -138,9 +156,8 @@ func (s *survey) edges(top uint64) []Edge {
 	}
 	edges := []Edge{s.edgeAt(last)}
 	furthest := slices.Max(slices.Collect(maps.Keys(s.tried)))
-	if edges[0].Past != Refused && s.try(furthest).behaviour == Refused {
-		taken := func(size uint64) bool { return s.try(size).behaviour != Refused }
-		if lastTaken := s.lastSize(last+1, furthest, taken); lastTaken < furthest {
+	if edges[0].IsFault() && !s.takes(furthest) {
+		if lastTaken := s.lastSize(last+1, furthest, s.takes); lastTaken < furthest {
 			edges = append(edges, s.edgeAt(lastTaken))
 		}
 	}
@@ -156,6 +173,7 @@ func (s *survey) keepsSomeFarPast(last, top uint64) bool {
 
 func (s *survey) edgeAt(last uint64) Edge {
 	past := s.try(last + 1)
+	s.try(last)
 	edge := Edge{
 		Claim: s.claim(last), Inputs: s.beyond(last + 1), Rule: s.rule(last + 1), Past: past.behaviour, Says: past.says,
 		First: past.Input, topic: s.topic, past: s.allowedInputs(last + 1),
@@ -165,7 +183,7 @@ func (s *survey) edgeAt(last uint64) Edge {
 	}
 	if s.most > 1 {
 		edge.inside = s.allowedInputs(last)
-		if kept := s.try(last).Input; kept.Params != nil {
+		if kept := s.taken[last]; kept.Params != nil {
 			edge.inside = []Input{kept}
 		}
 	}
