@@ -1,0 +1,271 @@
+package layoutprobe
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/layout"
+	"github.com/tickproof/tickproof/internal/words"
+)
+
+// headSearch tries every list of fields that spells the beginnings of the samples.
+type headSearch struct {
+	*attempt
+	samples  []headSample // the ordinary ones come first
+	ordinary int
+	// valueCodings are those to try for the first value.
+	valueCodings []layout.HeadField
+	steps        int
+
+	best     *partialHead
+	bestLost int
+}
+
+// partialHead is some first fields of a head.
+type partialHead struct {
+	fields       []layout.HeadField
+	initialDelta int64
+	// at is the bit where these fields end in each sample, or lost if the sample has other bits.
+	at []int
+}
+
+const lost = -1
+
+// maxHeadSteps ends a search through a stream with so many zeros that almost any fields fit.
+const maxHeadSteps = 20_000
+
+var likeLaterRows = layout.HeadField{Coding: layout.LikeLaterRows}
+
+func (a *attempt) findHead() error {
+	stored := []uint64{a.steady.value, math.Float64bits(-7.25e-9), math.Float64bits(3), math.Float64bits(9.87654321e40)}
+	// An XOR in a window of 64 bits looks like a stored value, except for 0.
+	search := a.searchHead(append(stored, 0), numberCodings(a.layout.BitOrder))
+	if search.best == nil && a.port.Values {
+		// The coding of values is not known yet, but a first value of 0 that is coded like later ones is a repeat.
+		search = a.searchHead([]uint64{0}, []layout.HeadField{likeLaterRows})
+	}
+	if search.best == nil && a.port.Values {
+		// A port can have a fault at 0.
+		search = a.searchHead(stored, numberCodings(a.layout.BitOrder))
+	}
+	if search.best == nil {
+		return errors.New("the bits before the third row are no list of constant bytes, count, start, first times and first value")
+	}
+	a.layout.Head = shortestHead(a.withPlaceholders(), search.best.fields)
+	if a.port.Times {
+		a.layout.Times.InitialDelta = search.best.initialDelta
+		a.findSignedFields(search.samples)
+		a.findWrapping()
+	}
+	a.settle("head", "times", "initial delta")
+	return nil
+}
+
+func (a *attempt) searchHead(values []uint64, valueCodings []layout.HeadField) *headSearch {
+	s := &headSearch{attempt: a, samples: a.ordinaryHeads(values), valueCodings: valueCodings}
+	if s.ordinary = len(s.samples); s.ordinary == 0 {
+		return s
+	}
+	s.samples = append(s.samples, a.extremeHeads(values[0])...)
+	s.extend(partialHead{at: make([]int, len(s.samples))})
+	return s
+}
+
+// numberCodings returns every way to spell a number, the usual ones first.
+func numberCodings(order layout.BitOrder) (codings []layout.HeadField) {
+	for _, wholeBytes := range []bool{true, false} {
+		for width := 64; width > 0; width-- {
+			if (width%8 == 0) == wholeBytes {
+				codings = append(codings, layout.HeadField{Bits: width})
+			}
+			if wholeBytes && width%8 == 0 && width > 8 && order == layout.HighBitFirst {
+				codings = append(codings, layout.HeadField{Bits: width, Coding: layout.LittleEndian})
+			}
+		}
+	}
+	return append(codings, layout.HeadField{Coding: layout.Varint}, layout.HeadField{Coding: layout.ZigzagVarint})
+}
+
+func (h partialHead) has(fields ...layout.Field) bool {
+	return slices.ContainsFunc(h.fields, func(f layout.HeadField) bool { return slices.Contains(fields, f.Field) })
+}
+
+func (h partialHead) lostSamples() int { return countIf(h.at, func(at int) bool { return at == lost }) }
+
+// oddness is low for the heads that people design: few fields, with widths that machines have.
+func (h partialHead) oddness() int {
+	return len(h.fields) + countIf(h.fields, func(f layout.HeadField) bool { return f.Bits&(f.Bits-1) != 0 })
+}
+
+func (s *headSearch) extend(h partialHead) {
+	if s.steps++; s.steps > maxHeadSteps || s.best != nil && h.lostSamples() > s.bestLost {
+		return
+	}
+	next := s.nextFields(h)
+	if len(next) == 0 {
+		s.finish(h)
+	}
+	for _, f := range next {
+		if longer, ok := s.with(h, f); ok {
+			s.extend(longer)
+		}
+	}
+}
+
+// finish keeps a whole head if it ends where the third row begins, and explains more than the best so far.
+func (s *headSearch) finish(h partialHead) {
+	for i, sample := range s.samples {
+		// The second value is a repeat, and takes one bit.
+		if s.port.Values && h.at[i] != lost {
+			h.at[i]++
+		}
+		if h.at[i] != sample.end {
+			h.at[i] = lost
+		}
+	}
+	if slices.Contains(h.at[:s.ordinary], lost) {
+		return
+	}
+	if lostNow := h.lostSamples(); s.best == nil || lostNow < s.bestLost || lostNow == s.bestLost && h.oddness() < s.best.oddness() {
+		s.best, s.bestLost = &h, lostNow
+	}
+}
+
+// nextFields returns the fields that can follow, or none if the head is whole.
+func (s *headSearch) nextFields(h partialHead) (next []layout.HeadField) {
+	numbers := numberCodings(s.layout.BitOrder)
+	offer := func(when bool, field layout.Field, source layout.StartSource, codings ...layout.HeadField) {
+		for i := 0; when && i < len(codings); i++ {
+			next = append(next, layout.HeadField{Field: field, Bits: codings[i].Bits, Coding: codings[i].Coding, Source: source})
+		}
+	}
+	hasFirstTime := h.has(layout.FirstTime, layout.FirstDelta)
+	needsFirstTime := s.port.Times && !hasFirstTime
+	needsSecondTime := hasFirstTime && !h.has(layout.SecondTime, layout.SecondDelta)
+	beforeRows := !hasFirstTime && !h.has(layout.FirstValue)
+
+	offer(beforeRows && !h.has(layout.Count), layout.Count, "", numbers...)
+	for _, source := range []layout.StartSource{layout.StartGiven, layout.StartAtTwoHours, layout.StartAtFirstTime} {
+		offer(beforeRows && s.port.Times && !h.has(layout.Start), layout.Start, source, numbers...)
+	}
+	offer(needsFirstTime, layout.FirstTime, "", append(numbers, likeLaterRows)...)
+	offer(needsFirstTime && h.has(layout.Start), layout.FirstDelta, "", numbers...)
+	offer(s.port.Values && !h.has(layout.FirstValue), layout.FirstValue, "", s.valueCodings...)
+	offer(needsSecondTime, layout.SecondDelta, "", numbers...)
+	offer(needsSecondTime, layout.SecondTime, "", append(numbers, likeLaterRows)...)
+	if rest := s.samples[0].bits[h.at[0]:]; beforeRows && len(rest) >= 8 {
+		constant := s.layout.BitOrder.Pack(rest[:8])
+		next = append(next, layout.HeadField{Field: layout.Constant, Hex: fmt.Sprintf("%x", constant)})
+	}
+	return next
+}
+
+// with returns the head with one more field, if every ordinary sample has that field next.
+func (s *headSearch) with(h partialHead, f layout.HeadField) (longer partialHead, ok bool) {
+	if f.Field == layout.FirstValue && f.Bits%64 != 0 {
+		return h, false
+	}
+	if f.Coding == layout.LikeLaterRows && f.Field != layout.FirstValue && !h.setsDelta() {
+		first := s.samples[0]
+		h.initialDelta = 0
+		h.initialDelta = h.number(f, first) - s.readDod(first.bits[h.at[0]:])
+	}
+	at := make([]int, 0, len(h.at))
+	for i, sample := range s.samples {
+		end := lost
+		if h.at[i] != lost {
+			spelled, fits := s.spell(f, h.number(f, sample))
+			if (fits || i >= s.ordinary) && spelled != "" && strings.HasPrefix(string(sample.bits[h.at[i]:]), string(spelled)) {
+				end = h.at[i] + len(spelled)
+			}
+		}
+		if end == lost && i < s.ordinary {
+			return h, false
+		}
+		at = append(at, end)
+	}
+	fields := append(slices.Clone(h.fields), f)
+	if last := len(h.fields) - 1; f.Field == layout.Constant && last >= 0 && h.fields[last].Field == layout.Constant {
+		fields = fields[:last+1]
+		fields[last].Hex += f.Hex
+	}
+	return partialHead{fields, h.initialDelta, at}, true
+}
+
+// setsDelta reports whether the first row leaves a delta behind, in place of the initial one.
+func (h partialHead) setsDelta() bool {
+	return h.has(layout.FirstDelta) || slices.Contains(h.fields, layout.HeadField{Field: layout.FirstTime, Coding: layout.LikeLaterRows})
+}
+
+// number returns what a field that follows these would hold for a sample.
+func (h partialHead) number(f layout.HeadField, s headSample) int64 {
+	var start int64
+	if i := slices.IndexFunc(h.fields, func(f layout.HeadField) bool { return f.Field == layout.Start }); i >= 0 {
+		start = h.fields[i].Source.Pick(s.steady.start, s.firstTime)
+	}
+	asDod := f.Coding == layout.LikeLaterRows
+	switch {
+	case f.Field == layout.Count:
+		return int64(s.count)
+	case f.Field == layout.Start:
+		return f.Source.Pick(s.steady.start, s.firstTime)
+	case f.Field == layout.FirstValue:
+		return int64(s.value)
+	case f.Field == layout.FirstDelta:
+		return s.firstTime - start
+	case f.Field == layout.FirstTime && asDod:
+		return s.firstTime - start - h.initialDelta
+	case f.Field == layout.FirstTime:
+		return s.firstTime
+	case f.Field == layout.SecondDelta:
+		return s.gap
+	case asDod && h.setsDelta():
+		return s.gap - (s.firstTime - start)
+	case asDod:
+		return s.gap - h.initialDelta
+	}
+	return s.firstTime + s.gap
+}
+
+// spell returns a field's bits for a number, and whether the field holds all of the number.
+func (s *headSearch) spell(f layout.HeadField, number int64) (spelled layout.Bits, fits bool) {
+	order, times := s.layout.BitOrder, s.layout.Times
+	switch {
+	case f.Coding != layout.LikeLaterRows:
+		least, greatest := f.Limits()
+		return f.Spell(order, number), f.Field == layout.Constant || least <= number && number <= greatest
+	case number == 0:
+		return "0", true
+	case f.Field == layout.FirstValue || times.BucketFor(number) < 0:
+		return "", false
+	}
+	index := times.BucketFor(number)
+	return times.Prefix(index) + times.Buckets[index].Spell(order, number), true
+}
+
+// readDod returns the delta of delta whose code the bits begin with.
+func (s *headSearch) readDod(bits layout.Bits) int64 {
+	times := layout.Layout{BitOrder: s.layout.BitOrder, Times: s.layout.Times, Padding: layout.PadZeros}
+	codec, err := times.Compile()
+	if err != nil {
+		return 0
+	}
+	// With no head, the first time is a delta of delta against 0.
+	if read := codec.Read(times.BitOrder.Pack(bits), 1, plain.Options{NoRules: true}).Values; len(read) > 0 {
+		return words.Rows[int64](read)[0]
+	}
+	return 0
+}
+
+// shortestHead leaves out the fields that a layout has in their places anyway.
+func shortestHead(l layout.Layout, full []layout.HeadField) []layout.HeadField {
+	l.Head = slices.DeleteFunc(slices.Clone(full), func(f layout.HeadField) bool { return f.Coding == layout.LikeLaterRows })
+	if slices.Equal(l.FullHead(), full) {
+		return l.Head
+	}
+	return full
+}
