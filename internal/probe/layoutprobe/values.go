@@ -9,6 +9,9 @@ import (
 	"github.com/tickproof/tickproof/internal/plain/layout"
 )
 
+// widestSlack is the most that differs from no limit: a window has 64 bits, and an XOR at least one.
+const widestSlack = 62
+
 var usualValues = layout.Values{
 	Control: layout.Reuse10, LeadingZeros: layout.Lead5Capped, Length: layout.Length6Modulo,
 	FirstWindow: layout.NoWindow, Window: layout.WindowKept,
@@ -62,8 +65,7 @@ func vary[T any](all []layout.Values, options []T, set func(*layout.Values, T)) 
 
 func everySlack(v layout.Values) []layout.Values {
 	slacks := []*int{nil}
-	// A slack of 63 is the same as none.
-	for slack := range 63 {
+	for slack := range widestSlack + 1 {
 		slacks = append(slacks, new(slack))
 	}
 	return vary([]layout.Values{v}, slacks, func(v *layout.Values, slack *int) { v.Slack = slack })
@@ -77,7 +79,7 @@ func (a *attempt) findValues() error {
 	}
 	// Trying each slack with each of the other options would take seconds, so the two are improved in turn.
 	fewest := len(a.evidence)
-	a.tied = a.bestValues(append(valueCodings(nil), valueCodings(new(0))...), &fewest)
+	a.tied = a.bestValues(append(valueCodings(new(widestSlack)), valueCodings(new(0))...), &fewest)
 	for before := fewest + 1; fewest < before; {
 		before = fewest
 		var withSlacks []layout.Values
