@@ -23,9 +23,10 @@ func newProbeCommand() *cobra.Command {
 	var f probeFlags
 	cmd := &cobra.Command{
 		Use:   "probe -o PROFILE [flags] -- ADAPTER ARGS...",
-		Short: "Find a port's limits, and write them to a profile",
+		Short: "Find a port's limits and its layout, and write them to a profile",
 		Long: "Find where a port stops keeping its input, and what it does past that edge. What it refuses\n" +
-			"becomes a claim in the profile. What it changes or crashes on is a fault, which run then shows.",
+			"becomes a claim in the profile. What it changes or crashes on is a fault, which run then shows.\n" +
+			"For a Gorilla codec, also find the layout of its bytes, so that run can judge it bit by bit.",
 		Example: `  tickproof probe -o my-port.json -- ./my-adapter
   tickproof run --profile my-port.json -- ./my-adapter`,
 		Args: onlyAdapterArgs,

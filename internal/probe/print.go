@@ -14,7 +14,11 @@ import (
 func (r *Result) Print(w io.Writer) {
 	for _, f := range r.Formats {
 		fmt.Fprintln(w, safetext.Line(r.Port+" as "+f.Declared.Name))
-		for _, line := range f.limitLines() {
+		lines := append(f.limitLines(), f.layoutLines()...)
+		if first := r.withLayout(); f.Layout != nil && f != first {
+			lines = append(lines, "A profile holds one layout, here that of "+first.Declared.Name+". Probe this format alone for its own.")
+		}
+		for _, line := range lines {
 			fmt.Fprintln(w, "  "+safetext.Line(line))
 		}
 		fmt.Fprintln(w)

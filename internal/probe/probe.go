@@ -11,6 +11,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/probe/layoutprobe"
 	"github.com/tickproof/tickproof/internal/probe/limits"
 	"github.com/tickproof/tickproof/internal/profile"
 )
@@ -35,6 +36,9 @@ type Format struct {
 	// Limits is nil if they could not be searched, and Unprobed then says why.
 	Limits   *limits.Result
 	Unprobed string
+	// Layout is set for a Gorilla codec, and NoLayout for any other whose rows one could hold.
+	Layout   *layoutprobe.Result
+	NoLayout *layoutprobe.NotFound
 }
 
 // Run probes the named formats of a port, or else its any- formats, or else all. It goes past
@@ -55,7 +59,11 @@ func Run(ctx context.Context, target *judge.Target, userClaims []string) (*Resul
 	}
 	for _, suite := range suites {
 		f := &Format{Declared: cmp.Or(suite.DeclaredAs, suite.Format)}
-		if err := f.probe(ctx, target, suite.LimitsUnder(target.Claims)); err != nil {
+		claimed := suite.LimitsUnder(target.Claims)
+		if err := f.findLimits(ctx, target, claimed); err != nil {
+			return nil, err
+		}
+		if err := f.findLayout(ctx, target.Port, claimed); err != nil {
 			return nil, err
 		}
 		r.Formats = append(r.Formats, f)
@@ -63,7 +71,7 @@ func Run(ctx context.Context, target *judge.Target, userClaims []string) (*Resul
 	return r, nil
 }
 
-func (f *Format) probe(ctx context.Context, target *judge.Target, claimed claims.Limits) (err error) {
+func (f *Format) findLimits(ctx context.Context, target *judge.Target, claimed claims.Limits) (err error) {
 	if claimed.OnlyOp != "" {
 		f.Unprobed = "limits are found by round trips, and the port can only " + string(claimed.OnlyOp)
 		return nil
@@ -78,19 +86,32 @@ func (f *Format) probe(ctx context.Context, target *judge.Target, claimed claims
 // Learned reports whether there is anything to write a profile from.
 func (r *Result) Learned() bool {
 	for _, f := range r.Formats {
-		if f.Limits != nil {
+		if f.Limits != nil || f.Layout != nil {
 			return true
 		}
 	}
 	return false
 }
 
-// Profile returns the user's claims and those that the port has earned. A fault earns none, and gets a note.
+// withLayout returns the format whose layout goes in the profile, which holds only one.
+func (r *Result) withLayout() *Format {
+	for _, f := range r.Formats {
+		if f.Layout != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// Profile returns the layout, the user's claims and those that the port has earned. A fault earns none, and gets a note.
 // A profile for one format names it once; otherwise each claim does.
 func (r *Result) Profile() profile.Profile {
 	p := profile.Profile{Claims: maps.Clone(r.given)}
 	if r.oneFormat {
 		p.Format = r.Formats[0].Declared.Name
+	}
+	if f := r.withLayout(); f != nil {
+		p.Layout = &f.Layout.Layout
 	}
 	for _, f := range r.Formats {
 		if f.Limits == nil {
