@@ -35,6 +35,18 @@ func (l Limits) For(format *codec.Format) Limits {
 	return l
 }
 
+// OffTheEnds returns the limits with the claimed range of times a little narrower.
+func (l Limits) OffTheEnds() Limits {
+	margin := int64(min(gapBetween(l.TimeMin, l.TimeMax).size/8, 1000))
+	if l.TimeMin > math.MinInt64 {
+		l.TimeMin += margin
+	}
+	if l.TimeMax < math.MaxInt64 {
+		l.TimeMax -= margin
+	}
+	return l
+}
+
 // Narrowed returns the limits with a valid KEY=VALUE claim more, unless they already have a narrower one.
 func (l Limits) Narrowed(claim string) Limits {
 	name, value, _ := strings.Cut(claim, "=")

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
@@ -102,6 +103,8 @@ type Options struct {
 	MostRows int
 	// MostHangs is the number of time-outs at which the search stops; 1 if zero.
 	MostHangs int
+	// Deadline, if set, is when the search stops.
+	Deadline time.Time
 }
 
 // ErrNothingKept means that there is no inside to search outwards from.
@@ -149,7 +152,7 @@ func Find(ctx context.Context, p port.Port, format *codec.Format, o Options) (*R
 			return nil, pr.err
 		}
 		if pr.gaveUp() {
-			result.Incomplete = fmt.Sprintf("the search stopped at %s, on which the port hangs", d.topic)
+			result.Incomplete = fmt.Sprintf("the search stopped at %s, as the port hangs or takes too long", d.topic)
 			break
 		}
 		result.Edges, holes, topics = append(result.Edges, edges...), append(holes, s.holes(edges)...), append(topics, d.topic)
@@ -193,7 +196,9 @@ func (p *prober) findOrdinary() error {
 	return fmt.Errorf("%w: %s", ErrNothingKept, p.describe(first))
 }
 
-func (p *prober) gaveUp() bool { return p.err != nil || p.hangs >= max(p.MostHangs, 1) }
+func (p *prober) gaveUp() bool {
+	return p.err != nil || p.hangs >= max(p.MostHangs, 1) || !p.Deadline.IsZero() && time.Now().After(p.Deadline)
+}
 
 func excludes(l claims.Limits, in Input) bool { return l.Outside(in.Values, in.Params) != "" }
 
