@@ -43,6 +43,8 @@ const (
 	CheckReads        Check = "reads"
 	CheckReuseEncoder Check = "reuse-encoder"
 	CheckReuseDecoder Check = "reuse-decoder"
+	CheckReuseReject  Check = "reuse-reject"
+	CheckReuseRefuse  Check = "reuse-refuse"
 )
 
 var checksByKind = map[Kind][]Check{

@@ -95,14 +95,16 @@ func (t *Trial) appendScripts() (scripts []appendScript) {
 		add(false, multiples(max(1, n-12), 1, 12)...)
 		add(true, multiples(random.IntN(3), max(2, n/6), 6)...)
 	}
-	edges := t.edges()
-	add(true, moved(edges, -1)...) // each append crosses an edge
-	if t.length(t.c) > 4*slowRows {
-		edges = edges[len(edges)-1:]
+	if edges := t.edges(); t.length(t.c) <= 4*slowRows {
+		add(true, moved(edges, -1)...) // each append crosses an edge
+		add(false, moved(edges, -1, 0, 1)...)
+	} else { // shorter cases have the lower edges, and a long stream is dear to send
+		add(true, append(moved(edges[len(edges)-4:], -1), edges[len(edges)-1])...)
 	}
-	add(false, moved(edges, -1, 0, 1)...)
 	if t.effortFor(t.c, ruleAppend, appendOneIn) == fullEffort {
-		add(false, multiples(0, 1, 260)...)
+		if !t.Format.SlowToCode {
+			add(false, multiples(0, 1, 260)...) // past a count of appends that is kept in a byte
+		}
 		if stops := t.fitStops([]int{(n + 1) / 2}); len(stops) > 0 {
 			scripts = append(scripts, appendScript{stops: stops, restart: true})
 		}

@@ -22,7 +22,8 @@ func init() {
 		Name: vectors.CheckReads, Level: spec.Lossless, Needs: needsForUse(codec.Reads, codec.Decode),
 		Tests: codec.Decode, Rule: ruleReads,
 		Applies: func(s *Subject, c *vectors.Case) bool {
-			return s.offers(codec.Reads) && s.effortFor(c, ruleReads, readsOneIn) != noEffort && s.isPlainInput(c)
+			return s.offers(codec.Reads) && s.effortFor(c, ruleReads, readsOneIn) != noEffort &&
+				(s.isPlainInput(c) || s.isPlainStream(c))
 		},
 		Judge: (*Trial).checkReads,
 	})
@@ -99,7 +100,7 @@ func (t *Trial) readScripts() (scripts [][]readCall) {
 
 // decodableStream returns a stream of the case that is meant for the port's decoder.
 func (t *Trial) decodableStream() (stream []byte, ok bool) {
-	if t.sharesStreams() && t.c.Kind == vectors.Canonical {
+	if t.sharesStreams() && t.c.Kind != vectors.RoundTrip {
 		return t.c.Stream, true
 	}
 	if !t.Limits.Takes(codec.Encode) || t.Lossless().Status != Pass {

@@ -25,7 +25,7 @@ var reuseKeys = map[string]string{wire.KeyReuse: "1"}
 func init() {
 	applies := func(s *Subject, c *vectors.Case) bool {
 		return s.offers(codec.Reuse) && s.effortFor(c, ruleReuse, reuseOneIn) != noEffort &&
-			s.length(c) <= 4*slowRows && s.isPlainInput(c)
+			s.length(c) <= 2*slowRows && s.isPlainInput(c)
 	}
 	register(&Check{
 		Name: vectors.CheckReuseEncoder, Level: spec.Lossless, Needs: needsForUse(codec.Reuse, codec.Encode),
@@ -175,23 +175,34 @@ func (t *Trial) decoderCalls() (calls []reuseCall) {
 
 // checkReuse judges whether a used encoder or decoder does what a new one does.
 func (t *Trial) checkReuse(r Result, calls []reuseCall) Result {
-	failure, at := t.runCalls(r, calls)
+	failure, _ := t.runCalls(r, calls)
 	if failure.Status != Fail || failure.Cause == Timeout || failure.Cause == OutOfMemory {
 		return failure
 	}
-	// Other cases have used the port, so only a fresh one shows which calls matter. Most faults need just two.
-	for _, fewer := range [][]reuseCall{calls[max(0, at-1):max(at+1, min(2, len(calls)))], calls} {
+	// Other cases have used the port, so only a fresh one shows which calls matter.
+	onFreshPort := func(calls []reuseCall) (Result, int) {
 		t.port.Restart()
-		if fresh, last := t.runCalls(r, fewer); fresh.Status == Fail {
-			var requests []port.Request
-			for _, call := range fewer[:last+1] {
-				requests = append(requests, call.request)
-			}
-			return fresh.withRequests(requests)
+		verdict, at := t.runCalls(r, calls)
+		if verdict.Status != Fail {
+			return verdict, at
+		}
+		var requests []port.Request
+		for _, call := range calls[:at+1] {
+			requests = append(requests, call.request)
+		}
+		return verdict.withRequests(requests), at
+	}
+	fresh, at := onFreshPort(calls)
+	if fresh.Status != Fail {
+		failure.Message = "only after the calls of earlier cases, " + failure.Message
+		return failure
+	}
+	if at > 1 { // most faults need only the call before
+		if pair, _ := onFreshPort(calls[at-1 : at+1]); pair.Status == Fail {
+			return pair
 		}
 	}
-	failure.Message = "only after the calls of earlier cases, " + failure.Message
-	return failure
+	return fresh
 }
 
 // runCalls returns the verdict on some calls, and which of them failed.

@@ -76,10 +76,25 @@ func (s *Subject) isPlainInput(c *vectors.Case) bool {
 	return skip == ""
 }
 
-// chooseTiers returns the effort for the case of each tier, by the case's name.
+// isPlainStream reports whether a case is a stream that the port has to decode, though our encoder would not write it.
+func (s *Subject) isPlainStream(c *vectors.Case) bool {
+	_, skip, _ := s.For(c).fitToClaims(c)
+	return c.Kind == vectors.Valid && c.Lenient == "" && skip == ""
+}
+
+// chooseTiers returns the effort for the cases that are not left to chance, by name: that of
+// each tier, and for each rule the first invalid stream or refused input.
 func (s *Subject) chooseTiers() map[string]effort {
 	cases, _ := s.Cases() // a run reports this error, and the fuzzer does without
-	chosen := map[string]effort{}
+	chosen, seen := map[string]effort{}, map[string]bool{}
+	for _, c := range cases {
+		if c.Kind != vectors.Reject && c.Kind != vectors.Refuse {
+			continue
+		}
+		if rules := strings.Join(c.Rules, " "); !seen[rules] {
+			seen[rules], chosen[c.Name] = true, usualEffort
+		}
+	}
 	for _, tier := range useTiers {
 		best, bestScore := "", 0.0
 		for _, c := range cases {

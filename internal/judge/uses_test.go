@@ -94,6 +94,31 @@ func TestAppendToOurStreamsAndPastTheCounter(t *testing.T) {
 	}
 }
 
+func TestUsedCodecHasToTurnDownWhatANewOneDoes(t *testing.T) {
+	const name = "gorilla-tsz"
+	sound := adapter.Builtin().Codecs[name]
+	// After an error it gives its last result again.
+	stale := func(run adapter.Func) adapter.Func {
+		return func(buf, input []byte, p codec.Params) ([]byte, error) {
+			if output, err := run(nil, input, p); err == nil {
+				return output, nil
+			}
+			return buf[:cap(buf)], nil
+		}
+	}
+	for want, halves := range map[string][2]adapter.Func{
+		"":                   {sound.Encode, sound.Decode},
+		"PORT-REUSE":         {stale(sound.Encode), sound.Decode},
+		"PORT-REUSE-REJECTS": {sound.Encode, stale(sound.Decode)},
+	} {
+		c := sound
+		c.Reusable = func() (encode, decode adapter.Func) { return halves[0], halves[1] }
+		if got := brokenRules(testport.Judge(t, testport.Of(name, c), judge.Options{Patterns: useChecks[2:]})); got != want {
+			t.Errorf("it breaks %q, want %q", got, want)
+		}
+	}
+}
+
 func TestAFaultOfTheWholeCodecIsNotBlamedOnAUse(t *testing.T) {
 	port := testport.Blocks("any-ints", "")
 	c := port.Codecs["any-ints"]

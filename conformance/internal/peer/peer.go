@@ -48,6 +48,22 @@ func Codec[Row int64 | uint64 | float64 | Point](
 	}
 }
 
+// Reusing offers reuse for a library that keeps nothing between calls but takes the caller's buffers.
+func Reusing(c adapter.Codec) adapter.Codec {
+	c.Reusable = func() (encode, decode adapter.Func) { return c.Encode, c.Decode }
+	return c
+}
+
+// Appending offers to add rows to a stored stream.
+func Appending[Row int64 | uint64 | float64 | Point](
+	c adapter.Codec, add func(stream []byte, rows []Row) ([]byte, error),
+) adapter.Codec {
+	c.Append = func(stream []byte, _ int, rows []byte, _ codec.Params) ([]byte, error) {
+		return add(stream, words.Rows[Row](rows))
+	}
+	return c
+}
+
 // Serve answers requests until standard input closes. It reports the version of the module that was linked in.
 func Serve(name, module string, formats Formats) {
 	served := adapter.Adapter{Name: name, Version: linkedVersion(module), Codecs: formats}

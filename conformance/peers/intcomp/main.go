@@ -11,7 +11,13 @@ import (
 )
 
 func main() {
-	peer.Serve("intcomp", "github.com/ronanh/intcomp", peer.Formats{"any-ints": peer.Codec(encode, decode)})
+	peer.Serve("intcomp", "github.com/ronanh/intcomp", peer.Formats{
+		"any-ints": peer.Appending(peer.Reusing(peer.Codec(encode, decode)), add),
+	})
+}
+
+func add(stream []byte, values []int64) ([]byte, error) {
+	return words.Wire(intcomp.CompressInt64(values, words.Rows[uint64](stream))), nil
 }
 
 func encode(buf []byte, values []int64, _ int64) ([]byte, error) {

@@ -12,13 +12,13 @@ func main() {
 	var packed delta.BinaryPackedEncoding
 	var split bytestreamsplit.Encoding
 	peer.Serve("parquet-go", "github.com/parquet-go/parquet-go", peer.Formats{
-		"any-ints": peer.Codec(
+		"any-ints": peer.Reusing(peer.Codec(
 			func(buf []byte, values []int64, _ int64) ([]byte, error) { return packed.EncodeInt64(buf, values) },
 			func(buf []int64, stream []byte, _ int) ([]int64, error) { return packed.DecodeInt64(buf, stream) },
-		),
-		"any-floats": peer.Codec(
+		)),
+		"any-floats": peer.Reusing(peer.Codec(
 			func(buf []byte, values []float64, _ int64) ([]byte, error) { return split.EncodeDouble(buf, values) },
 			func(buf []float64, stream []byte, _ int) ([]float64, error) { return split.DecodeDouble(buf, stream) },
-		),
+		)),
 	})
 }

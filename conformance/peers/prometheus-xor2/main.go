@@ -9,12 +9,23 @@ import (
 
 func main() {
 	peer.Serve("prometheus-xor2", "github.com/prometheus/prometheus", peer.Formats{
-		"any-points": peer.Codec(encode, decode),
+		"any-points": peer.Appending(peer.Codec(encode, decode), add),
 	})
 }
 
 func encode(_ []byte, points []peer.Point, _ int64) ([]byte, error) {
-	chunk := chunkenc.NewXOR2Chunk()
+	return appendTo(chunkenc.NewXOR2Chunk(), points)
+}
+
+func add(stream []byte, points []peer.Point) ([]byte, error) {
+	chunk, err := chunkenc.FromData(chunkenc.EncXOR2, stream)
+	if err != nil {
+		return nil, err
+	}
+	return appendTo(chunk, points)
+}
+
+func appendTo(chunk chunkenc.Chunk, points []peer.Point) ([]byte, error) {
 	appender, err := chunk.Appender()
 	if err != nil {
 		return nil, err

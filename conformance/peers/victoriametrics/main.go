@@ -25,8 +25,8 @@ var mantissas []int64 // reused between calls
 
 func main() {
 	peer.Serve("victoriametrics", "github.com/VictoriaMetrics/VictoriaMetrics", peer.Formats{
-		"any-ints":   peer.Codec(encodeInts, decodeInts),
-		"any-floats": peer.Codec(encodeFloats, decodeFloats),
+		"any-ints":   peer.Reusing(peer.Codec(encodeInts, decodeInts)),
+		"any-floats": peer.Reusing(peer.Codec(encodeFloats, decodeFloats)),
 	})
 }
 

@@ -21,10 +21,9 @@ func main() {
 // prometheus leaves panics to the adapter: the library's own, at the 65,536th
 // point, is a rejection, and a runtime fault is an error.
 func prometheus() adapter.Adapter {
-	library := new(chunk.Codec)
+	encode, decode := newCodec()
 	xorChunk := adapter.Codec{
-		Encode: func(buf, points []byte, _ codec.Params) ([]byte, error) { return library.Encode(buf, points) },
-		Decode: func(buf, stream []byte, _ codec.Params) ([]byte, error) { return library.Decode(buf, stream) },
+		Encode: encode, Decode: decode, Reusable: newCodec,
 		Append: func(stream []byte, _ int, points []byte, _ codec.Params) ([]byte, error) {
 			return chunk.Append(stream, points)
 		},
@@ -35,6 +34,12 @@ func prometheus() adapter.Adapter {
 		Codecs:  map[string]adapter.Codec{"gorilla-prometheus": xorChunk, "any-points": xorChunk},
 		Claims:  map[string]string{"any-points.max-count": "65535"},
 	}
+}
+
+func newCodec() (encode, decode adapter.Func) {
+	library := new(chunk.Codec)
+	return func(buf, points []byte, _ codec.Params) ([]byte, error) { return library.Encode(buf, points) },
+		func(buf, stream []byte, _ codec.Params) ([]byte, error) { return library.Decode(buf, stream) }
 }
 
 func libraryVersion() string {

@@ -18,7 +18,7 @@ func TestLibraryLosesAppendedPointsAndAcceptsCutStreams(t *testing.T) {
 	threePointsLost := map[string]bool{}
 	for _, c := range report.Cases {
 		appends := strings.Contains(c.ID, "/append/")
-		if c.Status == judge.Skip || c.Failed() && c.Level != spec.Hardened && !appends {
+		if c.Level != spec.Hardened && (c.Status == judge.Skip || c.Failed() && !appends) {
 			t.Errorf("%s: %s", c.ID, c.Message)
 		}
 		if appends && c.Cause == judge.WrongData && c.Size == 3*16 {
