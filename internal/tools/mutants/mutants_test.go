@@ -163,6 +163,8 @@ func TestFates(t *testing.T) {
 		{"tickpack.timeBuckets", "255", "256", killed},
 		{"tickpack.timeBuckets", "255", "0xff", survived},
 		{"tickpack.commonTimeBits", "32", "33", killed},
+		{"gorilla.BlockAppender.Resume", "a.series.delta", "0", killed},
+		{"gorilla.iterator[T].Skip", "inBatch - 1", "inBatch", killed},
 		{"tickpack.commonTimeBits", "32", `""`, invalid},
 	}
 	var mutants []*mutant

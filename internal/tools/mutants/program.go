@@ -167,8 +167,10 @@ func (p *program) addDecl(f *file, node ast.Node) {
 	}
 }
 
-// findTargets follows names from Encode and Decode in each row of the table of formats.
+// findTargets follows names from Encode and Decode in each row of the table of formats,
+// and from the row's appender and iterator.
 func (p *program) findTargets() {
+	uses := p.usesByRow()
 	for _, row := range p.decls {
 		ast.Inspect(row.node, func(n ast.Node) bool {
 			literal, ok := n.(*ast.CompositeLit)
@@ -182,15 +184,18 @@ func (p *program) findTargets() {
 				}
 			}
 			if fields["Encode"] != nil {
-				p.addTarget(constant.StringVal(p.info.Types[fields["Name"]].Value), fields["Encode"], fields["Decode"])
+				name := constant.StringVal(p.info.Types[fields["Name"]].Value)
+				p.addTarget(name, p.reach(fields["Encode"]), p.reach(fields["Decode"]), p.reachStepwise(uses[row]))
 			}
 			return false
 		})
 	}
 }
 
-func (p *program) addTarget(format string, encode, decode ast.Node) {
-	encoder, decoder := p.reach(encode), p.reach(decode)
+func (p *program) addTarget(format string, encoder, decoder, stepwise map[*decl]bool) {
+	// An appender reads what it resumes, so its code is tried in both directions.
+	maps.Copy(encoder, stepwise)
+	maps.Copy(decoder, stepwise)
 	both := maps.Clone(encoder)
 	maps.Copy(both, decoder)
 	encoding, decoding := target{format, codec.Encode, p.hash(encoder)}, target{format, codec.Decode, p.hash(decoder)}
