@@ -15,7 +15,7 @@ build:
 
 # Judges our own codecs through the adapter protocol, as any port is judged.
 run: build
-	bin/tickproof run -- bin/tickproof adapter
+	bin/tickproof run --jobs 2 -- bin/tickproof adapter
 
 PROMETHEUS_KNOWN = conformance/prometheus/known-failures.txt
 
