@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
@@ -120,6 +121,9 @@ func (f HeadField) Spell(order BitOrder, number int64) Bits {
 
 func (w *writer) spell(f HeadField, number int64) {
 	switch {
+	case f.Pattern != "":
+		pattern, _ := parseBits(f.Pattern)
+		w.run(pattern)
 	case f.Field == Constant:
 		constant, _ := hex.DecodeString(f.Hex)
 		for _, b := range constant {
@@ -206,7 +210,15 @@ func (r *reader) constant(f HeadField) {
 	matches := r.comesNext(want)
 	r.Skip("constant", int64(len(want)), r.fieldRule(f))
 	if !matches {
-		r.Invalid("HEAD-CONSTANT-WRONG", "the bytes here are not 0x%s", f.Hex)
+		r.Invalid("HEAD-CONSTANT-WRONG", "these are not %s", f.ConstantWords())
 	}
-	r.Means("0x%s", f.Hex)
+	r.Means("%s", f.ConstantWords())
+}
+
+// ConstantWords describes a [Constant], such as "the bytes 0x10".
+func (f HeadField) ConstantWords() string {
+	if f.Pattern != "" {
+		return "the bits " + f.Pattern
+	}
+	return "the bytes 0x" + strings.ToLower(f.Hex)
 }

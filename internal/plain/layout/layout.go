@@ -47,6 +47,8 @@ type HeadField struct {
 	Field Field `json:"field"`
 	// Hex holds the bytes of a [Constant].
 	Hex string `json:"hex,omitempty"`
+	// Pattern holds a [Constant] that is not whole bytes, as ones and zeros in stream order.
+	Pattern string `json:"pattern,omitempty"`
 	// Bits is the width of a [Fixed] or [LittleEndian] field.
 	Bits   int    `json:"bits,omitempty"`
 	Coding Coding `json:"coding,omitempty"`
@@ -56,6 +58,8 @@ type HeadField struct {
 	Max int64 `json:"max,omitempty"`
 	// Source says where the encoder gets a [Start].
 	Source StartSource `json:"source,omitempty"`
+	// KeepsInitialDelta says that a [FirstDelta] does not take the place of [Times.InitialDelta].
+	KeepsInitialDelta bool `json:"keeps_initial_delta,omitempty"`
 }
 
 // Field says what a field of the head holds.

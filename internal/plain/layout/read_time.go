@@ -36,6 +36,9 @@ func (r *reader) headTime(f HeadField) {
 	}
 	r.timeRules(r.now.time, before.time)
 	r.deltaRules(r.now.delta, wrapped)
+	if f.KeepsInitialDelta {
+		r.now.delta = before.delta
+	}
 }
 
 // nextTime reads a delta of delta.

@@ -68,18 +68,16 @@ func (f HeadField) check(option string) error {
 		return err
 	}
 	if f.Field == Constant {
-		if constant, err := hex.DecodeString(f.Hex); err != nil || len(constant) == 0 || 8*len(constant) > maxRunBits {
-			return wrong(option+".hex", "has to be 1 to %d bytes, as two hex digits each", maxRunBits/8)
-		}
-		if f != (HeadField{Field: Constant, Hex: f.Hex}) {
-			return wrong(option, "a constant has no option but hex")
-		}
-		return nil
+		return f.checkConstant(option)
 	}
 	hasWidth := f.Coding == Fixed || f.Coding == LittleEndian
 	switch {
 	case f.Hex != "":
 		return wrong(option+".hex", "only a constant has it")
+	case f.Pattern != "":
+		return wrong(option+".pattern", "only a constant has it")
+	case f.KeepsInitialDelta && f.Field != FirstDelta:
+		return wrong(option+".keeps_initial_delta", "only %s has it", FirstDelta)
 	case f.Source != StartGiven && f.Field != Start:
 		return wrong(option+".source", "only the start has it")
 	case hasWidth && (f.Bits < 1 || f.Bits > 64):
@@ -96,6 +94,20 @@ func (f HeadField) check(option string) error {
 		return wrong(option+".max", "has to be positive, and only a stored count, time or delta has it")
 	case f.Coding == LikeLaterRows && f.Field != FirstTime && f.Field != FirstValue && f.Field != SecondTime:
 		return wrong(option+".coding", "only %s, %s and %s can be coded like later rows", FirstTime, FirstValue, SecondTime)
+	}
+	return nil
+}
+
+func (f HeadField) checkConstant(option string) error {
+	constant, err := hex.DecodeString(f.Hex)
+	pattern, isBits := parseBits(f.Pattern)
+	switch {
+	case f != HeadField{Field: Constant, Hex: f.Hex} && f != HeadField{Field: Constant, Pattern: f.Pattern}:
+		return wrong(option, "a constant has hex or a pattern, and no other option")
+	case f.Pattern != "" && (!isBits || len(pattern) > maxRunBits):
+		return wrong(option+".pattern", "has to be up to %d ones and zeros", maxRunBits)
+	case f.Pattern == "" && (err != nil || len(constant) == 0 || 8*len(constant) > maxRunBits):
+		return wrong(option+".hex", "has to be 1 to %d bytes, as two hex digits each", maxRunBits/8)
 	}
 	return nil
 }

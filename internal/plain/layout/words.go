@@ -105,7 +105,7 @@ func (l Layout) headWords() string {
 		text := spaced(f.Field)
 		switch {
 		case f.Field == Constant:
-			text = "the bytes 0x" + strings.ToLower(f.Hex)
+			text = f.ConstantWords()
 		case f.Coding == LikeLaterRows:
 			text += " like later rows"
 		case f.isVarint():
@@ -115,6 +115,7 @@ func (l Layout) headWords() string {
 			text += textIf(f.Coding == LittleEndian, ", little-endian")
 		}
 		text += textIf(f.Max > 0, fmt.Sprintf(", at most %d", f.Max))
+		text += textIf(f.KeepsInitialDelta, ", which leaves the initial delta in force")
 		fields = append(fields, text+textIf(f.Source != StartGiven, ", always set to "+spaced(f.Source)))
 	}
 	return strings.Join(fields, "; ")

@@ -182,11 +182,11 @@ func (w *writer) rowField(f HeadField) {
 		return
 	case f.Field == FirstDelta, f.Field == SecondDelta:
 		w.store(f, next.delta)
-	case f.Field == FirstTime:
-		next.delta = w.now.delta
-		fallthrough
 	default:
 		w.store(f, time)
+	}
+	if f.Field == FirstTime || f.KeepsInitialDelta {
+		next.delta = w.now.delta
 	}
 	w.now = next
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/internal/streams"
 )
@@ -19,7 +18,32 @@ type contradicted struct {
 
 func (e *contradicted) Error() string { return e.problem }
 
-// confirm tries a layout on series that played no part in finding it.
+// agreement is how a port's stream stands to a layout.
+type agreement int
+
+const (
+	outsideLayout agreement = iota // the layout gives no stream, and the port's is of no use either
+	sameBytes
+	dataLost
+	otherBytes // they hold the data, so the layout is not the port's
+)
+
+func (a *attempt) compare(codec *layout.Codec, s sample) agreement {
+	stream, err := codec.Write(s.rows, s.start, nil)
+	switch {
+	case err == nil && bytes.Equal(stream, s.stream):
+		return sameBytes
+	case errors.Is(err, layout.ErrUnknown):
+		return outsideLayout
+	case a.decodesTo(s.stream, s.series), a.port.Decode == nil && err == nil && readsBack(codec, s, a.count(s.series)):
+		return otherBytes
+	case err != nil:
+		return outsideLayout
+	}
+	return dataLost
+}
+
+// confirm holds a layout against all that the port has been asked, and then against fresh series.
 func (a *attempt) confirm(l layout.Layout) (Result, error) {
 	codec, err := l.Compile()
 	if err != nil {
@@ -28,6 +52,11 @@ func (a *attempt) confirm(l layout.Layout) (Result, error) {
 	const wanted, draws = 200, 600
 	result := Result{Layout: l}
 	var against []sample
+	for _, earlier := range a.asked {
+		if s, ok := a.ask(earlier); ok && a.compare(codec, s) == otherBytes {
+			against = append(against, s)
+		}
+	}
 	for draw := 0; draw < draws && result.Equal+result.Lost+len(against) < wanted; draw++ {
 		count := 1 + a.random.Below(8)
 		if draw%20 == 0 {
@@ -37,15 +66,13 @@ func (a *attempt) confirm(l layout.Layout) (Result, error) {
 		if !ok {
 			continue
 		}
-		stream, err := codec.Write(s.rows, s.start, nil)
-		switch refused := errors.Is(err, codecerr.ErrRefused); {
-		case err == nil && bytes.Equal(stream, s.stream):
+		switch a.compare(codec, s) {
+		case sameBytes:
 			result.Equal++
-		case errors.Is(err, layout.ErrUnknown):
-		case a.decodesTo(s.stream, s.series), a.port.Decode == nil && !refused && readsBack(codec, s, count):
-			against = append(against, s)
-		case !refused:
+		case dataLost:
 			result.Lost++
+		case otherBytes:
+			against = append(against, s)
 		}
 	}
 	total := result.Equal + result.Lost + len(against)
@@ -57,17 +84,17 @@ func (a *attempt) confirm(l layout.Layout) (Result, error) {
 	}
 	switch {
 	case len(against) > 0:
-		return Result{}, &contradicted{against, a.contradiction(codec, against, total)}
+		return Result{}, &contradicted{against, a.contradiction(codec, against)}
 	case result.Equal <= enough || total < wanted/4:
 		return Result{}, fmt.Errorf("the nearest layout gives the port's bytes for only %d of %d fresh series", result.Equal, total)
 	}
 	return result, nil
 }
 
-func (a *attempt) contradiction(codec *layout.Codec, against []sample, total int) string {
+func (a *attempt) contradiction(codec *layout.Codec, against []sample) string {
 	shortest := slices.MinFunc(against, func(x, y sample) int { return len(x.rows) - len(y.rows) })
-	problem := fmt.Sprintf("the port keeps %d of %d fresh series in other bytes than the nearest layout's. The shortest has %d rows, ",
-		len(against), total, a.count(shortest.series))
+	problem := fmt.Sprintf("the port keeps %d series in other bytes than the nearest layout's. The shortest has %d rows, ",
+		len(against), a.count(shortest.series))
 	stream, err := codec.Write(shortest.rows, shortest.start, nil)
 	if err != nil {
 		return problem + "which that layout cannot hold: " + err.Error()

@@ -1,8 +1,8 @@
 package layoutprobe
 
 import (
+	"encoding/hex"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -19,6 +19,8 @@ type headSearch struct {
 	ordinary int
 	// valueCodings are those to try for the first value.
 	valueCodings []layout.HeadField
+	// constantStep is the number of bits by which a constant grows.
+	constantStep int
 	steps        int
 
 	best     *partialHead
@@ -41,19 +43,16 @@ const maxHeadSteps = 20_000
 var likeLaterRows = layout.HeadField{Coding: layout.LikeLaterRows}
 
 func (a *attempt) findHead() error {
-	stored := []uint64{a.steady.value, math.Float64bits(-7.25e-9), math.Float64bits(3), math.Float64bits(9.87654321e40)}
-	// An XOR in a window of 64 bits looks like a stored value, except for 0.
-	search := a.searchHead(append(stored, 0), numberCodings(a.layout.BitOrder))
-	if search.best == nil && a.port.Values {
-		// The coding of values is not known yet, but a first value of 0 that is coded like later ones is a repeat.
-		search = a.searchHead([]uint64{0}, []layout.HeadField{likeLaterRows})
-	}
-	if search.best == nil && a.port.Values {
-		// A port can have a fault at 0.
-		search = a.searchHead(stored, numberCodings(a.layout.BitOrder))
+	// Constants that are not whole bytes fit too much to be tried first.
+	const wholeBytes, singleBits = 8, 1
+	search := a.searchHeads(wholeBytes)
+	if !search.explainsAllKept() {
+		if finer := a.searchHeads(singleBits); search.best == nil || finer.explainsAllKept() {
+			search = finer
+		}
 	}
 	if search.best == nil {
-		return errors.New("the bits before the third row are no list of constant bytes, count, start, first times and first value")
+		return errors.New("the bits before the third row are no list of constants, count, start, first times and first value")
 	}
 	a.layout.Head = shortestHead(a.withPlaceholders(), search.best.fields)
 	if a.port.Times {
@@ -65,14 +64,40 @@ func (a *attempt) findHead() error {
 	return nil
 }
 
-func (a *attempt) searchHead(values []uint64, valueCodings []layout.HeadField) *headSearch {
-	s := &headSearch{attempt: a, samples: a.ordinaryHeads(values), valueCodings: valueCodings}
-	if s.ordinary = len(s.samples); s.ordinary == 0 {
-		return s
+// searchHeads looks for a head with a stored first value, and then for one without.
+func (a *attempt) searchHeads(constantStep int) *headSearch {
+	values := []uint64{a.steady.value, math.Float64bits(-7.25e-9), math.Float64bits(3), math.Float64bits(9.87654321e40)}
+	stored := numberCodings(a.layout.BitOrder)
+	// An XOR in a window of 64 bits looks like a stored value, except for 0.
+	search := a.searchHead(append(values, 0), stored, constantStep)
+	if search.best == nil && a.port.Values {
+		// The coding of values is not known yet, but a first value of 0 that is coded like later ones is a repeat.
+		search = a.searchHead([]uint64{0}, []layout.HeadField{likeLaterRows}, constantStep)
 	}
-	s.samples = append(s.samples, a.extremeHeads(values[0])...)
-	s.extend(partialHead{at: make([]int, len(s.samples))})
+	if search.best == nil && a.port.Values {
+		// A port can have a fault at 0.
+		search = a.searchHead(values, stored, constantStep)
+	}
+	return search
+}
+
+func (a *attempt) searchHead(values []uint64, valueCodings []layout.HeadField, constantStep int) *headSearch {
+	s := &headSearch{attempt: a, samples: a.ordinaryHeads(values), valueCodings: valueCodings, constantStep: constantStep}
+	if s.ordinary = len(s.samples); s.ordinary > 0 {
+		s.samples = append(s.samples, a.extremeHeads(values[0])...)
+		s.extend(partialHead{at: make([]int, len(s.samples))})
+	}
 	return s
+}
+
+// explainsAllKept reports whether the best head misses only samples that the port itself does not get back.
+func (s *headSearch) explainsAllKept() bool {
+	for i, sample := range s.samples {
+		if s.best == nil || s.best.at[i] == lost && s.keeps(sample.series) {
+			return false
+		}
+	}
+	return s.best != nil
 }
 
 // numberCodings returns every way to spell a number, the usual ones first.
@@ -157,9 +182,13 @@ func (s *headSearch) nextFields(h partialHead) (next []layout.HeadField) {
 	offer(s.port.Values && !h.has(layout.FirstValue), layout.FirstValue, "", s.valueCodings...)
 	offer(needsSecondTime, layout.SecondDelta, "", numbers...)
 	offer(needsSecondTime, layout.SecondTime, "", append(numbers, likeLaterRows)...)
-	if rest := s.samples[0].bits[h.at[0]:]; beforeRows && len(rest) >= 8 {
-		constant := s.layout.BitOrder.Pack(rest[:8])
-		next = append(next, layout.HeadField{Field: layout.Constant, Hex: fmt.Sprintf("%x", constant)})
+	for _, f := range next {
+		if f.KeepsInitialDelta = true; f.Field == layout.FirstDelta {
+			next = append(next, f)
+		}
+	}
+	if rest := s.samples[0].bits[h.at[0]:]; beforeRows && len(rest) >= s.constantStep {
+		next = append(next, layout.HeadField{Field: layout.Constant, Pattern: string(rest[:s.constantStep])})
 	}
 	return next
 }
@@ -191,14 +220,16 @@ func (s *headSearch) with(h partialHead, f layout.HeadField) (longer partialHead
 	fields := append(slices.Clone(h.fields), f)
 	if last := len(h.fields) - 1; f.Field == layout.Constant && last >= 0 && h.fields[last].Field == layout.Constant {
 		fields = fields[:last+1]
-		fields[last].Hex += f.Hex
+		fields[last].Pattern += f.Pattern
 	}
 	return partialHead{fields, h.initialDelta, at}, true
 }
 
 // setsDelta reports whether the first row leaves a delta behind, in place of the initial one.
 func (h partialHead) setsDelta() bool {
-	return h.has(layout.FirstDelta) || slices.Contains(h.fields, layout.HeadField{Field: layout.FirstTime, Coding: layout.LikeLaterRows})
+	return slices.ContainsFunc(h.fields, func(f layout.HeadField) bool {
+		return f.Field == layout.FirstDelta && !f.KeepsInitialDelta || f.Field == layout.FirstTime && f.Coding == layout.LikeLaterRows
+	})
 }
 
 // number returns what a field that follows these would hold for a sample.
@@ -261,8 +292,13 @@ func (s *headSearch) readDod(bits layout.Bits) int64 {
 	return 0
 }
 
-// shortestHead leaves out the fields that a layout has in their places anyway.
+// shortestHead writes whole bytes in hex, and leaves out the fields that a layout has in their places anyway.
 func shortestHead(l layout.Layout, full []layout.HeadField) []layout.HeadField {
+	for i, f := range full {
+		if f.Field == layout.Constant && len(f.Pattern)%8 == 0 {
+			full[i] = layout.HeadField{Field: layout.Constant, Hex: hex.EncodeToString(l.BitOrder.Pack(layout.Bits(f.Pattern)))}
+		}
+	}
 	l.Head = slices.DeleteFunc(slices.Clone(full), func(f layout.HeadField) bool { return f.Coding == layout.LikeLaterRows })
 	if slices.Equal(l.FullHead(), full) {
 		return l.Head

@@ -92,7 +92,7 @@ func (a *attempt) run() (Result, error) {
 	}
 	a.gatherEvidence()
 	// A series that contradicts the layout is what the next round learns from.
-	const rounds = 3
+	const rounds, lessons = 3, 20
 	var contradiction *contradicted
 	for range rounds {
 		if err := a.findValuesAndEnd(); err != nil {
@@ -103,7 +103,7 @@ func (a *attempt) run() (Result, error) {
 		if !errors.As(err, &contradiction) {
 			return result, err
 		}
-		a.evidence = append(a.evidence, contradiction.samples...)
+		a.evidence = append(a.evidence, contradiction.samples[:min(len(contradiction.samples), lessons)]...)
 	}
 	return Result{}, contradiction
 }

@@ -110,6 +110,18 @@ func TestNamedLayoutsAreRecognised(t *testing.T) {
 	}
 }
 
+// M3's encoder, with its default options, announces the unit of time after the start.
+func TestBitsThatAreNoWholeBytesInTheHead(t *testing.T) {
+	l, _ := layout.Lookup("gorilla-tsz-rs")
+	l.Head = []layout.HeadField{
+		{Field: layout.Start, Bits: 64}, {Field: layout.Constant, Pattern: "1000000001000000100"},
+		{Field: layout.FirstDelta, Bits: 64, KeepsInitialDelta: true}, {Field: layout.FirstValue, Bits: 64},
+	}
+	if result, err := Find(portOf(compile(t, l))); err != nil || !slices.Equal(result.Layout.Head, l.Head) {
+		t.Errorf("found %+v, %v", result.Layout.Head, err)
+	}
+}
+
 func pick[T any](random *rand.Rand, options ...T) T { return options[random.IntN(len(options))] }
 
 func drawField(random *rand.Rand, field layout.Field, widths ...int) layout.HeadField {
@@ -284,7 +296,7 @@ func TestCodecsOutsideTheOptions(t *testing.T) {
 		found   int
 	}{
 		{raw, "no Gorilla", 0},
-		{restless, "fresh series in other bytes", len(truth.Layout().Words())},
+		{restless, "series in other bytes", len(truth.Layout().Words())},
 		{Port{Times: true, Encode: func([]byte, int64) ([]byte, bool) { return nil, false }}, "took none", 0},
 	} {
 		_, err := Find(test.port)
