@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/layout"
 )
 
 // Format is one row of the table. The any- formats, whose bytes are unknown,
@@ -34,6 +35,9 @@ type Format struct {
 	// SlowToCode says that even a tuned codec takes about a microsecond a row.
 	SlowToCode bool
 
+	// Untuned says that Encode and Decode are only the plain writer and reader.
+	Untuned bool
+
 	// Encode and Decode are the tuned codec, which is optional; see [Format.WithCodec].
 
 	// Encode appends the canonical stream of values to dst.
@@ -49,6 +53,8 @@ type Format struct {
 
 	// The rest is optional.
 
+	// Layout is set if the format is a Gorilla layout that is described as data.
+	Layout *layout.Codec
 	// Streaming codes the format in bounded memory.
 	Streaming *Streaming
 	// Archive appends to a stream, reads a range of it and rescues its chunks.

@@ -11,6 +11,7 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/gorilla"
 	"github.com/tickproof/tickproof/codec/tickpack"
+	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 	"github.com/tickproof/tickproof/internal/words"
 )
@@ -18,21 +19,17 @@ import (
 var (
 	// A start is valid only for times shortly after it, so it has no fixed samples.
 	startParam = Param{Name: ParamStart, Op: Encode,
-		Help: "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
-		Default: func(values []byte) int64 {
-			return gorilla.DefaultStart(words.Rows[gorilla.Point](values))
-		}}
+		Help:    "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
+		Default: layout.DefaultStart}
 	countParam = Param{Name: ParamCount, Op: Decode, Help: "the `rows` in a stream that does not say so itself"}
 	blockParam = Param{Name: ParamBlock, Op: Encode, Help: "the `size` of a block: values, or bytes of text",
 		Samples: []string{"1", "2", "3", "7", "8", "16", "64", "127", "128", "1024", "4096"},
 		Default: func([]byte) int64 { return tickpack.DefaultBlockSize }}
 )
 
-var gorillaFormat = &Format{
+var gorillaFormat = withNamedLayout(Format{
 	Name:     "gorilla",
-	Schema:   PointSchema,
 	TimeUnit: time.Second,
-	Params:   []Param{startParam, countParam},
 	Encode:   encodeWithStart(gorilla.AppendBlock),
 	Decode: func(buf, stream []byte, p Params, limit int) ([]byte, error) {
 		count, err := pointCount(p)
@@ -41,44 +38,29 @@ var gorillaFormat = &Format{
 		}
 		return inWireForm(gorilla.DecodeBlock(words.Scratch[gorilla.Point](buf), stream, count, limit))
 	},
-	StreamParams: startInHeader(8),
-	Read:         readGorilla,
-	Write:        writeWithStart(plaincolumns.WriteGorilla),
-}
+})
 
-var gorillaTSZFormat = &Format{
-	Name:         "gorilla-tsz",
-	Schema:       PointSchema,
-	TimeUnit:     time.Second,
-	Params:       []Param{startParam},
-	Encode:       encodeWithStart(gorilla.AppendTSZ),
-	Decode:       decodeRows(gorilla.DecodeTSZ),
-	StreamParams: startInHeader(4),
-	Read:         readWithoutParams(plaincolumns.ReadTSZ),
-	Write:        writeWithStart(plaincolumns.WriteTSZ),
-}
+var gorillaTSZFormat = withNamedLayout(Format{
+	Name:     "gorilla-tsz",
+	TimeUnit: time.Second,
+	Encode:   encodeWithStart(gorilla.AppendTSZ),
+	Decode:   decodeRows(gorilla.DecodeTSZ),
+})
 
-var gorillaPrometheusFormat = &Format{
+var gorillaPrometheusFormat = withNamedLayout(Format{
 	Name:     "gorilla-prometheus",
-	Schema:   PointSchema,
 	TimeUnit: time.Millisecond,
-	MaxRows:  math.MaxUint16,
 	Encode: encodeRows(func(dst []byte, points []gorilla.Point, _ Params) ([]byte, error) {
 		return gorilla.AppendPrometheus(dst, points)
 	}),
 	Decode: decodeRows(gorilla.DecodePrometheus),
-	Read:   readWithoutParams(plaincolumns.ReadPrometheus),
-	Write:  writeWithoutParams(plaincolumns.WritePrometheus),
-}
+})
 
-var gorillaXORFormat = &Format{
+var gorillaXORFormat = withNamedLayout(Format{
 	Name:   "gorilla-xor",
-	Schema: FloatSchema,
 	Encode: encodeAlways(gorilla.AppendXOR),
 	Decode: decodeRows(gorilla.DecodeXOR),
-	Read:   readWithoutParams(plaincolumns.ReadXOR),
-	Write:  writeWithoutParams(plaincolumns.WriteXOR),
-}
+})
 
 var tickpackPriceFormat = &Format{
 	Name:         "tickpack-price",
@@ -150,20 +132,9 @@ func blockSize(p Params, fallback uint64) (uint64, error) {
 func pointCount(p Params) (int, error) {
 	count, err := p.Int(ParamCount, -1)
 	if err == nil && count < 0 {
-		err = errors.New("a gorilla stream does not say how many points it holds: give the parameter count, 0 or more")
+		err = errors.New("a stream of this format does not say how many rows it holds: give the parameter count, 0 or more")
 	}
 	return int(min(count, math.MaxInt)), err
-}
-
-func startInHeader(size int) func([]byte) Params {
-	return func(stream []byte) Params {
-		if len(stream) < size {
-			return nil
-		}
-		var start [8]byte
-		copy(start[8-size:], stream)
-		return Params{}.With(ParamStart, int64(binary.BigEndian.Uint64(start[:])))
-	}
 }
 
 // blockInHeader leaves out a block size of 0, which is valid in an empty stream

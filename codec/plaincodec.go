@@ -13,6 +13,7 @@ func (f *Format) WithCodec() *Format {
 		return f
 	}
 	full := *f
+	full.Untuned = true
 	full.Encode = func(dst, values []byte, p Params) ([]byte, error) {
 		stream, err := f.Write(values, p, nil)
 		if err != nil {
@@ -21,7 +22,7 @@ func (f *Format) WithCodec() *Format {
 		return append(dst, stream...), nil
 	}
 	full.Decode = func(_, stream []byte, p Params, limit int) ([]byte, error) {
-		switch reading := f.Read(stream, p, plain.Options{Limit: limit}); {
+		switch reading := f.Read(stream, p, plain.Options{Limit: limit, NoRules: true}); {
 		case reading.Err != nil:
 			return nil, reading.Err
 		case reading.Opaque != "":

@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"fmt"
 
-	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/gorilla"
 	"github.com/tickproof/tickproof/codec/tickpack"
 	"github.com/tickproof/tickproof/internal/plain"
@@ -69,30 +68,12 @@ func encodeAlways[T any](encode func([]byte, []T) []byte) wireEncoder {
 	return encodeRows(func(dst []byte, rows []T, _ Params) ([]byte, error) { return encode(dst, rows), nil })
 }
 
-func readGorilla(stream []byte, p Params, options plain.Options) *plain.Reading {
-	count, err := pointCount(p)
-	if err != nil {
-		return &plain.Reading{Err: codecerr.Refused("GORILLA-COUNT", -1, "%v", err)}
-	}
-	return plaincolumns.ReadGorilla(stream, uint64(count), options)
-}
-
 func readWithoutParams(read func([]byte, plain.Options) *plain.Reading) plainReader {
 	return func(stream []byte, _ Params, options plain.Options) *plain.Reading { return read(stream, options) }
 }
 
 func writeWithoutParams(write func([]byte, plain.Chooser) ([]byte, error)) plainWriter {
 	return func(values []byte, _ Params, choose plain.Chooser) ([]byte, error) { return write(values, choose) }
-}
-
-func writeWithStart(write func([]byte, int64, plain.Chooser) ([]byte, error)) plainWriter {
-	return func(values []byte, p Params, choose plain.Chooser) ([]byte, error) {
-		start, err := p.Int(ParamStart, plaincolumns.DefaultStart(values))
-		if err != nil {
-			return nil, err
-		}
-		return write(values, start, choose)
-	}
 }
 
 func writeInBlocks(write func([]byte, uint64, plain.Chooser) ([]byte, error)) plainWriter {

@@ -17,8 +17,8 @@ func TestAssembleFillsInAnotherLayout(t *testing.T) {
 	}
 	for _, want := range []spec.Rule{
 		{ID: "LENGTH-LESS-1", Level: spec.Lossless, Sentence: "It MUST be 1 less."},
-		{ID: "XOR-OLD-WINDOW", Level: spec.Lossless,
-			Sentence: "The control bits `11` MUST be followed by the XOR's bits inside the current window."},
+		{ID: "XOR-ZERO-BITS", Level: spec.Lossless,
+			Sentence: "A decoder MUST accept `11` or `10` with XOR bits that are all zero, as a repeat of the previous value."},
 	} {
 		if !slices.Contains(document.Rules, want) {
 			t.Errorf("the document lacks %+v", want)

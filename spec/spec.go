@@ -44,7 +44,7 @@ func (r Rule) Mandatory() bool { return strings.Contains(r.Sentence, "MUST") }
 
 // Document is one specification.
 type Document struct {
-	Name  string // a format's name, "any" or "adapter"
+	Name  string // a format's name, "any", "adapter" or "layouts"
 	Text  string // Markdown
 	Rules []Rule
 }
@@ -97,8 +97,16 @@ var rulesByID = sync.OnceValue(func() map[string]Rule {
 	return rules
 })
 
+// anyWidth matches the ids for which a document has one rule, with N for the number.
+var anyWidth = regexp.MustCompile(`^(.+-OF-)([1-9]\d?)$`)
+
 // FindRule returns a rule by its id, in any letter case.
 func FindRule(id string) (Rule, bool) {
-	rule, ok := rulesByID()[strings.ToUpper(id)]
+	id = strings.ToUpper(id)
+	if m := anyWidth.FindStringSubmatch(id); m != nil {
+		rule, ok := rulesByID()[m[1]+"N"]
+		return Rule{id, rule.Level, strings.ReplaceAll(rule.Sentence, " N ", " "+m[2]+" ")}, ok
+	}
+	rule, ok := rulesByID()[id]
 	return rule, ok
 }

@@ -40,6 +40,8 @@ type Corpus struct {
 	families map[string]*Builder // by file name
 	steps    map[string][]byte   // by path
 	errs     []error
+	// derivation is set if the plain reader and writer decide what each draft becomes.
+	derivation *Derivation
 }
 
 // New returns an empty corpus.
@@ -55,6 +57,7 @@ type Builder struct {
 	family string
 	cases  []*vectors.Case
 	series []madeSeries
+	names  map[string]bool // of a derived corpus
 }
 
 type madeSeries struct {

@@ -63,10 +63,10 @@ func (d Draft) Damage() Draft {
 func (d Draft) Canonical(values []byte) []byte {
 	stream, err := d.b.Format.Write(values, d.encodeParams(), nil)
 	if err != nil {
-		d.fail("the plain writer refuses it: %v", err)
+		d.unwritten(values, err)
 		return nil
 	}
-	d.addValid(vectors.Canonical, stream, values)
+	d.addValid(vectors.Canonical, stream, values, d.fail)
 	return stream
 }
 
@@ -75,19 +75,20 @@ func (d Draft) Canonical(values []byte) []byte {
 func (d Draft) Valid(values []byte, choose plain.Chooser) []byte {
 	stream, err := d.b.Format.Write(values, d.encodeParams(), choose)
 	if err != nil {
-		d.fail("the plain writer refuses it: %v", err)
+		d.misfit("the plain writer refuses it: %v", err)
 		return nil
 	}
 	if canonical, _ := d.b.Format.Write(values, d.encodeParams(), nil); bytes.Equal(stream, canonical) {
-		d.fail("its choices give the canonical stream")
+		d.misfit("its choices give the canonical stream")
+		return stream
 	}
-	d.addValid(vectors.Valid, stream, values)
+	d.addValid(vectors.Valid, stream, values, d.fail)
 	return stream
 }
 
 // Accept adds a hand-made stream that must decode to values, unless the plain
 // reader finds a rule that also lets a decoder reject it.
-func (d Draft) Accept(stream, values []byte) { d.addValid(vectors.Valid, stream, values) }
+func (d Draft) Accept(stream, values []byte) { d.addValid(vectors.Valid, stream, values, d.misfit) }
 
 // Reject adds a hand-made stream that breaks the case's first rule, and no other before it.
 func (d Draft) Reject(stream []byte) {
@@ -97,7 +98,7 @@ func (d Draft) Reject(stream []byte) {
 		reading = d.b.Format.Read(stream, d.b.Format.ParamsFor(codec.Decode, d.c.Params), plain.Options{Limit: math.MaxInt})
 	}
 	if reading.Err == nil {
-		d.fail("the plain reader accepts it")
+		d.misfit("the plain reader accepts it")
 		return
 	}
 	d.c.Kind, d.c.Stream = vectors.Reject, stream
@@ -109,7 +110,7 @@ func (d Draft) Refuse(values []byte) {
 	_, err := d.b.Format.Write(values, d.encodeParams(), nil)
 	refusal, ok := errors.AsType[*codecerr.Error](err)
 	if !ok {
-		d.fail("the plain writer does not refuse it by a rule (error: %v)", err)
+		d.misfit("the plain writer does not refuse it by a rule (error: %v)", err)
 		return
 	}
 	d.c.Kind, d.c.Values = vectors.Refuse, values
@@ -162,15 +163,17 @@ func (d Draft) read(stream []byte) *plain.Reading {
 	return d.b.Format.Read(stream, d.b.Format.ParamsFor(codec.Decode, d.c.Params), plain.Options{Limit: vectors.MaxRows})
 }
 
-func (d Draft) addValid(kind vectors.Kind, stream, values []byte) {
+func (d Draft) addValid(kind vectors.Kind, stream, values []byte, fail func(format string, args ...any)) {
 	d.c.Kind, d.c.Stream, d.c.Values = kind, stream, values
 	d.c.Params = d.b.Format.WithCount(d.c.Params, values)
 	reading := d.read(stream)
 	switch {
 	case reading.Err != nil:
-		d.fail("the plain reader rejects %.200x: %v", stream, reading.Err)
+		fail("the plain reader rejects %.200x: %v", stream, reading.Err)
+	case reading.Opaque != "":
+		fail("the plain reader cannot read it: %s", reading.Opaque)
 	case !bytes.Equal(reading.Values, values):
-		d.fail("the plain reader gives %.200x, not %.200x", reading.Values, values)
+		fail("the plain reader gives %.200x, not %.200x", reading.Values, values)
 	default:
 		d.c.Lenient = reading.Lenient
 		d.add(reading.Rules)
@@ -179,7 +182,7 @@ func (d Draft) addValid(kind vectors.Kind, stream, values []byte) {
 
 func (d Draft) addFaulty(err *codecerr.Error, seen []string) {
 	if len(d.c.Rules) > 0 && d.c.Rules[0] != err.Rule {
-		d.fail("it should break %s, but: %v", d.c.Rules[0], err)
+		d.misfit("it should break %s, but: %v", d.c.Rules[0], err)
 		return
 	}
 	d.likely = nil
@@ -187,6 +190,12 @@ func (d Draft) addFaulty(err *codecerr.Error, seen []string) {
 }
 
 func (d Draft) add(seen []string) {
+	if derivation := d.b.corpus.derivation; derivation != nil {
+		if d.b.taken(d.c.Name) {
+			return
+		}
+		d.c.Rules, d.likely = derivation.rules(slices.Concat(d.likely, d.c.Rules), seen), nil
+	}
 	var named []string
 	for _, rule := range d.likely {
 		if slices.Contains(seen, rule) && !slices.Contains(named, rule) && !slices.Contains(d.c.Rules, rule) {

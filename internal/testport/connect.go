@@ -17,10 +17,11 @@ import (
 // Connect starts a port for the built-in suites, under some claims, until the test ends.
 func Connect(tb testing.TB, open port.Opener, claims ...string) *judge.Target {
 	tb.Helper()
-	return connect(tb, open, suites.Builtin(), claims)
+	return ConnectBy(tb, open, suites.Builtin(), claims...)
 }
 
-func connect(tb testing.TB, open port.Opener, catalog judge.Catalog, claims []string) *judge.Target {
+// ConnectBy is [Connect] for other suites.
+func ConnectBy(tb testing.TB, open port.Opener, catalog judge.Catalog, claims ...string) *judge.Target {
 	tb.Helper()
 	target, err := judge.Connect(tb.Context(), open, catalog, nil, claims)
 	if err != nil {
@@ -48,7 +49,7 @@ var quickSuites = sync.OnceValue(func() (catalog judge.Catalog) {
 // longest cases; a test that needs them calls [Connect].
 func Judge(tb testing.TB, a adapter.Adapter, options judge.Options, claims ...string) *judge.Report {
 	tb.Helper()
-	report, err := judge.Run(tb.Context(), connect(tb, adapter.InProcess(a, 0), quickSuites(), claims), options)
+	report, err := judge.Run(tb.Context(), ConnectBy(tb, adapter.InProcess(a, 0), quickSuites(), claims...), options)
 	if err != nil {
 		tb.Fatal(err)
 	}

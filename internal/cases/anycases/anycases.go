@@ -9,7 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
-	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
+	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
@@ -60,9 +60,12 @@ func (h builder) isOneColumn() bool { return len(h.Schema.Columns()) == 1 }
 // borrowedWidths returns the bucket widths of Gorilla and of Prometheus below 64 bits,
 // which most codecs of times borrow.
 func borrowedWidths() (widths []int) {
-	for _, b := range slices.Concat(plaincolumns.GorillaBuckets, plaincolumns.PrometheusBuckets) {
-		if b.Width < 64 {
-			widths = append(widths, b.Width)
+	for _, name := range []string{"gorilla", "gorilla-prometheus"} {
+		l, _ := layout.Lookup(name)
+		for _, b := range l.Times.Buckets {
+			if b.Bits < 64 {
+				widths = append(widths, b.Bits)
+			}
 		}
 	}
 	slices.Sort(widths)

@@ -1,5 +1,6 @@
 // Package columncases builds the cases of the Gorilla layouts and the three tickpack
 // columns. [Build] lists the families, and the [Features] that each one needs.
+// [Derive] lists those for any other layout, which are made when they are needed and not stored.
 package columncases
 
 import (
@@ -8,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/plain"
+	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
@@ -23,17 +25,27 @@ const (
 type builder struct {
 	cases.Numbers
 	Features
+	layout layout.Layout // if the format has one
+}
+
+func newBuilder(corpus *cases.Corpus, features Features) builder {
+	h := builder{Numbers: cases.Numbers{Corpus: corpus, Origin: start, Price: offGrid}, Features: features}
+	if corpus.Layout != nil {
+		h.layout = corpus.Layout.Layout()
+	}
+	return h
+}
+
+func addIf(applies bool, families ...func()) {
+	for i := 0; applies && i < len(families); i++ {
+		families[i]()
+	}
 }
 
 // Build adds every family that applies to the corpus's format.
 func Build(corpus *cases.Corpus, features Features) {
-	h := builder{cases.Numbers{Corpus: corpus, Origin: start, Price: offGrid}, features}
+	h := newBuilder(corpus, features)
 	// Several functions may add to one family, so this order is part of the stored corpus.
-	addIf := func(applies bool, families ...func()) {
-		for i := 0; applies && i < len(families); i++ {
-			families[i]()
-		}
-	}
 	addIf(h.HasFloats(), h.floatEdges, h.floatAlignments, h.looseWindows, h.badWindows, h.earlyFloats)
 	addIf(h.hasTimes(), h.buckets, h.oddTimes, h.timeAlignments, h.looseBuckets, h.earlyTimes, h.earlyLooseBuckets, h.wraps)
 	addIf(!h.hasBlocks(), h.figure2)
@@ -58,7 +70,7 @@ func Build(corpus *cases.Corpus, features Features) {
 // params returns the usual start, if the format takes one.
 func (h builder) params() codec.Params {
 	if h.Takes(codec.Encode, codec.ParamStart) {
-		return codec.Params{}.With(codec.ParamStart, start)
+		return codec.Params{}.With(codec.ParamStart, h.Origin)
 	}
 	return nil
 }
@@ -71,10 +83,10 @@ func (h builder) withCount(d cases.Draft, rows int) cases.Draft {
 	return d
 }
 
-// encode returns the canonical stream of values that the format can hold.
+// encode returns the canonical stream of values. Only a derived format may lack one, and then it is nil.
 func (h builder) encode(values []byte, p codec.Params) []byte {
 	stream, err := h.Write(values, p, nil)
-	if err != nil {
+	if err != nil && !h.Derived() {
 		panic(err)
 	}
 	return stream
@@ -82,6 +94,10 @@ func (h builder) encode(values []byte, p codec.Params) []byte {
 
 // offsetOf returns the bit at which a row begins in the canonical stream.
 func (h builder) offsetOf(values []byte, p codec.Params, row int) int {
+	if h.Derived() { // the same as below, and much quicker
+		before, _ := h.Layout.Unfinished(values[:row*h.Schema.RowBytes()], h.Origin)
+		return len(before)
+	}
 	offset := int64(-1)
 	h.Read(h.encode(values, p), h.WithCount(nil, values), plain.Options{OnField: func(field plain.Field) {
 		if offset < 0 && field.Row == row {
@@ -96,7 +112,9 @@ func (h builder) offsetOf(values []byte, p codec.Params, row int) int {
 func (h builder) sweep(draft func(suffix string) cases.Draft, p codec.Params, input func(pad int) (values []byte, row int)) {
 	var found [64][]byte
 	for pad, missing := 0, 64; missing > 0; pad++ {
-		if pad > 500 {
+		if pad > 500 && h.Derived() {
+			break
+		} else if pad > 500 {
 			panic(h.Name + ": a sweep misses some alignments")
 		}
 		values, row := input(pad)
@@ -106,7 +124,9 @@ func (h builder) sweep(draft func(suffix string) cases.Draft, p codec.Params, in
 		}
 	}
 	for at, values := range found {
-		draft(fmt.Sprintf("/align-%d", at)).Params(p).Canonical(values)
+		if values != nil {
+			draft(fmt.Sprintf("/align-%d", at)).Params(p).Canonical(values)
+		}
 	}
 }
 

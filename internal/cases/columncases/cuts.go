@@ -2,10 +2,10 @@ package columncases
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/edges"
-	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
@@ -13,6 +13,9 @@ const cutNote = "A cut stream gives wrong or too few values and no error, as whe
 
 func (h builder) cut(name string, values []byte, p codec.Params, lengths func(whole int) []int) {
 	stream := h.encode(values, p)
+	if len(stream) == 0 {
+		return
+	}
 	d := h.Family("cuts").Case(name, cutNote).Params(h.WithCount(p, values)).Likely("SERIES-EMPTY", "TSZ-END-MARKER")
 	if lengths == nil {
 		d.Cuts(stream)
@@ -26,25 +29,26 @@ func lastByte(whole int) []int { return []int{whole - 1} }
 func (h builder) cuts() {
 	p := h.params()
 	h.cut("empty", nil, p, nil)
-	h.cut("one-row", h.Rows([]int64{start + 1000}, edges.Bits(0.1)), p, nil)
+	h.cut("one-row", h.Rows([]int64{h.Origin + 1000}, edges.Bits(0.1)), p, nil)
 	h.cut("ordinary", h.sample(8), p, nil)
-	h.cut("flat", h.Rows(edges.Clock(start+step, make([]int64, 28)...), edges.Repeat[uint64](offGrid, 30)), p, nil)
+	h.cut("flat", h.Rows(edges.Clock(h.Origin+step, make([]int64, 28)...), edges.Repeat[uint64](offGrid, 30)), p, nil)
 
-	buckets := h.Buckets
-	if !h.hasTimes() {
-		buckets = plaincolumns.GorillaBuckets // only as a source of numbers of several lengths
+	widths := []int{7, 9, 12, 32} // without times, only a source of numbers of several lengths
+	if h.hasTimes() {
+		widths = h.bucketWidths()
 	}
 	var dods []int64
-	for _, b := range buckets {
-		dods = append(dods, 1<<(b.Width-3)+1)
+	for _, width := range widths {
+		dods = append(dods, 1<<max(0, width-3)+1)
 	}
 	floats := edges.NewChain(offGrid, 1).Window(20, 9).Window(21, 3).Window(40, 3).Repeat(max(0, len(dods)-3)).Window(0, 64).Values
-	h.cut("every-field", h.Rows(h.asStored(edges.Clock(start+step, dods...)), floats), p, nil)
+	times := edges.Clock(h.Origin+step, slices.Concat(dods, zeros(max(0, len(floats)-2-len(dods))))...)
+	h.cut("every-field", h.Rows(h.asStored(times), floats), p, nil)
 
 	walk, _, noise := h.seriesNames()
 	for _, name := range []string{walk, noise} {
-		values := h.Family("cuts").Series(name, 1, map[string]int{walk: defaultBlock + 3, noise: 40}[name])
-		h.cut("long-"+name, values, p, func(whole int) []int { return []int{whole / 2, whole - 9, whole - 8, whole - 1} })
+		values := h.series(h.Family("cuts"), name, 1, map[string]int{walk: defaultBlock + 3, noise: 40}[name])
+		h.cut("long-"+name, values, p, func(whole int) []int { return []int{whole / 2, max(0, whole-9), max(0, whole-8), whole - 1} })
 	}
 	if h.hasBlocks() {
 		h.cut("several-blocks", h.mixed(series.NewRand(3), 14), p.With(codec.ParamBlock, 4), nil)

@@ -2,7 +2,6 @@ package columncases
 
 import (
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 )
 
 // Features say how a format lays out its bits. Together with the format's columns and
@@ -10,8 +9,6 @@ import (
 type Features struct {
 	Count Count
 	First FirstTimes
-	// Buckets are the ways to write a delta of delta other than `0`, narrowest first.
-	Buckets []plaincolumns.Bucket
 	// Times32 says that the start and the times are unsigned 32-bit numbers, whose sums wrap.
 	Times32 bool
 	// ImpliedWindow says that `10` before any window is valid, and means all 64 bits.
@@ -36,22 +33,23 @@ type FirstTimes int
 
 // The ways to write the first times.
 const (
-	NoTimes         FirstTimes = iota // the rows are floats or sizes
-	FirstAfterStart                   // a start in the header, then a first delta of 14 bits
-	FirstAsVarints                    // the first time and the first delta as varints
-	FirstAsWord                       // the first time in 64 bits, and a first delta in a bucket
+	NoTimes          FirstTimes = iota // the rows are floats or sizes
+	FirstAfterStart                    // a start in the header, then a first delta of 14 bits
+	FirstAsVarints                     // the first time and the first delta as varints
+	FirstAsWord                        // the first time in 64 bits, and a first delta in a bucket
+	FirstAsDescribed                   // as the format's layout has it
 )
 
 // TableFeatures has the features of the formats in [codec.All] that this package serves, by name.
 var TableFeatures = map[string]Features{
-	"gorilla":     {Count: CountByCaller, First: FirstAfterStart, Buckets: plaincolumns.GorillaBuckets},
-	"gorilla-tsz": {Count: CountEndMarker, First: FirstAfterStart, Buckets: plaincolumns.GorillaBuckets, Times32: true},
+	"gorilla":     {Count: CountByCaller, First: FirstAfterStart},
+	"gorilla-tsz": {Count: CountEndMarker, First: FirstAfterStart, Times32: true},
 	"gorilla-prometheus": {
-		Count: CountUint16, First: FirstAsVarints, Buckets: plaincolumns.PrometheusBuckets, ImpliedWindow: true, SpareByte: true,
+		Count: CountUint16, First: FirstAsVarints, ImpliedWindow: true, SpareByte: true,
 	},
 	"gorilla-xor":    {Count: CountVarint},
 	"tickpack-price": {Count: CountVarint},
-	"tickpack-time":  {Count: CountVarint, First: FirstAsWord, Buckets: plaincolumns.TickpackBuckets},
+	"tickpack-time":  {Count: CountVarint, First: FirstAsWord},
 	"tickpack-size":  {Count: CountVarint},
 }
 

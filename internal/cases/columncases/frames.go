@@ -3,22 +3,24 @@ package columncases
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain/layout"
 )
 
 const overclaimNote = "The count is larger than the data. It is trusted, cut to fewer bits, or used to allocate."
 
 // longVarint spells value in that many bytes, with more bits set in the last.
-func longVarint(value uint64, length int, last byte) (bits cases.Bits) {
+func longVarint(value uint64, length int, last byte) (varint cases.Bits) {
 	for range length - 1 {
-		bits += cases.Raw(0x80 | byte(value))
+		varint += cases.Raw(0x80 | byte(value))
 		value >>= 7
 	}
-	return bits + cases.Raw(last|byte(value))
+	return varint + cases.Raw(last|byte(value))
 }
 
 // varintSpellings tries the needless and the overflowing spellings of one field of a stream.
@@ -30,7 +32,7 @@ func (h builder) varintSpellings(field string, value uint64, values []byte, stre
 	}
 	reject := func(name string, varint cases.Bits) {
 		const note = "A varint passes 64 bits. Its low bits are right, so a decoder that drops the rest accepts it."
-		h.Case("varints", field+"/"+name, note, "VARINT-OVERFLOW").Reject(stream(varint))
+		h.withCount(h.Case("varints", field+"/"+name, note, "VARINT-OVERFLOW"), h.Schema.Rows(values)).Reject(stream(varint))
 	}
 	for _, last := range []byte{2, 4, 0x40, 0x7e} {
 		reject(fmt.Sprintf("tenth-byte-%d", last), longVarint(value, 10, last))
@@ -41,7 +43,7 @@ func (h builder) varintSpellings(field string, value uint64, values []byte, stre
 
 // sample returns a few ordinary rows.
 func (h builder) sample(rows int) []byte {
-	times := edges.Clock(start+step, 0, 1, -1, 0, 300, -300)
+	times := edges.Clock(h.Origin+step, 0, 1, -1, 0, 300, -300)
 	if h.isSizes() {
 		times = []int64{100, 200, 100, 37, 500, 100, 1000, 200}
 	}
@@ -133,16 +135,26 @@ func (h builder) endings() {
 	if h.isSizes() {
 		return
 	}
-	for pad, seen := 0, 0; seen != 0xfe; pad++ {
+	for pad, seen := 0, 0; seen != 0xfe && pad < 2*longLeadIn; pad++ {
 		values, _ := h.afterLeadIn(pad, nil)
 		stream := h.encode(values, h.params())
+		if stream == nil || pad%longLeadIn > 32 {
+			continue
+		}
 		_, fields := h.Fields(stream, h.WithCount(nil, values), 0)
 		last := fields[len(fields)-1]
-		if last.Name != "padding" || seen&(1<<last.Width) != 0 {
+		if last.Name != "padding" || last.Width == 8 || seen&(1<<last.Width) != 0 {
 			continue
 		}
 		seen |= 1 << last.Width
-		stream[len(stream)-1] |= 1<<last.Width - 1
-		h.Case("padding", fmt.Sprintf("%d-ones", last.Width), "A decoder looks at the padding.", "PADDING-IGNORED").Accept(stream, values)
+		fill, mask := "ones", byte(1<<last.Width-1)
+		if h.layout.BitOrder == layout.LowBitFirst {
+			mask = bits.Reverse8(mask)
+		}
+		if h.layout.Padding == layout.PadOnes {
+			fill = "zeros"
+		}
+		stream[len(stream)-1] ^= mask
+		h.Case("padding", fmt.Sprintf("%d-%s", last.Width, fill), "A decoder looks at the padding.", "PADDING-IGNORED").Accept(stream, values)
 	}
 }

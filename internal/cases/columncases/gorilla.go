@@ -136,7 +136,7 @@ func (h builder) endMarkers() {
 	}
 
 	for pad := range 8 {
-		s := spell().open(20, 1+pad, 1<<pad|1)
+		s := h.spell().open(20, 1+pad, 1<<pad|1)
 		whole := h.stream(s.rows)
 		body, values := whole[:len(whole)-37], h.Floats(s.chain.Values)
 		name := func(what string) string { return fmt.Sprintf("%s/align-%d", what, body.Len()%8) }

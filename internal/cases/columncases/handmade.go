@@ -65,7 +65,7 @@ func (h builder) looseGrids() {
 		unit := int64(math.Pow10(scale - 2))
 		add(fmt.Sprintf("cents-at-scale-%d", scale), "PRICE-SCALE", tight(packed, scale, 10130*unit, uint64(unit), steps...), nil)
 	}
-	s := &spelled{rows: []rowBits{{value: cases.Uint(math.Float64bits(12), 64)}}, chain: edges.NewChain(math.Float64bits(12), 0)}
+	s := h.spellFrom(math.Float64bits(12))
 	h.Case("loose-grids", "xor-block-of-grid-values", note, "PRICE-TAG-XOR").Accept(h.stream(s.open(11, 1, 1).repeat(30).rows).Bytes(), h.Floats(s.chain.Values))
 
 	for width := range 65 {

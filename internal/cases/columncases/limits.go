@@ -17,7 +17,7 @@ func (h builder) longest() {
 }
 
 func (h builder) wraps() {
-	for _, w := range edges.Wraps(start, h.bucketWidths()...) {
+	for _, w := range edges.Wraps(h.Origin, h.bucketWidths()...) {
 		refusal := h.refusal(w.Times)
 		if refusal != "" && (h.Times32 || w.Width == 64) {
 			continue // refused for a time or a first step, before the wrap is reached

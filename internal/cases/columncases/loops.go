@@ -55,9 +55,9 @@ func (h builder) earlyTimes() {
 				dods = append(append(dods, edges.Rising(dod)...), 0)
 			}
 		}
-		draft(fmt.Sprintf("ends-of-the-%d-bit-bucket", width)).Canonical(h.timesWithTail(edges.Clock(start+step, dods...)))
+		draft(fmt.Sprintf("ends-of-the-%d-bit-bucket", width)).Canonical(h.timesWithTail(edges.Clock(h.Origin+step, dods...)))
 	}
-	for _, e := range edges.OddTimes(start) {
+	for _, e := range edges.OddTimes(h.Origin) {
 		if h.refusal(e.Values) != "" {
 			continue
 		}
@@ -81,7 +81,7 @@ func (h builder) earlyLooseBuckets() {
 			}
 			rows, dods = append(rows, edges.Repeat(rowBits{value: "0"}, 40*edges.TailRows)...), append(dods, zeros(40*edges.TailRows)...)
 			h.Case("fast-loops", fmt.Sprintf("loose-%d-bits/%s", width, edges.Signed(dod)), edges.LoopNote, "DOD-LOOSE-BUCKET").
-				Accept(h.stream(rows).Bytes(), h.Rows(h.asStored(edges.Clock(start+step, dods...))))
+				Accept(h.handMade(rows, nil), h.Rows(h.asStored(edges.Clock(h.Origin+step, dods...))))
 		}
 	}
 }
@@ -110,7 +110,7 @@ func (h builder) costliestRuns() {
 	}
 	for _, width := range h.bucketWidths() {
 		if dod := int64(1) << (width - 2); width >= 32 {
-			times := edges.Clock(start+step, slices.Repeat([]int64{dod, -dod}, rows/2)...)
+			times := edges.Clock(h.Origin+step, slices.Repeat([]int64{dod, -dod}, rows/2)...)
 			add(fmt.Sprintf("costliest/%d-bit-bucket", width), h.Rows(h.asStored(times), chain.Values))
 		}
 	}

@@ -3,6 +3,7 @@ package columncases
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
@@ -32,7 +33,7 @@ func (h builder) scenarios() {
 		case h.IsPoints():
 			// Milliseconds from the start, which every block of points can hold.
 			for i := len(ints) - 1; i >= 0; i-- {
-				ints[i] = start + (ints[i]-ints[0])/1e6
+				ints[i] = h.Origin + (ints[i]-ints[0])/1e6
 			}
 		}
 		name := strings.ReplaceAll(s.Name, "+", "-and-")
@@ -53,11 +54,15 @@ func (h builder) seriesNames() (walk, flat, noise string) {
 	return "second-ints", "steady-ints", "noise-words"
 }
 
+// longDerived is the rows of a derived format's longest case. They overflow a counter of 16 bits twice,
+// and are still few enough to make on every run.
+const longDerived = 1<<17 + 3
+
 func (h builder) counts() {
 	b := h.Family("lengths")
 	walk, flat, noise := h.seriesNames()
 	add := func(name, note, series string, rows int) {
-		values := b.Series(series, uint64(rows), rows)
+		values := h.series(b, series, uint64(rows), rows)
 		name = fmt.Sprintf("%s/%d-rows", name, rows)
 		if h.Count == CountUint16 && rows > math.MaxUint16 {
 			h.Case("lengths", name, "The 16-bit count wraps.", "PROM-COUNT-RANGE").Refuse(values)
@@ -69,9 +74,13 @@ func (h builder) counts() {
 		}
 		d.Canonical(values)
 	}
-	for _, rows := range edges.Counts() {
+	counts := edges.Counts()
+	if h.Derived() {
+		counts = append(slices.DeleteFunc(counts, func(rows int) bool { return rows > 4097 && rows != 32768 }), longDerived)
+	}
+	for _, rows := range counts {
 		const note = "A count, a block or an unrolled loop goes wrong at one length."
-		if rows > 20000 && rows < 70000 {
+		if rows > 20000 && rows != 70000 {
 			add("flat", note, flat, rows) // cheap for a slow port
 		} else {
 			add("walk", note, walk, rows)
@@ -93,7 +102,7 @@ func (h builder) counts() {
 // worstCase opens a window of 63 bits at every row, which is more than noise costs.
 func (h builder) worstCase(b *cases.Builder) {
 	chain := edges.NewChain(offGrid, 1)
-	times := []int64{start}
+	times := []int64{h.Origin}
 	for i := range 1100 {
 		chain.Window(i%2, 63)
 		times = append(times, times[i]+1<<(40*(i%2)))
@@ -136,7 +145,7 @@ func randomSteps(r *series.Rand, count, zeros, reach int) []int64 {
 
 // mixed returns rows in which every kind of field follows every other. Times increase.
 func (h builder) mixed(r *series.Rand, rows int) []byte {
-	ints := []int64{start + int64(r.Below(7200))}
+	ints := []int64{h.Origin + int64(r.Below(7200))}
 	for delta := int64(step); len(ints) < rows; {
 		if r.Below(3) > 0 {
 			delta = 1 + int64(r.Word()>>(64-r.Below(23)))

@@ -9,33 +9,44 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 )
 
 // bucketRules returns the rules about one delta of delta, the most specific first.
 func (h builder) bucketRules() []string {
 	rules := []string{"DOD-POSITIVE-EDGE", "DOD-NEGATIVE-EDGE", "DOD-32-EDGE", "DOD-BEYOND-32"}
-	for _, b := range slices.Backward(h.Buckets) {
+	for _, b := range slices.Backward(plaincolumns.TickpackBuckets()) {
 		rules = append(rules, b.Rule)
+	}
+	if times := h.layout.Times; times != nil {
+		for index := range slices.Backward(times.Buckets) {
+			rules = append(rules, times.BucketRule(index))
+		}
 	}
 	return rules
 }
 
 func (h builder) bucketWidths() (widths []int) {
-	for _, b := range h.Buckets {
-		widths = append(widths, b.Width)
+	if h.layout.Times == nil {
+		for _, b := range plaincolumns.TickpackBuckets() {
+			widths = append(widths, b.Width)
+		}
+		return widths
+	}
+	for _, b := range h.layout.Times.Buckets {
+		widths = append(widths, b.Bits)
 	}
 	return widths
 }
 
-// holdsDod reports whether a delta of delta fits in the widest bucket.
+// holdsDod reports whether a delta of delta fits in some bucket.
 func (h builder) holdsDod(dod int64) bool {
-	unused := 64 - h.Buckets[len(h.Buckets)-1].Width
-	return dod<<unused>>unused == dod
+	return h.layout.Times == nil || dod == 0 || h.layout.Times.BucketFor(dod) >= 0
 }
 
 // isEndMarker reports whether a delta of delta in the bucket with that index would end the stream.
 func (h builder) isEndMarker(index int, dod int64) bool {
-	return h.Count == CountEndMarker && index == len(h.Buckets)-1 && dod == -1
+	return h.Count == CountEndMarker && index == len(h.bucketWidths())-1 && dod == -1
 }
 
 // asStored returns times as the format holds them.
@@ -64,19 +75,22 @@ func (h builder) buckets() {
 			h.refuseDod(dod)
 			continue
 		}
-		add(name+"/middle", edges.Clock(start+step, append(edges.Rising(dod), 0, 0)...))
+		add(name+"/middle", edges.Clock(h.Origin+step, append(edges.Rising(dod), 0, 0)...))
 		if !slices.Contains(ownEnds, dod) {
 			continue
 		}
-		add(name+"/last", edges.Clock(start+step, edges.Rising(dod)...))
-		add(name+"/twice", edges.Clock(start+step, dod, dod, 0))
+		add(name+"/last", edges.Clock(h.Origin+step, edges.Rising(dod)...))
+		add(name+"/twice", edges.Clock(h.Origin+step, dod, dod, 0))
 		switch h.First {
+		case FirstAsDescribed:
+			add(name+"/second", []int64{h.Origin + step, h.Origin + 2*step + dod, h.Origin + 3*step + 2*dod})
+			fallthrough
 		case FirstAsVarints:
-			add(name+"/first", edges.Clock(start+step, dod, 0))
+			add(name+"/first", edges.Clock(h.Origin+step, dod, 0))
 		case FirstAsWord:
-			add(name+"/first", []int64{start, start + dod, start + 2*dod})
+			add(name+"/first", []int64{h.Origin, h.Origin + dod, h.Origin + 2*dod})
 		default:
-			add(name+"/first", []int64{start + step, start + 2*step + dod, start + 3*step + 2*dod})
+			add(name+"/first", []int64{h.Origin + step, h.Origin + 2*step + dod, h.Origin + 3*step + 2*dod})
 		}
 	}
 
@@ -84,7 +98,7 @@ func (h builder) buckets() {
 	for dod := range int64(2100) {
 		dods = append(dods, dod, -dod)
 	}
-	add("each-from-minus-2099-to-2099", edges.Clock(start+step, dods...))
+	add("each-from-minus-2099-to-2099", edges.Clock(h.Origin+step, dods...))
 }
 
 func (h builder) refuseDod(dod int64) {
@@ -93,11 +107,11 @@ func (h builder) refuseDod(dod int64) {
 	}
 	refuse := func(place string, times ...int64) {
 		const note = "A delta of delta is cut to 32 bits, where times have 64."
-		h.Case("buckets", edges.Signed(dod)+"/"+place, note, "GORILLA-DOD-RANGE").Refuse(h.Rows(times))
+		h.Case("buckets", edges.Signed(dod)+"/"+place, note, h.layout.Times.RangeRule()).Refuse(h.Rows(times))
 	}
-	refuse("first", start+step, start+2*step+dod)
-	refuse("middle", edges.Clock(start+step, 0, dod, 0, 0)...)
-	refuse("last", edges.Clock(start+step, append(make([]int64, 20), dod)...)...)
+	refuse("first", h.Origin+step, h.Origin+2*step+dod)
+	refuse("middle", edges.Clock(h.Origin+step, 0, dod, 0, 0)...)
+	refuse("last", edges.Clock(h.Origin+step, append(make([]int64, 20), dod)...)...)
 }
 
 // refusal returns the rule by which the format refuses times that begin at its start, if any.
@@ -119,7 +133,7 @@ func (h builder) addTimes(d cases.Draft, times []int64, refusal string) {
 }
 
 func (h builder) oddTimes() {
-	for _, e := range edges.OddTimes(start) {
+	for _, e := range edges.OddTimes(h.Origin) {
 		refusal := h.refusal(e.Values)
 		d := h.Case(e.Family, e.Name, e.Note).Likely(e.Rule, "TSZ-TIME-UNSIGNED", "TSZ-TIME-WRAP", "DOD-SMALLEST-BUCKET", "PROM-SECOND-TIME")
 		if refusal != "" {
@@ -133,7 +147,7 @@ func (h builder) oddTimes() {
 func (h builder) afterLeadIn(pad int, dods []int64) ([]byte, int) {
 	floats := leadIn(pad).Values
 	row := len(floats)
-	times := h.asStored(edges.Clock(start+step, append(make([]int64, row-2), dods...)...))
+	times := h.asStored(edges.Clock(h.Origin+step, append(make([]int64, row-2), dods...)...))
 	return h.Rows(times, append(floats, edges.Repeat(floats[row-1], len(dods))...)), row
 }
 
@@ -164,7 +178,10 @@ func (h builder) timeAlignments() {
 
 // inBucket spells a delta of delta in the bucket with that index.
 func (h builder) inBucket(index int, dod int64) cases.Bits {
-	b := h.Buckets[index]
+	if times := h.layout.Times; times != nil {
+		return cases.Bits(times.Prefix(index) + times.Buckets[index].Spell(h.layout.BitOrder, dod))
+	}
+	b := plaincolumns.TickpackBuckets()[index]
 	return cases.Uint(b.Prefix, b.PrefixWidth) + cases.Uint(uint64(dod+b.Bias), b.Width)
 }
 
@@ -178,7 +195,7 @@ func (h builder) looseBuckets() {
 			rows := []rowBits{{value: cases.Uint(offGrid, 64)}, {value: "0"}, {h.inBucket(index, dod), "0"}, {value: "0"}, {value: "0"}}
 			const note = "A decoder counts on a delta of delta being in its smallest bucket, or takes it for a marker."
 			h.Case("loose-buckets", fmt.Sprintf("%d-bits/%s", width, edges.Signed(dod)), note, "DOD-LOOSE-BUCKET").
-				Accept(h.stream(rows).Bytes(), h.Rows(h.asStored(edges.Clock(start+step, dod, 0, 0))))
+				Accept(h.handMade(rows, nil), h.Rows(h.asStored(edges.Clock(h.Origin+step, dod, 0, 0))))
 		}
 		if half := int64(1) << (width - 1); width < 32 {
 			dods = append(dods, half, 1-half)

@@ -12,7 +12,7 @@ type Bits string
 // Unpack returns the bits of a stream.
 func (o BitOrder) Unpack(stream []byte) Bits {
 	text := make([]byte, 0, 8*len(stream))
-	for _, b := range o.highFirst(stream) {
+	for _, b := range o.HighFirst(stream) {
 		for shift := 7; shift >= 0; shift-- {
 			text = append(text, '0'+b>>shift&1)
 		}
@@ -27,9 +27,9 @@ func (o BitOrder) Pack(run Bits) []byte {
 	return w.bytes()
 }
 
-// highFirst turns a stream in this order into one whose bytes fill from the top, or back.
+// HighFirst turns a stream in this order into one whose bytes fill from the top, or back.
 // Readers and writers work on that form, so that only numbers depend on the order.
-func (o BitOrder) highFirst(stream []byte) []byte {
+func (o BitOrder) HighFirst(stream []byte) []byte {
 	if o != LowBitFirst {
 		return stream
 	}
@@ -95,7 +95,7 @@ func (w *bitWriter) run(run Bits) {
 func (w *bitWriter) offset() int { return 8*len(w.words) + w.count }
 
 func (w *bitWriter) bytes() []byte {
-	return w.order.highFirst(binary.BigEndian.AppendUint64(w.words, w.held)[:(w.offset()+7)/8])
+	return w.order.HighFirst(binary.BigEndian.AppendUint64(w.words, w.held)[:(w.offset()+7)/8])
 }
 
 func (w *bitWriter) text() Bits { return w.order.Unpack(w.bytes())[:w.offset()] }

@@ -77,7 +77,7 @@ func (l Layout) Compile() (*Codec, error) {
 		c.empty = run
 	}
 	for i := 0; l.Times != nil && i < len(l.Times.Buckets); i++ {
-		c.buckets = append(c.buckets, bucketFacts{l.Times.bucketRule(i), c.unknown(OptionBucket(i)), c.unknown(OptionBucketSign(i))})
+		c.buckets = append(c.buckets, bucketFacts{l.Times.BucketRule(i), c.unknown(OptionBucket(i)), c.unknown(OptionBucketSign(i))})
 	}
 	for _, option := range []string{OptionLength, OptionLeadingZeros} {
 		if c.unknown(option) {
@@ -89,6 +89,21 @@ func (l Layout) Compile() (*Codec, error) {
 
 // Layout returns the codec's description.
 func (c *Codec) Layout() Layout { return c.layout.Clone() }
+
+// BitOrder returns the layout's order of bits.
+func (c *Codec) BitOrder() BitOrder { return c.layout.BitOrder }
+
+// Marker returns the bits of the end marker, if there is one.
+func (c *Codec) Marker() Bits { return c.marker.all }
+
+// MarkerNumber returns the delta of delta that the end marker spells, and the width of its bucket.
+func (c *Codec) MarkerNumber() (dod int64, width int, found bool) {
+	if c.marker.bucket < 0 {
+		return 0, 0, false
+	}
+	b := c.times.Buckets[c.marker.bucket]
+	return b.decode(c.layout.BitOrder, c.marker.field.word()<<(b.Bits-len(c.marker.field))), b.Bits, true
+}
 
 func (c *Codec) unknown(option string) bool { return slices.Contains(c.layout.Unknown, option) }
 

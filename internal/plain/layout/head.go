@@ -12,7 +12,10 @@ import (
 	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 )
 
-const maxVarintBytes = 10
+const (
+	maxVarintBytes = 10
+	twoHours       = 7200
+)
 
 // Row returns the row that a field belongs to, or [plain.NoRow].
 func (f Field) Row() int {
@@ -68,13 +71,34 @@ func (l Layout) FullHead() []HeadField {
 func (s StartSource) Pick(given, firstTime int64) int64 {
 	switch s {
 	case StartAtTwoHours:
-		return plaincolumns.DefaultStart(binary.LittleEndian.AppendUint64(nil, uint64(firstTime)))
+		return firstTime - (firstTime%twoHours+twoHours)%twoHours
 	case StartAtFirstTime:
 		return firstTime
 	case StartAtZero:
 		return 0
 	}
 	return given
+}
+
+// DefaultStart returns the start for rows in wire form whose encoder is given none.
+func DefaultStart(values []byte) int64 {
+	if len(values) < 8 {
+		return 0
+	}
+	return StartAtTwoHours.Pick(0, int64(binary.LittleEndian.Uint64(values)))
+}
+
+// StartOf returns the start in a stream's head, if the stream reaches that far.
+func (c *Codec) StartOf(stream []byte) (start int64, found bool) {
+	r := c.newReader(stream, plain.Options{NoRules: true})
+	for _, f := range c.preamble {
+		if f.Field == Constant {
+			r.constant(f)
+		} else if number := r.field(f); f.Field == Start {
+			return number, r.OK()
+		}
+	}
+	return 0, false
 }
 
 func (f HeadField) isVarint() bool { return f.Coding == Varint || f.Coding == ZigzagVarint }
@@ -124,6 +148,8 @@ func (w *writer) spell(f HeadField, number int64) {
 	case f.Pattern != "":
 		pattern, _ := parseBits(f.Pattern)
 		w.run(pattern)
+	case w.hand.Head[f.Field] != "":
+		w.run(w.hand.Head[f.Field])
 	case f.Field == Constant:
 		constant, _ := hex.DecodeString(f.Hex)
 		for _, b := range constant {
@@ -173,7 +199,7 @@ func (r *reader) peekField(f HeadField) (number int64, width int) {
 func (r *reader) field(f HeadField) int64 {
 	number, width := r.peekField(f)
 	lastByte := r.peekNumber(max(0, width-8), 8)
-	if !r.Skip(f.Field.name(), int64(width), r.fieldRule(f)) {
+	if !r.Skip(f.Field.name(), int64(width), r.FieldRule(f)) {
 		return 0
 	}
 	if f.isVarint() {
@@ -208,7 +234,7 @@ func (r *reader) varintRules(f HeadField, number int64, length int, lastByte uin
 func (r *reader) constant(f HeadField) {
 	want := f.Spell(r.order, 0)
 	matches := r.comesNext(want)
-	r.Skip("constant", int64(len(want)), r.fieldRule(f))
+	r.Skip("constant", int64(len(want)), r.FieldRule(f))
 	if !matches {
 		r.Invalid("HEAD-CONSTANT-WRONG", "these are not %s", f.ConstantWords())
 	}

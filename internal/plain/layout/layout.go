@@ -315,9 +315,26 @@ func (l Layout) Columns() int {
 	return 1
 }
 
+// Field returns a field of the head, if the head lists it.
+func (l Layout) Field(field Field) (f HeadField, listed bool) {
+	for _, f := range l.Head {
+		if f.Field == field {
+			return f, true
+		}
+	}
+	return HeadField{}, false
+}
+
 // Has reports whether the head lists a field.
 func (l Layout) Has(field Field) bool {
-	return slices.ContainsFunc(l.Head, func(f HeadField) bool { return f.Field == field })
+	_, listed := l.Field(field)
+	return listed
+}
+
+// TakesStart reports whether the encoder writes a start that its caller gives.
+func (l Layout) TakesStart() bool {
+	start, listed := l.Field(Start)
+	return listed && start.Source == StartGiven
 }
 
 // NeedsCount reports whether a decoder has to be told the number of rows.

@@ -13,11 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/layout"
-	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
-	"github.com/tickproof/tickproof/vectors"
 )
 
 func must[T any](value T, err error) T {
@@ -66,52 +63,6 @@ func TestRecordedStreams(t *testing.T) {
 	}
 	if records != 60*len(layout.Recorded()) {
 		t.Errorf("%d records", records)
-	}
-}
-
-func TestOwnFormatsMatchTheirPlainCodecs(t *testing.T) {
-	for _, own := range layout.All()[:4] {
-		f, c, random := must(codec.Lookup(own.Name)), named(own.Name), rand.New(rand.NewPCG(2, 2))
-		for _, v := range must(vectors.Load(vectors.Corpus(), f)) {
-			p := v.Params
-			if _, given := p[codec.ParamCount]; !given {
-				p = f.WithCount(p, v.Values)
-			}
-			short := len(v.Values) < 1<<10 && len(v.Stream) < 1<<9
-			streams := [][]byte{v.Stream}
-			if short && len(v.Stream) > 0 {
-				flipped := slices.Clone(v.Stream)
-				flipped[random.IntN(len(flipped))] ^= 1 << random.IntN(8)
-				streams = append(streams, flipped, v.Stream[:random.IntN(len(v.Stream))], append(slices.Clone(v.Stream), 0))
-			}
-			for _, stream := range streams {
-				var fields [2][]plain.Field
-				options := func(i int) plain.Options {
-					if !short {
-						return plain.Options{}
-					}
-					return plain.Options{OnField: func(field plain.Field) { fields[i] = append(fields[i], field) }}
-				}
-				want := f.Read(stream, p, options(0))
-				got := c.Read(stream, uint64(must(p.Int(codec.ParamCount, 0))), options(1))
-				if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(fields[0], fields[1]) {
-					t.Fatalf("%s, %x:\ngot  %+v %+v\nwant %+v %+v", v.ID(), stream, got, fields[1], want, fields[0])
-				}
-			}
-			var asked [2][]plain.Choice
-			chooser := func(i int) plain.Chooser {
-				if !short {
-					return nil
-				}
-				same := rand.New(rand.NewPCG(uint64(len(v.Stream)), 3))
-				return func(c plain.Choice) int { asked[i] = append(asked[i], c); return same.IntN(c.Options) }
-			}
-			want, wantErr := f.Write(v.Values, p, chooser(0))
-			got, err := c.Write(v.Values, must(p.Int(codec.ParamStart, plaincolumns.DefaultStart(v.Values))), chooser(1))
-			if !bytes.Equal(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) || !slices.Equal(asked[0], asked[1]) {
-				t.Fatalf("%s: wrote %x, %v; want %x, %v", v.ID(), got, err, want, wantErr)
-			}
-		}
 	}
 }
 

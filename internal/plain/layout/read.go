@@ -25,7 +25,7 @@ type reader struct {
 
 func (c *Codec) newReader(stream []byte, options plain.Options) *reader {
 	r := &reader{Codec: c, order: c.layout.BitOrder, options: options}
-	r.Cursor = plain.NewCursor(r.order.highFirst(stream), "STREAM-CUT", options)
+	r.Cursor = plain.NewCursor(r.order.HighFirst(stream), "STREAM-CUT", options)
 	if c.times != nil {
 		r.now.delta = c.times.InitialDelta
 	}

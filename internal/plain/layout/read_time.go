@@ -10,7 +10,7 @@ func (r *reader) headTime(f HeadField) {
 	before := r.now
 	if f.Coding == LikeLaterRows {
 		r.nextTime()
-		r.alsoIf(r.Row == 0 || before.delta != 0, r.fieldRule(f))
+		r.alsoIf(r.Row == 0 || before.delta != 0 || r.FieldRule(f) == generalFieldRules[f.Field], r.FieldRule(f))
 		return
 	}
 	number := r.field(f)

@@ -21,7 +21,7 @@ func (r *reader) firstValue() uint64 {
 	f, stored := r.storesFirstValue()
 	if !stored {
 		value := r.nextValue()
-		r.Also(r.fieldRule(f))
+		r.Also(r.FieldRule(f))
 		return value
 	}
 	value := uint64(r.field(f))

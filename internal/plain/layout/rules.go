@@ -33,11 +33,11 @@ var generalFieldRules = map[Field]string{
 	SecondTime: "HEAD-SECOND-TIME", SecondDelta: "HEAD-SECOND-TIME",
 }
 
-// fieldRule returns the rule that says how a field of the head is written.
-func (c *Codec) fieldRule(f HeadField) string {
+// FieldRule returns the rule that says how a field of the head is written.
+func (c *Codec) FieldRule(f HeadField) string {
 	isCodedSecond := f == HeadField{Field: SecondTime, Coding: LikeLaterRows}
 	switch rule, own := ownFieldRules[f]; {
-	case own && c.layout.BitOrder == HighBitFirst:
+	case own && c.layout.BitOrder == HighBitFirst && (f.Field != Count || f == c.preamble[0]):
 		return rule
 	case isCodedSecond && slices.ContainsFunc(c.opening, HeadField.isGorillaFirstDelta):
 		return "GORILLA-SECOND-TIME"
@@ -58,20 +58,34 @@ func (c *Codec) rangeRule(f HeadField) string {
 	return "HEAD-RANGE"
 }
 
-func (t *Times) rangeRule() string {
+// RangeRule returns the rule by which a delta of delta that fits no bucket is refused.
+func (t *Times) RangeRule() string {
 	if last := t.Buckets[len(t.Buckets)-1]; last.isTwos32() && last.Range == nil {
 		return "GORILLA-DOD-RANGE"
 	}
 	return "DOD-RANGE"
 }
 
-func (t *Times) bucketRule(index int) string {
-	family := "DOD"
-	sameField := func(a, b Bucket) bool { return a.Bits == b.Bits && a.Sign == b.Sign }
-	if slices.EqualFunc(t.Buckets, prometheusBuckets, sameField) {
-		family = "PROM"
+// BucketRule returns the rule that says how a bucket is written.
+func (t *Times) BucketRule(index int) string {
+	b := t.Buckets[index]
+	if rule, own := ownBucketRules[bucketCode{t.Prefix(index), b.Bits, b.Sign}]; own {
+		return rule
 	}
-	return family + "-BUCKET-" + strconv.Itoa(t.Buckets[index].Bits)
+	return strings.TrimSuffix("DOD-BUCKET-OF-N", "N") + strconv.Itoa(b.Bits)
+}
+
+type bucketCode struct {
+	prefix Bits
+	bits   int
+	sign   Sign
+}
+
+var ownBucketRules = map[bucketCode]string{
+	{"10", 7, LowBits}: "DOD-BUCKET-7", {"110", 9, LowBits}: "DOD-BUCKET-9", {"1110", 12, LowBits}: "DOD-BUCKET-12",
+	{"1111", 32, TwosComplement}: "DOD-BUCKET-32",
+	{"10", 14, LowBits}:          "PROM-BUCKET-14", {"110", 17, LowBits}: "PROM-BUCKET-17", {"1110", 20, LowBits}: "PROM-BUCKET-20",
+	{"1111", 64, TwosComplement}: "PROM-BUCKET-64",
 }
 
 func (s Sign) negativeRule() string {
@@ -144,7 +158,7 @@ func (c *Codec) Rules() []string {
 
 func (c *Codec) addFieldRules(s *ruleSet, f HeadField) {
 	_, greatest := f.Limits()
-	s.add(true, c.fieldRule(f))
+	s.add(true, c.FieldRule(f))
 	s.add(greatest < math.MaxInt64, c.rangeRule(f))
 	s.add(f.Max > 0, "HEAD-ABOVE-MAX")
 	s.add(f.Field == Constant, "HEAD-CONSTANT-WRONG")
@@ -173,7 +187,7 @@ func (c *Codec) addTimeRules(s *ruleSet) {
 	}
 	last := t.Buckets[len(t.Buckets)-1]
 	holdsAll := last.Bits == 64 || t.WrapAt32Bits && last.Holds(math.MinInt32) && last.Holds(math.MaxInt32)
-	s.add(!holdsAll || last.Range != nil, t.rangeRule())
+	s.add(!holdsAll || last.Range != nil, t.RangeRule())
 }
 
 func (c *Codec) addValueRules(s *ruleSet) {

@@ -15,6 +15,7 @@ type writer struct {
 	*Codec
 	bitWriter
 	choose plain.Chooser
+	hand   Hand
 	rows   []byte
 	count  int
 	row    int // given to choices and refusals
@@ -28,14 +29,17 @@ type writer struct {
 // Write is the plain writer. Values are in wire form, and start is used only if the head takes one.
 // Its choices are those that [plaincolumns] names for varints, padding, buckets and XORs.
 func (c *Codec) Write(values []byte, start int64, choose plain.Chooser) ([]byte, error) {
-	if len(values) == 0 && c.unknown(OptionEmpty) {
+	return (&writer{Codec: c, choose: choose}).write(values, start)
+}
+
+func (w *writer) write(values []byte, start int64) ([]byte, error) {
+	if len(values) == 0 && w.unknown(OptionEmpty) {
 		return nil, fmt.Errorf("%w: %s", ErrUnknown, OptionEmpty)
 	}
-	if len(values) == 0 && c.layout.Empty == EmptyNoBytes {
+	if len(values) == 0 && w.layout.Empty == EmptyNoBytes {
 		return []byte{}, nil
 	}
-	w := c.writeRows(values, start, choose)
-	if w.err == nil {
+	if w.writeRows(values, start); w.err == nil {
 		w.writeEnd()
 	}
 	if w.err != nil {
@@ -50,20 +54,20 @@ func (c *Codec) Write(values []byte, start int64, choose plain.Chooser) ([]byte,
 
 // Unfinished returns the canonical stream up to the end of its last row.
 func (c *Codec) Unfinished(values []byte, start int64) (Bits, error) {
-	w := c.writeRows(values, start, nil)
-	if w.err != nil {
+	w := &writer{Codec: c}
+	if w.writeRows(values, start); w.err != nil {
 		return "", w.err
 	}
 	return w.text(), nil
 }
 
-func (c *Codec) writeRows(values []byte, start int64, choose plain.Chooser) *writer {
-	w := &writer{Codec: c, choose: choose, rows: values, row: plain.NoRow}
-	w.order = c.layout.BitOrder
+func (w *writer) writeRows(values []byte, start int64) {
+	c := w.Codec
+	w.rows, w.row, w.order = values, plain.NoRow, c.layout.BitOrder
 	rowBytes := 8 * c.layout.Columns()
 	if w.count = len(values) / rowBytes; len(values)%rowBytes != 0 {
 		w.err = fmt.Errorf("%d bytes are not whole rows of %d bytes", len(values), rowBytes)
-		return w
+		return
 	}
 	if c.times != nil {
 		w.now.delta = c.times.InitialDelta
@@ -77,7 +81,6 @@ func (c *Codec) writeRows(values []byte, start int64, choose plain.Chooser) *wri
 	for row := 0; row < w.count && w.err == nil; row++ {
 		w.writeRow(row)
 	}
-	return w
 }
 
 func (w *writer) pick(name string, options int) int { return w.choose.Pick(name, w.row, options) }
@@ -206,6 +209,11 @@ const zeroBucket = -1
 
 func (w *writer) nextTime(time int64) {
 	dod := w.times.toward(w.now, time)
+	if code := w.hand.row(w.row).Time; code != "" {
+		w.run(code)
+		w.now, _ = w.times.after(w.now, dod)
+		return
+	}
 	index := zeroBucket
 	if dod != 0 {
 		index = w.canonicalBucket(dod)
@@ -230,7 +238,7 @@ func (w *writer) canonicalBucket(dod int64) int {
 	index := w.times.BucketFor(dod)
 	if index < 0 {
 		widest := w.times.Buckets[len(w.times.Buckets)-1].Bits
-		w.refuse(w.times.rangeRule(), w.row, "the delta of delta, %d, needs more than %d bits", dod, widest)
+		w.refuse(w.times.RangeRule(), w.row, "the delta of delta, %d, needs more than %d bits", dod, widest)
 		return index
 	}
 	w.dependsOn(w.unknownIn(index, dod))
@@ -259,30 +267,43 @@ func (w *writer) spellsMarker(index int, dod int64) bool {
 }
 
 func (w *writer) nextValue(value uint64) {
+	if code := w.hand.row(w.row).Value; code != "" {
+		w.run(code)
+		w.state = xorState{previous: value} // with no window known, the next XOR opens one
+		return
+	}
 	v := w.values
 	code := xorCode{xor: value ^ w.state.previous, window: w.state.window}
 	switch code.form = w.pickForm(code.xor); code.form {
-	case formZero:
-		w.code(0, 1)
 	case formOldWindow:
 		if code.window.length == 0 {
 			code.window = wholeWord
 		}
-		w.code(v.Control.reuseCode(), 2)
 	case formNewWindow:
 		w.dependsOn(w.unknownWindow)
 		tight := v.tight(code.xor)
 		above := w.pick(plaincolumns.ChoiceWindowLead, tight.lead+1)
 		below := w.pick(plaincolumns.ChoiceWindowTrail, tight.trail()+1)
 		code.window = window{tight.lead - above, tight.length + above + below}
+	}
+	if v.writeControl(&w.bitWriter, code); code.form != formZero {
+		w.number(code.xor>>code.window.trail(), code.window.length)
+	}
+	v.advance(&w.state, code)
+}
+
+// writeControl writes all of an XOR's code that stands before its bits.
+func (v *Values) writeControl(w *bitWriter, code xorCode) {
+	switch code.form {
+	case formZero:
+		w.code(0, 1)
+	case formOldWindow:
+		w.code(v.Control.reuseCode(), 2)
+	case formNewWindow:
 		w.code(v.Control.reuseCode()^1, 2)
 		w.number(uint64(code.window.lead), v.LeadingZeros.Bits())
 		w.number(v.Length.encode(code.window.length), v.Length.Bits())
 	}
-	if code.form != formZero {
-		w.number(code.xor>>code.window.trail(), code.window.length)
-	}
-	v.advance(&w.state, code)
 }
 
 // pickForm offers the canonical form of an XOR, and then the others that hold it.

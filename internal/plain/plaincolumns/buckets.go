@@ -10,16 +10,10 @@ type Bucket struct {
 	Rule  string
 }
 
-// The buckets that follow `0` in each format, narrowest first.
-var (
-	GorillaBuckets    = gorillaTimes.describe()
-	PrometheusBuckets = prometheusTimes.describe()
-	TickpackBuckets   = tickpackTimes.describe()
-)
-
-func (c timeCode) describe() (buckets []Bucket) {
-	for i, b := range c.buckets {
-		prefix, prefixWidth := c.prefix(i)
+// TickpackBuckets returns the buckets that follow `0` in tickpack-time, narrowest first.
+func TickpackBuckets() (buckets []Bucket) {
+	for i, b := range timeBuckets {
+		prefix, prefixWidth := bucketPrefix(i)
 		buckets = append(buckets, Bucket{prefix, prefixWidth, b.width, int64(b.encode(0)), b.rule})
 	}
 	return buckets

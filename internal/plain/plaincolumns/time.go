@@ -10,8 +10,7 @@ import (
 type spelling int
 
 const (
-	lowBits    spelling = iota // negative only above 2^(width-1)
-	biased                     // plus 2^(width-1) - 1
+	biased     spelling = iota // plus 2^(width-1) - 1
 	complement                 // two's complement
 )
 
@@ -35,45 +34,21 @@ func (b bucket) encode(dod int64) uint64 {
 }
 
 func (b bucket) decode(field uint64) int64 {
-	switch {
-	case b.spelling == complement:
-		return int64(field<<(64-b.width)) >> (64 - b.width)
-	case b.spelling == biased:
+	if b.spelling == biased {
 		return int64(field) - (b.half() - 1)
-	case int64(field) > b.half():
-		return int64(field) - 2*b.half()
 	}
-	return int64(field)
+	return int64(field<<(64-b.width)) >> (64 - b.width)
 }
 
-// timeCode is one format's way to write deltas of deltas.
-type timeCode struct {
-	// buckets follow the prefixes 10, 110 and so on; the last prefix has no 0.
-	buckets []bucket
-	// tsz has times of 32 bits, and an end marker where -1 would be in the last bucket.
-	tsz bool
+// timeBuckets follow the prefixes 10, 110 and so on; the last prefix has no 0.
+var timeBuckets = []bucket{
+	{7, biased, "TIME-BUCKET-7"}, {9, biased, "TIME-BUCKET-9"}, {12, biased, "TIME-BUCKET-12"},
+	{32, complement, "TIME-BUCKET-32"}, {64, complement, "TIME-BUCKET-64"},
 }
 
-var (
-	gorillaBuckets = []bucket{
-		{7, lowBits, "DOD-BUCKET-7"}, {9, lowBits, "DOD-BUCKET-9"}, {12, lowBits, "DOD-BUCKET-12"},
-		{32, complement, "DOD-BUCKET-32"},
-	}
-	gorillaTimes    = timeCode{buckets: gorillaBuckets}
-	tszTimes        = timeCode{buckets: gorillaBuckets, tsz: true}
-	prometheusTimes = timeCode{buckets: []bucket{
-		{14, lowBits, "PROM-BUCKET-14"}, {17, lowBits, "PROM-BUCKET-17"}, {20, lowBits, "PROM-BUCKET-20"},
-		{64, complement, "PROM-BUCKET-64"},
-	}}
-	tickpackTimes = timeCode{buckets: []bucket{
-		{7, biased, "TIME-BUCKET-7"}, {9, biased, "TIME-BUCKET-9"}, {12, biased, "TIME-BUCKET-12"},
-		{32, complement, "TIME-BUCKET-32"}, {64, complement, "TIME-BUCKET-64"},
-	}}
-)
-
-// prefix returns the bits that stand before a bucket.
-func (c timeCode) prefix(index int) (value uint64, width int) {
-	if index == len(c.buckets)-1 {
+// bucketPrefix returns the bits that stand before a bucket.
+func bucketPrefix(index int) (value uint64, width int) {
+	if index == len(timeBuckets)-1 {
 		return ones(index + 1), index + 1
 	}
 	return ones(index+1) << 1, index + 2
@@ -83,24 +58,10 @@ func (c timeCode) prefix(index int) (value uint64, width int) {
 type clock struct{ time, delta int64 }
 
 // after returns the clock one delta of delta later, and whether a sum wrapped.
-func (c timeCode) after(now clock, dod int64) (next clock, wrapped bool) {
+func (now clock) after(dod int64) (next clock, wrapped bool) {
 	next.delta = now.delta + dod
-	if c.tsz {
-		delta := int64(int32(next.delta))
-		time := int64(uint32(now.time + delta))
-		return clock{time, delta}, delta != next.delta || time != now.time+delta
-	}
 	next.time = now.time + next.delta
 	return next, overflows(now.delta, dod) || overflows(now.time, next.delta)
-}
-
-// toward returns the delta of delta that leads to time.
-func (c timeCode) toward(now clock, time int64) int64 {
-	dod := time - now.time - now.delta
-	if c.tsz {
-		return int64(int32(dod))
-	}
-	return dod
 }
 
 func overflows(a, b int64) bool { return (a+b < a) != (b < 0) }
@@ -109,43 +70,35 @@ func fits32(v int64) bool { return v == int64(int32(v)) }
 
 // timeRules gives the newest field the rules of a time that ports tend to lose.
 // A rule about a range of times goes to the row that enters the range.
-func (r *reader) timeRules(code timeCode, time, previous int64) {
+func (r *reader) timeRules(time, previous int64) {
 	first := r.Row <= 0
 	// A port that takes time 0 for "no point yet" goes wrong one row later.
 	r.alsoIf(time == 0 || !first && previous == 0, "TIME-ZERO")
 	r.alsoIf(!first && time < previous, "TIME-BACKWARDS")
 	r.alsoIf(!first && time == previous, "TIME-REPEATED")
 	r.alsoIf(time < 0 && (first || previous >= 0), "TIME-NEGATIVE")
-	if !fits32(time) && (first || fits32(previous)) {
-		r.alsoIf(code.tsz, "TSZ-TIME-UNSIGNED")
-		r.alsoIf(!code.tsz, "TIME-BEYOND-32")
-	}
-}
-
-func (r *reader) wrapRule(code timeCode, wrapped bool) {
-	r.alsoIf(wrapped && code.tsz, "TSZ-TIME-WRAP")
-	r.alsoIf(wrapped && !code.tsz, "TIME-WRAP")
+	r.alsoIf(!fits32(time) && (first || fits32(previous)), "TIME-BEYOND-32")
 }
 
 // nextTime reads a delta of delta.
-func (r *reader) nextTime(code timeCode, now clock) clock {
+func (r *reader) nextTime(now clock) clock {
 	index := -1
-	for index < len(code.buckets)-1 && r.PeekAt(int64(index+1), 1) == 1 {
+	for index < len(timeBuckets)-1 && r.PeekAt(int64(index+1), 1) == 1 {
 		index++
 	}
 	b, prefixWidth, dod := bucket{rule: "DOD-ZERO"}, 1, int64(0)
 	if index >= 0 {
-		b = code.buckets[index]
-		_, prefixWidth = code.prefix(index)
+		b = timeBuckets[index]
+		_, prefixWidth = bucketPrefix(index)
 		dod = b.decode(r.PeekAt(int64(prefixWidth), b.width))
 	}
-	next, wrapped := code.after(now, dod)
+	next, wrapped := now.after(dod)
 	annotate := func() {
-		r.timeRules(code, next.time, now.time)
-		r.wrapRule(code, wrapped)
+		r.timeRules(next.time, now.time)
+		r.alsoIf(wrapped, "TIME-WRAP")
 		r.alsoIf(!fits32(next.delta), "TIME-WIDE-DELTA")
 		if index >= 0 {
-			r.bucketRules(code, index, dod)
+			r.bucketRules(index, dod)
 		}
 	}
 
@@ -163,10 +116,9 @@ func (r *reader) nextTime(code timeCode, now clock) clock {
 	return next
 }
 
-func (r *reader) bucketRules(code timeCode, index int, dod int64) {
-	b := code.buckets[index]
+func (r *reader) bucketRules(index int, dod int64) {
+	b := timeBuckets[index]
 	if dod < 0 {
-		r.alsoIf(b.spelling == lowBits, "DOD-NEGATIVE")
 		r.alsoIf(b.spelling == biased, "TIME-BIAS-NEGATIVE")
 		r.alsoIf(b.spelling == complement, "DOD-WIDE-NEGATIVE")
 	}
@@ -174,7 +126,7 @@ func (r *reader) bucketRules(code timeCode, index int, dod int64) {
 	r.refineIf(b.spelling != complement && dod == b.half(), "DOD-POSITIVE-EDGE")
 	loose := dod == 0
 	if index > 0 {
-		narrower := code.buckets[index-1]
+		narrower := timeBuckets[index-1]
 		loose = narrower.holds(dod)
 		r.refineIf(narrower.spelling != complement && dod == -narrower.half(), "DOD-NEGATIVE-EDGE")
 	}
@@ -183,25 +135,25 @@ func (r *reader) bucketRules(code timeCode, index int, dod int64) {
 }
 
 // nextTime writes the delta of delta that leads to time. The last bucket must hold it.
-func (w *writer) nextTime(code timeCode, now clock, time int64) clock {
-	dod := code.toward(now, time)
+func (w *writer) nextTime(now clock, time int64) clock {
+	dod := time - now.time - now.delta
 	const zero = -1
 	indexes := make([]int, 0, 6)
 	if dod == 0 {
 		indexes = append(indexes, zero)
 	}
-	for i, b := range code.buckets {
-		if endMarker := code.tsz && b.width == 32 && dod == -1; b.holds(dod) && !endMarker {
+	for i, b := range timeBuckets {
+		if b.holds(dod) {
 			indexes = append(indexes, i)
 		}
 	}
 	if i := indexes[w.pick(ChoiceBucket, len(indexes))]; i == zero {
 		w.bits(0, 1)
 	} else {
-		w.bits(code.prefix(i))
-		w.bits(code.buckets[i].encode(dod), code.buckets[i].width)
+		w.bits(bucketPrefix(i))
+		w.bits(timeBuckets[i].encode(dod), timeBuckets[i].width)
 	}
-	next, _ := code.after(now, dod)
+	next, _ := now.after(dod)
 	return next
 }
 
@@ -212,13 +164,13 @@ func ReadTime(stream []byte, options plain.Options) *plain.Reading {
 	var now clock
 	for r.Row = 0; r.Row < r.count && r.OK(); r.emit(uint64(now.time)) {
 		if r.Row > 0 {
-			now = r.nextTime(tickpackTimes, now)
+			now = r.nextTime(now)
 			r.alsoIf(r.Row == 1, "TIME-FIRST-DELTA")
 			continue
 		}
 		now.time = int64(r.Bits("first time", 64, "TIME-FIRST"))
 		r.Means("%d", now.time)
-		r.timeRules(tickpackTimes, now.time, 0)
+		r.timeRules(now.time, 0)
 	}
 	return r.finish()
 }
@@ -237,7 +189,7 @@ func WriteTime(values []byte, choose plain.Chooser) ([]byte, error) {
 			w.bits(time, 64)
 			now.time = int64(time)
 		} else {
-			now = w.nextTime(tickpackTimes, now, int64(time))
+			now = w.nextTime(now, int64(time))
 		}
 	}
 	return w.finish(), nil

@@ -1,15 +1,9 @@
 package plaincolumns
 
-import (
-	"math/bits"
-
-	"github.com/tickproof/tickproof/internal/plain"
-)
+import "math/bits"
 
 // window is the part of a word that an XOR's bits fill. Length 0 is no window.
 type window struct{ lead, length int }
-
-var wholeWord = window{0, 64}
 
 func (w window) trail() int { return 64 - w.lead - w.length }
 
@@ -28,8 +22,6 @@ type xorState struct {
 	started  bool
 	previous uint64
 	window   window
-	// impliedWindow makes `10` before any window mean all 64 bits.
-	impliedWindow bool
 
 	// Only the reader keeps these, to name rules.
 	repeated   bool   // the last XOR was written as `0`
@@ -80,8 +72,6 @@ func (r *reader) peekXOR(s *xorState) xorCode {
 		if code.window.length == 0 {
 			code.window.length = 64
 		}
-	} else if s.window.length == 0 && s.impliedWindow {
-		code.window = wholeWord
 	}
 	if code.window.trail() >= 0 {
 		code.xor = r.PeekAt(skip, code.window.length) << code.window.trail()
@@ -102,8 +92,6 @@ func (r *reader) xorValue(s *xorState) uint64 {
 	case formOldWindow:
 		r.xorBits(s, code, "XOR-OLD-WINDOW")
 		r.refineIf(s.window.length == 64, "XOR-WINDOW-64")
-		r.refineIf(s.window.length == 0, "PROM-IMPLIED-WINDOW")
-		s.window = code.window
 	case formNewWindow:
 		r.newWindow(s, code)
 		s.window, s.windowFrom = code.window, ""
@@ -127,7 +115,6 @@ func (r *reader) xorControl(s *xorState, code xorCode) {
 		if code.window.length == 0 {
 			r.Invalid("XOR-NO-WINDOW", "`10` reuses a window and there is none yet")
 		}
-		r.refineIf(!hasWindow, "PROM-IMPLIED-WINDOW")
 		r.alsoIf(hasWindow && s.repeated, "XOR-WINDOW-KEPT")
 	case formNewWindow:
 		r.Skip("XOR control", 2, "XOR-NEW-WINDOW")
@@ -140,8 +127,6 @@ func (r *reader) xorControl(s *xorState, code xorCode) {
 		r.Choice("XOR-ZERO-SHORT")
 	case s.window.holds(code.xor):
 		r.Choice("XOR-WINDOW-REUSE")
-	case !hasWindow && s.impliedWindow:
-		r.Choice("PROM-FIRST-WINDOW")
 	}
 	r.alsoIf(s.valueFrom != "", s.valueFrom)
 	r.alsoIf(s.windowFrom != "" && hasWindow && code.form != formZero, s.windowFrom)
@@ -201,17 +186,11 @@ func (w *writer) xorValue(s *xorState, value uint64) {
 		forms = append(forms, formOldWindow)
 	}
 	forms = append(forms, formNewWindow)
-	if s.window.length == 0 && s.impliedWindow {
-		forms = append(forms, formOldWindow)
-	}
 	switch forms[w.pick(ChoiceXORForm, len(forms))] {
 	case formZero:
 		w.bits(0, 1)
 		return
 	case formOldWindow:
-		if s.window.length == 0 {
-			s.window = wholeWord
-		}
 		w.bits(0b10, 2)
 	case formNewWindow:
 		tight := tightWindow(xor)
@@ -223,31 +202,4 @@ func (w *writer) xorValue(s *xorState, value uint64) {
 		w.bits(uint64(s.window.length%64), 6)
 	}
 	w.bits(xor>>s.window.trail(), s.window.length)
-}
-
-// ReadXOR is the plain reader of gorilla-xor.
-func ReadXOR(stream []byte, options plain.Options) *plain.Reading {
-	r := newReader(stream, options)
-	r.readCount()
-	var state xorState
-	for r.Row = 0; r.Row < r.count && r.OK(); {
-		r.emit(r.xorValue(&state))
-	}
-	return r.finish()
-}
-
-// WriteXOR is the plain writer of gorilla-xor.
-func WriteXOR(values []byte, choose plain.Chooser) ([]byte, error) {
-	words, err := wireWords(values, 1)
-	if err != nil {
-		return nil, err
-	}
-	w := newWriter(choose)
-	w.varint(uint64(len(words)))
-	var state xorState
-	for row, value := range words {
-		w.row = row
-		w.xorValue(&state, value)
-	}
-	return w.finish(), nil
 }

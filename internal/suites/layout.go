@@ -1,0 +1,30 @@
+package suites
+
+import (
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/cases/columncases"
+	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/plain/layout"
+	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
+)
+
+// OfLayout returns the suite of a format that a layout describes. Its cases are derived when they are first needed.
+func OfLayout(name string, l layout.Layout) (*judge.Suite, error) {
+	format, err := codec.OfLayout(name, l)
+	if err != nil {
+		return nil, err
+	}
+	return ofDescribed(format), nil
+}
+
+func ofDescribed(format *codec.Format) *judge.Suite {
+	document := spec.Document{Name: format.Name}
+	for _, id := range format.Layout.Rules() {
+		rule, _ := spec.FindRule(id) // a test of package spec finds every rule that a layout names
+		document.Rules = append(document.Rules, rule)
+	}
+	suite := New(format, document, func() ([]*vectors.Case, error) { return columncases.Derive(format).Cases() })
+	suite.Hints.Input = columncases.RandomInputs(format)
+	return suite
+}
