@@ -51,7 +51,9 @@ func (b *Builder) line(c *vectors.Case, sameValues string) *corpusline.Line {
 		line.Decode = line.Series == nil && (c.Kind == vectors.Canonical || c.Kind == vectors.Valid)
 	}
 	if line.Series == nil && !line.Decode {
-		line.Values = c.Values
+		if line.Steps = b.stepsFor(c); line.Steps == nil {
+			line.Values = c.Values
+		}
 		return line
 	}
 	// An archive's model is too slow to run whenever the corpus is loaded.
@@ -60,6 +62,15 @@ func (b *Builder) line(c *vectors.Case, sameValues string) *corpusline.Line {
 	}
 	line.Hash = corpusline.Hash(c.Values, c.Stream)
 	return line
+}
+
+// stepsFor returns the steps of a round trip's values, if they are much fewer than the rows.
+func (b *Builder) stepsFor(c *vectors.Case) corpusline.Steps {
+	format, _ := b.Format.For(c.Params) // the case has been validated
+	if c.Kind != vectors.RoundTrip || format.Schema.IsText() {
+		return nil
+	}
+	return corpusline.StepsOf(c.Values, format.Schema.RowBytes()/8, format.Schema.Rows(c.Values)/2)
 }
 
 // seriesFor returns the recipe with the shortest patch that gives values, or nil.

@@ -31,6 +31,7 @@ type Line struct {
 
 	ValuesOf string  `json:"valuesOf,omitempty"` // an earlier case of the file
 	Series   *Series `json:"series,omitempty"`
+	Steps    Steps   `json:"steps,omitempty"`
 	Decode   bool    `json:"decode,omitempty"` // the values come from the plain reader
 	Encode   bool    `json:"encode,omitempty"` // the stream comes from the plain writer
 	Hash     string  `json:"hash,omitempty"`
@@ -59,6 +60,8 @@ func (l *Line) Expand(f *codec.Format) (err error) {
 		copy(l.Values[s.At:], s.Patch)
 	}
 	switch {
+	case l.Steps != nil:
+		l.Values = l.Steps.Values()
 	case l.Decode:
 		reading := f.Read(l.Stream, f.ParamsFor(codec.Decode, l.Params), plain.Options{NoRules: true})
 		if reading.Err != nil {

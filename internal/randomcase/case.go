@@ -32,12 +32,14 @@ type Generator struct {
 	stalls bool
 	// swings puts a step that wraps into the times.
 	swings bool
+	// packs puts in a column for word-packed and block-packed codecs, which is long too.
+	packs bool
 }
 
 // New returns the generator of one case of a run.
 func New(f *codec.Format, seed, index uint64) *Generator {
 	start := series.NewRand(series.NewRand(seed).Word() + index).Word()
-	return &Generator{f, random{series.NewRand(start)}, index%128 == 127, index%32 == 21}
+	return &Generator{f, random{series.NewRand(start)}, index%128 == 127, index%32 == 21, index%16 == 11 && !f.SlowToCode}
 }
 
 // Case returns one case of a run, named fuzz/seed-SEED-INDEX. Most are a few
@@ -71,6 +73,9 @@ func (g *Generator) draw(hints Hints) *vectors.Case {
 	if hints.Input != nil && g.oneIn(2) {
 		values, p = hints.Input(g.Rand)
 		p = g.useColumns(p)
+	}
+	if g.packs {
+		values = g.withPacking(values)
 	}
 	if g.stalls {
 		values = g.withRun(values)

@@ -11,6 +11,8 @@ import (
 func (h builder) schemes() {
 	h.runs()
 	h.recurrences()
+	h.packing()
+	h.damageEachMode()
 	if h.HasFloats() {
 		for _, e := range edges.NarrowFloats() {
 			h.Case(e.Family, e.Name, e.Note, e.AnyRule).RoundTrip(h.Floats(e.Values))

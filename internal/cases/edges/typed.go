@@ -20,6 +20,15 @@ func AsWords(numbers []int64) []uint64 {
 	return words
 }
 
+// AsInts undoes [AsWords].
+func AsInts(words []uint64) []int64 {
+	numbers := make([]int64, len(words))
+	for i, word := range words {
+		numbers[i] = int64(word)
+	}
+	return numbers
+}
+
 // Integers returns the edges of an integer type: its ends, its middle, where the same bits
 // change their sign, and numbers and steps of each width.
 func Integers(t *codec.ColumnType) (all []Words) {

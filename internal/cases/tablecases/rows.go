@@ -3,6 +3,7 @@ package tablecases
 import (
 	"fmt"
 	"math"
+	"path"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/edges"
@@ -82,7 +83,7 @@ func (t *table) rows(fill pattern, count int) []byte {
 
 func (t *table) setColumn(values []byte, column int, words []uint64) {
 	for row, word := range words {
-		t.SetWord(values, row, column, word)
+		t.SetWord(values, row, column, t.Columns()[column].Type.Wrap(word))
 	}
 }
 
@@ -142,6 +143,7 @@ func (t *table) damage() {
 	for _, rows := range []int{1, 4, 33} {
 		add("noise", t.rows(noise, rows))
 	}
+	t.byKind(modesOf, func(kind string, e edges.Words, values []byte) { add(kind+"/"+path.Base(e.Name), values) })
 	if nullable := t.nullable(); len(nullable) > 0 {
 		for _, rows := range []int{3, 20, 70} {
 			add("some-nulls", t.withNulls(rows, nullable, func(row int) bool { return row%3 == 1 }))

@@ -5,6 +5,7 @@ package tablecases
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
@@ -28,6 +29,7 @@ type Input struct {
 func Inputs(schema *codec.Schema) []Input {
 	t := &table{Schema: schema}
 	t.edgesOfColumns()
+	t.packing()
 	t.nulls()
 	t.lengths()
 	t.damage()
@@ -102,14 +104,14 @@ func edgesOf(t *codec.ColumnType) []edges.Words {
 	case codec.Float64:
 		return floatEdges()
 	case codec.Float32:
-		return edges.Floats32()
+		return append(edges.Floats32(), narrowed(edges.Magnitudes(math.MaxFloat32))...)
 	}
 	return edges.Integers(t)
 }
 
 func floatEdges() []edges.Floats {
 	base := edges.Prices()[0]
-	all := slices.Concat(edges.AnyFloats(base, true), edges.NarrowFloats())
+	all := slices.Concat(edges.AnyFloats(base, true), edges.NarrowFloats(), edges.Magnitudes(math.MaxFloat64))
 	for _, s := range edges.Sweeps() {
 		for repeats := range 65 {
 			chain := edges.NewChain(base, uint64(repeats)).Repeat(repeats)
