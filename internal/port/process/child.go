@@ -71,7 +71,7 @@ func startChild(args []string, options Options, stderrCopy io.Writer) (*child, e
 	c := &child{stdin: inWrite, stdout: outRead, drained: make(chan struct{}), memory: options.Memory}
 	err := errors.Join(inErr, outErr, errErr)
 	if err == nil {
-		cmd := exec.Command(args[0], args[1:]...)
+		cmd := exec.Command(programPath(args[0]), args[1:]...)
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
 		c.tree, err = proctree.Start(cmd)
 	}

@@ -62,7 +62,7 @@ func Command(commands Commands, options Options) port.Opener {
 }
 
 func checkCommand(words []string, op codec.Op, formats []*codec.Format) error {
-	if _, err := exec.LookPath(words[0]); err != nil {
+	if _, err := exec.LookPath(programPath(words[0])); err != nil {
 		return fmt.Errorf("cannot start the %s command: %w", op, err)
 	}
 	for _, word := range words {
