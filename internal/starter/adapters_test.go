@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/testtools"
 )
@@ -136,9 +137,13 @@ func fillIn(t *testing.T, language Language, dir string) {
 		text = regexp.MustCompile(`\S.*"fill in \w*`+op+`.*`).ReplaceAllLiteralString(text, body)
 	}
 	fillInUses(t, language, dir)
-	text = strings.Replace(text, `= ""`, `= "max-count=5000 any-floats.min-count=0"`, 1)
+	text = strings.Replace(text, codec.ExampleColumns, "size:u32 max-count=5000 any-floats.min-count=0", 1)
 	write(t, filepath.Join(dir, language.CodecFile), filling.imports+"\n"+strings.TrimPrefix(text, "package main"))
 }
+
+// sample has every kind of request, and a second format.
+var sample = strings.Fields("--case any-floats/roundtrip/special-floats --case */cut/damage/walk --case any-floats/append " +
+	"--case any-floats/reads --case any-floats/reuse-* --case any-table/roundtrip/lengths")
 
 // TestAdapters follows the README with a binary that is built and run outside the tree.
 func TestAdapters(t *testing.T) {
@@ -161,19 +166,22 @@ func TestAdapters(t *testing.T) {
 				t.Setenv("PLANTED", planted)
 				return run(t, dir, status, slices.Concat([]string{tickproof, "run"}, flags, []string{"--"}, language.Run)...)
 			}
-			contains(t, run(t, filepath.Dir(dir), 0, tickproof, "init", language.Name, "my port"), "cd 'my port'", "needs TICKPROOF_REPOSITORY and TICKPROOF_COMMIT")
+			contains(t, run(t, filepath.Dir(dir), 0, tickproof, "init", language.Name, "my port", "--format", "any-floats,any-table"), "cd 'my port'", "needs TICKPROOF_REPOSITORY and TICKPROOF_COMMIT")
 			contains(t, read(t, dir, "README.md"), safetext.Command(language.Build...)+"\ntickproof run -- "+safetext.Command(language.Run...))
 			build()
-			contains(t, judge(1, "none", "--case", "*/cut"), "fill in", "encode", " in "+language.CodecFile)
+			contains(t, judge(1, "none", "--case", "*/cut"), "columns="+codec.ExampleColumns, "fill in", "encode", " in "+language.CodecFile)
 
 			fillIn(t, language, dir)
 			build()
-			contains(t, judge(0, "none"), "my-port 0.1.0", "max-count=5000", " 0 skipped")
+			contains(t, judge(0, "none", sample...), "my-port 0.1.0", "max-count=5000", "any-table ", " 0 skipped")
 			checkProtocol(t, language, dir)
 			checkOnlyTheCodecIsTimed(t, language, dir)
 			checkUses(t, language, dir)
-			contains(t, judge(1, "zero"), "breaks ANY-NEGATIVE-ZERO")
-			contains(t, judge(1, "index", "--case", "*/cut"), "breaks PORT-NO-FAULT", language.CodecFile+":")
+			contains(t, judge(1, "zero", "--case", "any-floats/roundtrip/special-floats"), "breaks ANY-NEGATIVE-ZERO")
+			contains(t, judge(1, "index", "--case", "any-floats/cut/damage/walk"), "breaks PORT-NO-FAULT", language.CodecFile+":")
+			if language.Name == "c" {
+				checkWorkflow(t, tickproof, dir)
+			}
 		})
 	}
 }

@@ -46,7 +46,7 @@ func (p Project) templateData(folder string) templateData {
 	for _, f := range p.Formats {
 		data.Rows = append(data.Rows, describeRow(f)...)
 		data.Rows = append(data.Rows, describeParams(f)...)
-		if f.IsTable() && !f.KnownBytes() {
+		if f.TakesClaimedColumns() {
 			data.Claims = codec.ParamColumns + "=" + f.Schema.ColumnList()
 		}
 	}
