@@ -157,7 +157,8 @@ func (t *Trial) checkAppend(r Result) Result {
 }
 
 // soundAtStops reports whether the port encodes and decodes in one go the rows before the first
-// stop, and all the rows. If not, appending is not to blame. known holds earlier answers.
+// stop, and all the rows, and reads the stream of ours that it was given. If not, appending is not
+// to blame. known holds earlier answers.
 func (t *Trial) soundAtStops(script appendScript, known map[int]bool) bool {
 	for _, stop := range []int{script.stops[0], t.rowCount()} {
 		if _, asked := known[stop]; !asked {
@@ -170,7 +171,11 @@ func (t *Trial) soundAtStops(script appendScript, known map[int]bool) bool {
 			return false
 		}
 	}
-	return true
+	if !script.ours || !t.Limits.Takes(codec.Decode) {
+		return true
+	}
+	stream, _, _ := t.firstRows(script)
+	return t.decodes(stream, t.rows(0, script.stops[0]))
 }
 
 func (t *Trial) appendRequest(stream []byte, from, to int) port.Request {

@@ -259,7 +259,9 @@ func (t *Trial) readBack(stream, values []byte) port.Outcome {
 		return port.Outcome{Status: port.OK, Payload: t.c.Values}
 	}
 	reading := t.Format.Read(stream, t.Format.WithCount(t.c.Params, values), plain.Options{Limit: vectors.MaxRows, NoRules: true})
-	if reading.Err != nil {
+	if reading.Opaque != "" {
+		return t.Ask(t.decodeRequest(stream, values, nil))
+	} else if reading.Err != nil {
 		return port.Outcome{Status: port.Reject, Payload: reading.Values, Message: reading.Err.Detail}
 	}
 	return port.Outcome{Status: port.OK, Payload: reading.Values}

@@ -162,3 +162,43 @@ func TestWritingIntoTheInputFailsAPortThatOffersNoUse(t *testing.T) {
 		}
 	}
 }
+
+// storedAsIs is a port of tables whose stream is a marker and then the rows. If it is
+// faulty, its reused decoder only ever sets the bits that mark nulls.
+func storedAsIs(faulty bool) adapter.Adapter {
+	const rowBytes = 4 * 8
+	encode := func(buf, values []byte, _ codec.Params) ([]byte, error) {
+		return append(append(buf, 1), values...), nil
+	}
+	decode := func(buf, stream []byte, _ codec.Params) ([]byte, error) {
+		if len(stream)%rowBytes != 1 {
+			return nil, errors.New("cut")
+		}
+		old := bytes.Clone(buf[:cap(buf)])
+		values := append(buf, stream[1:]...)
+		for at := 0; faulty && at < min(len(old), len(values)); at += rowBytes {
+			values[at] |= old[at]
+		}
+		return values, nil
+	}
+	return testport.Claiming(testport.Of("any-table", adapter.Codec{
+		Encode: encode, Decode: decode,
+		Append: func(stream []byte, _ int, values []byte, _ codec.Params) ([]byte, error) {
+			return append(stream, values...), nil
+		},
+		Reusable: func() (_, _ adapter.Func) { return encode, decode },
+	}), "columns=at:time,price:f32,size:u16?")
+}
+
+func TestUsesTakeATablesOwnColumns(t *testing.T) {
+	for want, port := range map[string]adapter.Adapter{"": storedAsIs(false), "PORT-REUSE": storedAsIs(true)} {
+		options := judge.Options{Patterns: vectors.Patterns{"*/append", "*/reuse-*"}, FailFast: true}
+		report, err := judge.Run(t.Context(), testport.Connect(t, adapter.InProcess(port, 0)), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := brokenRules(report); got != want || want == "" && report.Totals.Skipped > 0 {
+			t.Errorf("it breaks %q, want %q, with %+v", got, want, report.Totals)
+		}
+	}
+}
