@@ -1,7 +1,10 @@
 package codec
 
 import (
+	"encoding/binary"
+	"errors"
 	"math"
+	"time"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
@@ -17,9 +20,21 @@ func OfLayout(name string, l layout.Layout) (*Format, error) {
 	return described(compiled, Format{Name: name}).WithCodec(), nil
 }
 
+// recordedLayouts returns the formats of other projects that are known by their description alone.
+func recordedLayouts() (all []*Format) {
+	for _, named := range layout.Recorded() {
+		all = append(all, mustDescribe(named.Layout, Format{Name: named.Name}))
+	}
+	return all
+}
+
 // withNamedLayout completes a row of the table from the layout of the same name.
 func withNamedLayout(f Format) *Format {
 	l, _ := layout.Lookup(f.Name)
+	return mustDescribe(l, f)
+}
+
+func mustDescribe(l layout.Layout, f Format) *Format {
 	compiled, err := l.Compile()
 	if err != nil {
 		panic(f.Name + ": " + err.Error())
@@ -36,6 +51,9 @@ func described(c *layout.Codec, f Format) *Format {
 		f.Schema = FloatSchema
 	case l.Values == nil:
 		f.Schema = TimeSchema
+	}
+	if f.TimeUnit == 0 && l.Times != nil {
+		f.TimeUnit = finestUnit(c)
 	}
 	if count, stored := l.Field(layout.Count); stored {
 		if _, most := count.Limits(); most < math.MaxInt32 {
@@ -69,6 +87,27 @@ func described(c *layout.Codec, f Format) *Format {
 		return c.Write(values, start, choose)
 	}
 	return &f
+}
+
+// finestUnit returns the unit in which a layout holds today's times with gaps of a day: 0 if even nanoseconds will do.
+func finestUnit(c *layout.Codec) time.Duration {
+	const start, day = 1_767_002_400, 86_400
+	holds := func(unit time.Duration) bool {
+		var values []byte
+		for _, seconds := range []int64{start + 7199, start + 7200, start + day} {
+			values = binary.LittleEndian.AppendUint64(values, uint64(seconds*int64(time.Second/unit)))
+			values = append(values, make([]byte, 8*(c.Layout().Columns()-1))...)
+		}
+		_, err := c.Write(values, start*int64(time.Second/unit), nil)
+		return !errors.Is(err, codecerr.ErrRefused)
+	}
+	switch {
+	case holds(time.Nanosecond):
+		return 0
+	case holds(time.Millisecond):
+		return time.Millisecond
+	}
+	return time.Second
 }
 
 // InStreamOrder returns a stream with the first bit of each byte at its top, which is how

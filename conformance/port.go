@@ -59,7 +59,7 @@ func (p Port) timeout() time.Duration { return cmp.Or(p.Timeout, port.DefaultTim
 
 // Catalog returns the suites that the port can be judged by. Every command resolves
 // the names of formats and rules in it.
-func (p Port) Catalog() judge.Catalog { return suites.Builtin() }
+func (p Port) Catalog() judge.Catalog { return suites.WithProfile(suites.Builtin(), p.Profile) }
 
 // Opener returns the function that starts an instance of the port.
 func (p Port) Opener() (port.Opener, error) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,15 @@ func (p *profileFlag) Set(path string) (err error) {
 	return err
 }
 
+// described returns the format of the profile's layout, for a command that has no use for a profile without one.
+func (p *profileFlag) described() (*codec.Format, error) {
+	format, _, err := p.profile.Described()
+	if format == nil && err == nil {
+		err = errors.New(p.path + " has no layout; `tickproof probe` finds that of a Gorilla codec")
+	}
+	return format, err
+}
+
 // addFormatFlags gives a command that works on one stream --format and --profile.
 // The target stays nil if both are absent.
 func addFormatFlags(cmd *cobra.Command, target **codec.Format, usage string) *profileFlag {
@@ -38,13 +48,16 @@ func addFormatFlags(cmd *cobra.Command, target **codec.Format, usage string) *pr
 	p.register(cmd)
 	cmd.Flags().Var(formatFlag{target}, "format", usage)
 	cmd.PreRunE = func(*cobra.Command, []string) (err error) {
-		if p.profile == nil || *target != nil {
+		if p.profile == nil {
 			return nil
 		}
-		if p.profile.Format == "" {
+		name := cmp.Or(p.profile.Format, p.profile.LayoutName())
+		if *target != nil {
+			name = (*target).Name
+		} else if name == "" {
 			return errors.New("the profile names no format; give --format")
 		}
-		*target, err = conformance.Port{Profile: p.profile}.Catalog().Format(p.profile.Format)
+		*target, err = conformance.Port{Profile: p.profile}.Catalog().Format(name)
 		return err
 	}
 	return &p

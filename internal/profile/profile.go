@@ -59,6 +59,9 @@ func Parse(text []byte) (*Profile, error) {
 	if err := eachMember(text, "a profile", p.setMember); err != nil {
 		return nil, err
 	}
+	if _, _, err := p.Described(); err != nil {
+		return nil, err
+	}
 	return p, p.Claims.Check()
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/tickproof/tickproof/internal/cases/columncases"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/plain/layout"
+	"github.com/tickproof/tickproof/internal/profile"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -27,4 +28,25 @@ func ofDescribed(format *codec.Format) *judge.Suite {
 	suite := New(format, document, func() ([]*vectors.Case, error) { return columncases.Derive(format).Cases() })
 	suite.Hints.Input = columncases.RandomInputs(format)
 	return suite
+}
+
+// WithProfile returns the catalog in which a profile's layout, if it has one, judges the format that it describes.
+func WithProfile(catalog judge.Catalog, p *profile.Profile) judge.Catalog {
+	format, declared, err := p.Described()
+	if format == nil && err == nil {
+		return catalog
+	}
+	if err != nil { // reading a profile finds this, so a program has filled this one in
+		return failing(p.LayoutName(), err)
+	}
+	suite := ofDescribed(format)
+	suite.DeclaredAs = declared
+	others := catalog.Where(func(s *judge.Suite) bool { return s.Format.Name != format.Name })
+	return append(judge.Catalog{suite}, others...)
+}
+
+// failing returns a catalog whose only suite has an error in place of its cases.
+func failing(name string, err error) judge.Catalog {
+	format := &codec.Format{Name: name, Schema: codec.PointSchema}
+	return judge.Catalog{New(format, spec.Document{}, func() ([]*vectors.Case, error) { return nil, err })}
 }

@@ -19,10 +19,16 @@ import (
 // Builtin returns the suite of every format in codec's table, with the embedded corpus.
 var Builtin = sync.OnceValue(func() judge.Catalog { return FromCorpus(vectors.Corpus(), codec.All()) })
 
-// FromCorpus returns the suites of formats that have an embedded document, with the cases in corpus.
+// FromCorpus returns the suites of formats of the table. All but the described layouts have their cases in corpus.
 func FromCorpus(corpus fs.FS, formats []*codec.Format) (catalog judge.Catalog) {
 	version := vectors.Version(corpus)
 	for _, format := range formats {
+		if format.Untuned {
+			suite := ofDescribed(format)
+			suite.Corpus = version
+			catalog = append(catalog, suite)
+			continue
+		}
 		document, _ := spec.Find(format.Name) // a test of package spec finds one for every format
 		suite := New(format, document, func() ([]*vectors.Case, error) { return vectors.Load(corpus, format) })
 		if format.TakesClaimedColumns() {

@@ -30,8 +30,8 @@ func (f Field) Row() int {
 
 func (f Field) isFirstTime() bool { return f == FirstTime || f == FirstDelta }
 
-// name is what a reader calls the field.
-func (f Field) name() string {
+// Name is what a reader calls the field.
+func (f Field) Name() string {
 	switch f {
 	case FirstTime:
 		return "first time"
@@ -199,7 +199,7 @@ func (r *reader) peekField(f HeadField) (number int64, width int) {
 func (r *reader) field(f HeadField) int64 {
 	number, width := r.peekField(f)
 	lastByte := r.peekNumber(max(0, width-8), 8)
-	if !r.Skip(f.Field.name(), int64(width), r.FieldRule(f)) {
+	if !r.Skip(f.Field.Name(), int64(width), r.FieldRule(f)) {
 		return 0
 	}
 	if f.isVarint() {
@@ -211,7 +211,7 @@ func (r *reader) field(f HeadField) int64 {
 		r.Means("%d", number)
 	}
 	if f.Max > 0 && number > f.Max {
-		r.Invalid("HEAD-ABOVE-MAX", "the %s is %d, and may be at most %d", f.Field.name(), number, f.Max)
+		r.Invalid("HEAD-ABOVE-MAX", "the %s is %d, and may be at most %d", f.Field.Name(), number, f.Max)
 	}
 	return number
 }
@@ -219,7 +219,7 @@ func (r *reader) field(f HeadField) int64 {
 func (r *reader) varintRules(f HeadField, number int64, length int, lastByte uint64) {
 	if length == maxVarintBytes && lastByte > 1 {
 		r.Means("more than 64 bits")
-		r.Invalid("VARINT-OVERFLOW", "the tenth byte of the %s is 0x%02x", f.Field.name(), lastByte)
+		r.Invalid("VARINT-OVERFLOW", "the tenth byte of the %s is 0x%02x", f.Field.Name(), lastByte)
 	}
 	r.alsoIf(length > 1, "VARINT-GROUPS")
 	r.alsoIf(length == maxVarintBytes, "VARINT-TEN-BYTES")

@@ -50,8 +50,22 @@ func All() []Named {
 	return append(withUsualOptions(own), Recorded()...)
 }
 
+// Sources has the encoder that each layout of [Recorded] was checked against.
+var Sources = map[string]string{
+	"gorilla-beringei":   "facebookarchive/beringei 75c3002",
+	"gorilla-influxdb":   "the tsm1 floats of influxdata/influxdb 7d8b4e6",
+	"gorilla-redis":      "RedisTimeSeries b04f067, with the first row, which it keeps elsewhere, put in front",
+	"gorilla-tsfile-v1":  "the first Gorilla encoder of apache/tsfile a9f5461",
+	"gorilla-tsfile-v2":  "the second Gorilla encoder of apache/tsfile a9f5461",
+	"gorilla-opensearch": "opensearch-project/time-series-db 1d7912f",
+	"gorilla-tsc-1":      "burmanm/gorilla-tsc a27c911",
+	"gorilla-tsc-2":      "burmanm/gorilla-tsc f1a28ee, with byte output",
+	"gorilla-tsz-rs":     "jeromefroe/tsz-rs b3e2dce",
+	"gorilla-tstorage":   "nakabonne/tstorage 64a7605",
+	"gorilla-keisku":     "keisku/gorilla cfc75fc",
+}
+
 // Recorded returns the layouts of other projects, each checked against streams that its encoder wrote.
-// testdata/README.md says which encoders those were.
 func Recorded() []Named {
 	notMinusOne := []int64{-1}
 	tscHead := []HeadField{fixed(Start, 64), fixed(FirstDelta, 27), fixed(FirstValue, 64)}

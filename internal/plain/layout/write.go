@@ -142,7 +142,7 @@ func (w *writer) preambleField(f HeadField, start int64) {
 // store writes a number in a field of the head, or refuses it.
 func (w *writer) store(f HeadField, number int64) {
 	if least, greatest := f.Limits(); number < least || number > greatest {
-		w.refuse(w.rangeRule(f), w.row, "the %s, %d, is outside %d to %d", f.Field.name(), number, least, greatest)
+		w.refuse(w.rangeRule(f), w.row, "the %s, %d, is outside %d to %d", f.Field.Name(), number, least, greatest)
 	}
 	if w.err == nil {
 		w.spell(f, number)
