@@ -1,7 +1,7 @@
 package judge
 
-// This file holds what the checks of appending, reading in parts and reuse share: which
-// cases they take, the rows at which they stop, and how a failing script is shortened.
+// This file holds what the checks of appending, reading in parts and reuse share: the rows
+// at which they stop, how a stream is read back, and how a failing script is shortened.
 //
 // Their scripts follow from a case's rows alone. So a saved or shrunk case needs no
 // script of its own, and a rerun sends the same requests.
@@ -9,9 +9,7 @@ package judge
 import (
 	"bytes"
 	"cmp"
-	"hash/crc32"
 	"maps"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -21,131 +19,6 @@ import (
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/vectors"
 )
-
-// effort is how hard a case is tried with a further use.
-type effort int
-
-const (
-	noEffort effort = iota
-	usualEffort
-	// fullEffort adds the steps that can take long: restarts, failed calls and hundreds of stops.
-	fullEffort
-)
-
-// useTiers are the lengths of which every suite gives its most varied case. Random
-// picks would seldom reach the edge of a large block or of a 16-bit counter.
-var useTiers = []struct {
-	least, most int
-	effort      effort
-}{
-	{3, 3, usualEffort},
-	{16, 31, fullEffort},
-	{260, 511, fullEffort},
-	{1025, 4095, usualEffort},
-	{4097, 70000, usualEffort},
-}
-
-// slowRows is the longest case that a format which is slow to code gets.
-const slowRows = 1024
-
-// longestUse is the length of the longest case that a use is tried on.
-func (s *Subject) longestUse() int {
-	switch {
-	case s.Format.SlowToCode:
-		return slowRows
-	case s.Format.Schema.IsText():
-		return 4 * slowRows // past 65,536 bytes
-	}
-	return vectors.MaxRows
-}
-
-// length returns a case's rows or, for a text, about as many as would take the same work.
-func (s *Subject) length(c *vectors.Case) int {
-	if schema := s.For(c).Format.Schema; !schema.IsText() {
-		return schema.Rows(c.Values)
-	}
-	return len(c.Values) / 16
-}
-
-// isPlainInput reports whether the port has to encode a case as it is or as it is fitted to the claims.
-func (s *Subject) isPlainInput(c *vectors.Case) bool {
-	if c.Kind != vectors.Canonical && c.Kind != vectors.RoundTrip || c.Recorded || c.Lenient != "" {
-		return false
-	}
-	_, skip, _ := s.For(c).fitToClaims(c)
-	return skip == ""
-}
-
-// isPlainStream reports whether a case is a stream that the port has to decode, though our encoder would not write it.
-func (s *Subject) isPlainStream(c *vectors.Case) bool {
-	_, skip, _ := s.For(c).fitToClaims(c)
-	return c.Kind == vectors.Valid && c.Lenient == "" && skip == ""
-}
-
-// chooseTiers returns the effort for the cases that are not left to chance, by name: that of
-// each tier, and for each rule the first invalid stream or refused input.
-func (s *Subject) chooseTiers() map[string]effort {
-	cases, _ := s.Cases() // a run reports this error, and the fuzzer does without
-	chosen, seen := map[string]effort{}, map[string]bool{}
-	for _, c := range cases {
-		if c.Kind != vectors.Reject && c.Kind != vectors.Refuse {
-			continue
-		}
-		if rules := strings.Join(c.Rules, " "); !seen[rules] {
-			seen[rules], chosen[c.Name] = true, usualEffort
-		}
-	}
-	for _, tier := range useTiers {
-		best, bestScore := "", 0.0
-		for _, c := range cases {
-			if n := s.length(c); n < tier.least || n > tier.most || n > s.longestUse() {
-				continue
-			}
-			// An edge counts for more than any variety, so the last tier passes 2^16 rows if a case does.
-			score := variety(s.For(c).Format.Schema, c.Values) + float64(bits.Len(uint(s.length(c))))
-			if score > bestScore && s.isPlainInput(c) {
-				best, bestScore = c.Name, score
-			}
-		}
-		chosen[best] = tier.effort
-	}
-	return chosen
-}
-
-// variety is the share of the first bytes that differ from those one row before and two rows before.
-// Where it is high, a reader that has lost its place gives wrong rows.
-func variety(schema *codec.Schema, values []byte) float64 {
-	values = values[:min(len(values), 4096)]
-	row, changed := schema.RowBytes(), 0
-	for i := 2 * row; i < len(values); i++ {
-		if values[i] != values[i-row] && values[i] != values[i-2*row] {
-			changed++
-		}
-	}
-	return float64(changed) / float64(len(values))
-}
-
-// effortFor chooses the cases of a use: those made for its rule, those of the tiers, and one
-// in oneIn of the rest. A hash of the name picks the same ones in every run and while a case shrinks.
-func (s *Subject) effortFor(c *vectors.Case, rule string, oneIn uint32) effort {
-	hash := crc32.ChecksumIEEE([]byte(rule + c.Name))
-	fuzzed := c.Family() == "fuzz"
-	if fuzzed {
-		oneIn /= 4
-	}
-	if s.Format.SlowToCode {
-		oneIn *= 4
-	}
-	switch {
-	case slices.Contains(c.Rules, rule), fuzzed && hash%(oneIn*32) == 0:
-		return fullEffort
-	case !fuzzed && s.tiers()[c.Name] != noEffort:
-		return s.tiers()[c.Name]
-	case hash%oneIn == 0 && (fuzzed || s.length(c) <= slowRows):
-		return usualEffort
-	}
-	return noEffort
-}
 
 // offers reports whether the port's hello lists a further use.
 func (s *Subject) offers(use codec.Op) bool { return s.info.Can(s.portFormat().Name, string(use)) }
@@ -258,7 +131,8 @@ func (t *Trial) readBack(stream, values []byte) port.Outcome {
 	if t.c.Kind == vectors.Canonical && bytes.Equal(stream, t.c.Stream) {
 		return port.Outcome{Status: port.OK, Payload: t.c.Values}
 	}
-	reading := t.Format.Read(stream, t.Format.WithCount(t.c.Params, values), plain.Options{Limit: vectors.MaxRows, NoRules: true})
+	options := plain.Options{Limit: vectors.MaxRows, NoRules: true}
+	reading := t.Format.Read(stream, t.Format.WithCount(t.c.Params, values), options)
 	if reading.Opaque != "" {
 		return t.Ask(t.decodeRequest(stream, values, nil))
 	} else if reading.Err != nil {
