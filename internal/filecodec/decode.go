@@ -17,6 +17,7 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/promsegment"
 )
 
 // magicBytes is enough of a stream to recognise its format.
@@ -111,6 +112,10 @@ func (r *decodingRun) ranged() bool { return r.From != "" || r.To != "" }
 func (r *decodingRun) prepare() (err error) {
 	if r.head, err = r.src.in.Head(magicBytes); err != nil {
 		return err
+	}
+	if promsegment.Begins(r.head) && (r.Format == nil || r.Format.Name == promsegment.XORFormat) {
+		return fmt.Errorf("%s is a Prometheus segment file, with the chunks of many series, and not one stream; "+
+			"check, inspect and explain read it", r.src.in.Name)
 	}
 	if r.Format, err = FormatOf(r.src.in.Name, r.head, r.Format, r.Params); err != nil {
 		return err
