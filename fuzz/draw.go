@@ -2,9 +2,7 @@ package fuzz
 
 import (
 	"iter"
-	"slices"
 
-	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/randomcase"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -35,21 +33,6 @@ func (c *campaign) draw(number int) *vectors.Case {
 		}
 	}
 	return drawn
-}
-
-// background shows how common each rule is among a format's cases.
-func (c *campaign) background(suite *judge.Suite) judge.Background {
-	const sampled = 1500
-	turn := slices.IndexFunc(c.subjects, func(s *subject) bool { return s.Suite == suite })
-	s := c.subjects[turn]
-	if s.background == nil {
-		cases := make([]*vectors.Case, sampled)
-		for i := range cases {
-			cases[i] = c.draw(turn + i*len(c.subjects))
-		}
-		s.background = judge.NewBackground(s.Format, cases)
-	}
-	return s.background
 }
 
 // drawAhead yields the cases in order, and draws the next ones while the port works.

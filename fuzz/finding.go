@@ -6,16 +6,14 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/shrink"
 	"github.com/tickproof/tickproof/spec"
-	"github.com/tickproof/tickproof/vectors"
 )
 
 const (
 	// maxInvestigated is how many failures of a format are shrunk. Any more are only counted.
 	maxInvestigated = 24
-	// maxAlike is how many similar failures a finding keeps, to help choose its rule.
-	maxAlike = 200
+	// maxEvidence is how many passes of a format, and how many failures, help to choose the rules.
+	maxEvidence = 2000
 	// maxSlowCases is how many time-outs or memory overruns end an investigation, as each takes seconds.
 	maxSlowCases = 2
 )
@@ -23,18 +21,14 @@ const (
 // finding is an investigated failure.
 type finding struct {
 	failure
-	// alike are the failure as it was found, and later ones that it explains.
-	alike []judge.Result
 	// history is set if the case passes on a fresh port.
 	history *history
 }
 
 // follow files a failure under a finding that explains it, or investigates it.
 func (c *campaign) follow(ctx context.Context, f failure) error {
-	if known := c.explaining(f.result); known != nil {
-		if len(known.alike) < maxAlike {
-			known.alike = append(known.alike, *f.result)
-		}
+	if f.subject.inquiry.Explains(f.result) {
+		f.subject.keepAsEvidence(*f.result)
 		return nil
 	}
 	// Findings at other levels must not use up the room, or the report would lack the one that fails the run.
@@ -43,12 +37,18 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 		return nil
 	}
 
-	found := &finding{failure: f, alike: []judge.Result{*f.result}}
-	var err error
+	found := &finding{failure: f}
+	found.result = new(*f.result) // the inquiry keeps it, and the caller still has to count the original
+	f.subject.inquiry.Add(found.result)
+	budget := &judge.Budget{}
 	// The time goes to the levels that decide the run.
-	worthTheTime := c.report.Requires(f.result.Level) || f.result.Cause.Faulted()
-	if worthTheTime && !c.onlyHangs(f) {
-		err = c.investigate(ctx, found)
+	worthTheTime := (c.report.Requires(f.result.Level) || f.result.Cause.Faulted()) && !c.onlyHangs(f)
+	if worthTheTime {
+		budget = judge.NewBudget(c.port, 0)
+		budget.AllowStalls = true
+	}
+	err := c.investigate(ctx, budget, found)
+	if worthTheTime {
 		c.port.Restart()
 		c.fresh = c.next
 	}
@@ -57,9 +57,6 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 		f.result.Status, f.result.Message = judge.Skip, "a time-out that did not recur on a fresh port"
 		return nil
 	}
-	alone := []judge.Result{*found.result}
-	judge.BlameAmong(alone, c.background)
-	found.result = &alone[0]
 	c.findings = append(c.findings, found)
 	return err
 }
@@ -73,82 +70,30 @@ func (c *campaign) onlyHangs(f failure) bool {
 	return f.result.Cause == judge.Timeout && !slices.ContainsFunc(c.subjects, hasPassed)
 }
 
-func (c *campaign) explaining(result *judge.Result) *finding {
-	for _, known := range c.findings {
-		if known.result.Explains(result) {
-			return known
-		}
+// keepAsEvidence gives a result to the inquiry, unless it has enough of the kind.
+func (s *subject) keepAsEvidence(r judge.Result) {
+	if s.kept[r.Status]++; s.kept[r.Status] <= maxEvidence {
+		s.inquiry.Add(&r)
 	}
-	return nil
 }
 
 // investigate shrinks a finding or, if the case passes alone, the requests before it.
 // Even after an error, found holds a failure that really happened.
-func (c *campaign) investigate(ctx context.Context, found *finding) error {
-	c.port.Restart()
-	alone, err := found.again(ctx, c.port, found.c)
-	if err != nil {
-		return err
-	}
-	if alone == nil {
+func (c *campaign) investigate(ctx context.Context, budget *judge.Budget, found *finding) error {
+	smallest, err := found.subject.inquiry.Investigate(ctx, budget, found.result)
+	if smallest == nil {
 		found.history, err = c.traceHistory(ctx, found.failure)
 		return err
 	}
-	smallest, err := c.shrink(ctx, found.failure, false)
-	if err == nil && smallest.c != found.c {
-		// The shrinker's own questions may have left the state that the small case needs.
-		c.port.Restart()
-		if alone, err = smallest.again(ctx, c.port, smallest.c); alone == nil && err == nil {
-			smallest, err = c.shrink(ctx, found.failure, true)
-		}
-	}
-	if smallest.c != found.c {
-		smallest.result.ShrunkFrom(found.result)
-	}
-	found.failure = smallest
+	found.c, found.result = smallest.Case(), smallest
 	return err
-}
-
-// shrink returns the smallest failure like f that no earlier finding explains.
-func (c *campaign) shrink(ctx context.Context, f failure, restarting bool) (smallest failure, err error) {
-	failures := map[*vectors.Case]failure{f.c: f}
-	watched := &watchedPort{Port: c.port}
-	small := shrink.Case(f.subject.Format, f.c, func(candidate *vectors.Case) bool {
-		outside := candidate.Kind != vectors.Reject && f.subject.Limits.Outside(candidate.Values, candidate.Params) != ""
-		if err != nil || outside || watched.slow >= maxSlowCases {
-			return false
-		}
-		if restarting {
-			c.port.Restart()
-		}
-		var failed *failure
-		if failed, err = f.again(ctx, watched, candidate); failed == nil || c.explaining(failed.result) != nil {
-			return false
-		}
-		failures[candidate] = *failed
-		return true
-	})
-	return failures[small], err
-}
-
-// blame chooses each finding's rule, using all the similar failures too.
-func (c *campaign) blame() {
-	var results []judge.Result
-	for _, f := range c.findings {
-		results = append(results, *f.result)
-	}
-	for _, f := range c.findings {
-		results = append(results, f.alike...)
-	}
-	judge.BlameAmong(results, c.background)
-	for i, f := range c.findings {
-		f.result = &results[i]
-	}
 }
 
 // distinct returns the smallest finding for each broken rule.
 func (c *campaign) distinct() (kept []*finding) {
-	c.blame()
+	for _, s := range c.subjects {
+		s.inquiry.Settle()
+	}
 	for _, f := range c.findings {
 		if f.history != nil {
 			f.history.annotate(f.result)

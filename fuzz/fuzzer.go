@@ -50,8 +50,10 @@ type subject struct {
 	// skips counts the skipped checks by their message.
 	skips        map[string]int
 	investigated int
-	background   judge.Background
-	repeats      []judge.Repeat
+	inquiry      *judge.Inquiry
+	// kept counts by status the results that were offered to the inquiry.
+	kept    map[judge.Status]int
+	repeats []judge.Repeat
 }
 
 // Run fuzzes a port. If ctx ends, the report covers what was judged until then.
@@ -61,7 +63,9 @@ func Run(ctx context.Context, target *judge.Target, options Options) (*judge.Rep
 	c.report = judge.NewReport(target, options.Require)
 	c.report.NoteFormats(target)
 	for _, suite := range target.Suites {
-		c.subjects = append(c.subjects, &subject{Subject: target.Subject(suite), skips: map[string]int{}})
+		s := &subject{Subject: target.Subject(suite), skips: map[string]int{}, kept: map[judge.Status]int{}}
+		s.inquiry = judge.NewInquiry(s.Subject)
+		c.subjects = append(c.subjects, s)
 	}
 	began := time.Now()
 	err := c.search(ctx, began)
@@ -98,7 +102,9 @@ func (c *campaign) search(ctx context.Context, began time.Time) error {
 			if i > 0 && results[i].SameAs != "" && results[i-1].Status == judge.Skip {
 				results[i].Status, results[i].Message = judge.Skip, results[i-1].Message
 			}
-			c.count(s, results[i])
+			if c.count(s, results[i]); results[i].Status == judge.Pass {
+				s.keepAsEvidence(results[i])
+			}
 		}
 		if c.Progress != nil {
 			c.Progress(len(c.findings))

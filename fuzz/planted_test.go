@@ -33,7 +33,7 @@ func filtered(format, as string, in, out func([]byte) []byte) port.Opener {
 func mustFailRun(t *testing.T, open port.Opener, pattern string) {
 	t.Helper()
 	report, err := judge.Run(t.Context(), testport.Connect(t, open), judge.Options{Patterns: vectors.Patterns{pattern}})
-	if err != nil || len(report.Groups(judge.Fail)) == 0 {
+	if err != nil || len(report.Findings) == 0 {
 		t.Errorf("no case of %s fails (error: %v)", pattern, err)
 	}
 }

@@ -100,7 +100,7 @@ func (s *Subject) lacksDirection(check *Check) bool {
 func (s *Subject) passingResult(c *vectors.Case, check *Check) Result {
 	r := Result{
 		ID: c.CheckID(check.Name), Format: c.Format, Level: check.levelFor(c), Status: Pass, Rules: c.Rules,
-		suite: s.Suite, name: c.Name, op: check.Tests, recorded: c.Recorded,
+		suite: s.Suite, check: check, input: c, op: check.Tests, recorded: c.Recorded,
 	}
 	if check.Rule != "" {
 		r.Rules = []string{check.Rule}
@@ -109,6 +109,9 @@ func (s *Subject) passingResult(c *vectors.Case, check *Check) Result {
 		r.Rules = []string{}
 	} else {
 		r.target = r.Rules[0]
+	}
+	if len(check.Needs(s.Format)) == 1 || check.Tests == codec.Decode || check.witness != 0 {
+		r.half = map[codec.Op]Half{codec.Encode: Encoder, codec.Decode: Decoder}[check.Tests]
 	}
 	return r
 }

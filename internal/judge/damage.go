@@ -75,7 +75,7 @@ func (t *Trial) checkCopies(r Result, copies func([]byte) iter.Seq2[[]byte, stri
 		if outcome.Status != port.OK {
 			evidence.Rows = excerptRows(t.Format.Schema, t.c.Values, noRow)
 			cause, message := noResult(codec.Decode, outcome, subject)
-			return r.suspect(cause, message, nil, evidence)
+			return r.answered(outcome).fail(cause, message, r.ownRule(), evidence)
 		}
 		schema := t.Format.Schema
 		row := firstWrongRow(schema, t.c.Values, outcome.Payload)
@@ -83,7 +83,7 @@ func (t *Trial) checkCopies(r Result, copies func([]byte) iter.Seq2[[]byte, stri
 		if !cutting {
 			r.Rules = []string{ruleDamageDetected}
 		}
-		return r.suspect(Accepted, "the decoder accepted "+subject+"; it "+describeRows(schema, t.c.Values, outcome.Payload), nil, evidence)
+		return r.fail(Accepted, "the decoder accepted "+subject+"; it "+describeRows(schema, t.c.Values, outcome.Payload), r.ownRule(), evidence)
 	}
 	if !judged {
 		return r.skip(Unasked, "not judged: the port's stream is empty")

@@ -58,14 +58,14 @@ func (t *Trial) checkDecode(r Result) Result {
 	if !t.Format.KnownBytes() || d.reading.Opaque != "" {
 		return r.fail(cause, message, ruleRecordedDecode, evidence)
 	}
-	at := d.fieldOfRow(row, wrongColumnIsLast(schema, t.c.Values, outcome.Payload, row))
-	evidence.Fields = d.window(at)
-	if outcome.Status == port.OK && at >= 0 {
-		field := d.fields[at]
-		evidence.Difference = &Difference{Field: field.Name, Row: field.Row, Bit: field.Bit, Want: rowText(schema, t.c.Values, row), Got: rowText(schema, outcome.Payload, row)}
-		message += fmt.Sprintf("; see %q at bit %d", field.Name, field.Bit)
+	// Which of the row's fields was misread cannot be seen from outside, so all are marked.
+	from, to := d.fieldsOfRow(row)
+	if evidence.Fields = d.window(from, to); from < to {
+		evidence.Difference = &Difference{
+			Row: row, Bit: d.fields[from].Bit, Want: rowText(schema, t.c.Values, row), Got: rowText(schema, outcome.Payload, row),
+		}
 	}
-	return r.suspect(cause, message, d.suspects(row), evidence)
+	return r.answered(outcome).failUnexplained(cause, message, d.rulesAt(from, to), evidence)
 }
 
 func (t *Trial) isPrefix(got, values []byte) bool {
@@ -112,7 +112,7 @@ func (t *Trial) checkReject(r Result) Result {
 	}
 	if outcome.Status != port.OK {
 		cause, message := noResult(codec.Decode, outcome, subject)
-		return r.suspect(cause, message, nil, evidence)
+		return r.answered(outcome).fail(cause, message, r.ownRule(), evidence)
 	}
 	gave := countRows(schema, got)
 	if t.c.Cut {
@@ -127,7 +127,7 @@ func (t *Trial) checkReject(r Result) Result {
 	if evidence.GotRows = excerptRows(schema, got, row); evidence.Difference != nil {
 		evidence.Difference.Got = countRows(schema, got) + " and no error"
 	}
-	return r.suspect(Accepted, "the decoder accepted "+subject+" and gave "+gave, nil, evidence)
+	return r.fail(Accepted, "the decoder accepted "+subject+" and gave "+gave, r.ownRule(), evidence)
 }
 
 // decodesPastLimit reports whether a stream is valid but for having more rows than our

@@ -39,7 +39,7 @@ func (r *Result) Describe() []string {
 		lines = append(lines, e.Rows.lines(label)...)
 	}
 	lines = append(lines, e.GotRows.lines("port gave")...)
-	if d := e.Difference; d != nil {
+	if d := e.Difference; d != nil && d.Field != "" {
 		where := fmt.Sprintf("first difference: %q at bit %d", d.Field, d.Bit)
 		if d.Row != noRow {
 			where += fmt.Sprintf(", row %d", d.Row)

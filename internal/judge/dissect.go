@@ -53,34 +53,40 @@ func (d dissection) fieldAt(bit int64) int {
 	return at
 }
 
-// fieldOfRow returns the index of the first or the last field that gives a row.
-// For a row that has none it is the last field before, and for noRow -1.
-func (d dissection) fieldOfRow(row int, last bool) int {
-	at := -1
+// fieldsOfRow returns the range of the fields that give a row. For a row that has none, as
+// in a run, it is the last field before. It is empty for noRow.
+func (d dissection) fieldsOfRow(row int) (from, to int) {
 	for i, field := range d.fields {
-		if field.Row > row || row == noRow {
-			break
-		}
-		if field.Row != noRow || at < 0 {
-			at = i
-		}
-		if field.Row == row && !last {
-			break
+		switch {
+		case field.Row > row || row == noRow:
+			return from, to
+		case field.Row == row && to > 0 && d.fields[from].Row == row:
+			to = i + 1
+		case field.Row != noRow || to == 0:
+			from, to = i, i+1
 		}
 	}
-	return at
+	return from, to
 }
 
-// window returns the fields around the one at an index, which is marked.
-func (d dissection) window(at int) []Field {
+// rulesAt returns the rules of a range of fields.
+func (d dissection) rulesAt(from, to int) (rules []string) {
+	for _, field := range d.fields[min(from, len(d.fields)):min(to, len(d.fields))] {
+		rules = append(append(rules, field.Rule), field.Also...)
+	}
+	return rules
+}
+
+// window returns the fields around a range, which is marked.
+func (d dissection) window(from, to int) []Field {
 	var fields []Field
-	end := max(at+fieldsAfter+1, fieldsBefore)
-	if at < 0 {
+	end := max(min(to, from+fieldsUnmarked)+fieldsAfter, fieldsBefore)
+	if from == to {
 		end = fieldsUnmarked
 	}
-	for i := max(0, at-fieldsBefore); i < min(len(d.fields), end); i++ {
+	for i := max(0, from-fieldsBefore); i < min(len(d.fields), end); i++ {
 		fields = append(fields, d.show(i))
-		fields[len(fields)-1].Marked = i == at
+		fields[len(fields)-1].Marked = i >= from && i < to
 	}
 	return fields
 }
@@ -154,8 +160,8 @@ func (t *Trial) compareStreams(want, got []byte, row int) streamDiff {
 		row = difference.Row
 	}
 	d.evidence = t.inputEvidence(row)
-	d.evidence.Stream, d.evidence.Fields = excerptBytes(want), d.want.window(d.wantAt)
-	d.evidence.GotStream, d.evidence.GotFields = excerptBytes(got), d.got.window(d.gotAt)
+	d.evidence.Stream, d.evidence.Fields = excerptBytes(want), d.want.window(d.wantAt, d.wantAt+1)
+	d.evidence.GotStream, d.evidence.GotFields = excerptBytes(got), d.got.window(d.gotAt, d.gotAt+1)
 	d.evidence.Difference = difference
 	return d
 }
@@ -172,6 +178,9 @@ func (d streamDiff) summary() string {
 }
 
 func (d *Difference) String() string {
+	if d.Field == "" {
+		return fmt.Sprintf("the first difference is in row %d: expected %s, got %s", d.Row, d.Want, d.Got)
+	}
 	of := ""
 	if d.Row != noRow {
 		of = fmt.Sprint(" of row ", d.Row)

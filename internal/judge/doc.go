@@ -8,7 +8,7 @@
 //  3. A [Check] asks the port one question about one case, and gives the verdict on
 //     the answer as a [Result] (encode.go, decode.go, damage.go). A new check is one
 //     new file that calls register.
-//  4. [Blame] chooses the broken rule of each failure. It never changes a verdict.
+//  4. An [Inquiry] groups the failures into findings, by experiment. It never changes a verdict.
 //  5. A [Tally] turns a format's results into the verdict on each level, and
 //     [Report.Conclude] those into the verdict on the port (verdict.go).
 //

@@ -12,6 +12,11 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
+var encodeCheck = &Check{
+	Name: vectors.CheckEncode, Level: spec.Lossless, Needs: Ops(codec.Encode), Tests: codec.Encode,
+	Judge: (*Trial).checkEncode, witness: streamOfPort,
+}
+
 func init() {
 	encoder := Ops(codec.Encode)
 	encoderAndReader := func(format *codec.Format) []codec.Op {
@@ -20,10 +25,7 @@ func init() {
 		}
 		return []codec.Op{codec.Encode, codec.Decode}
 	}
-	register(&Check{
-		Name: vectors.CheckEncode, Level: spec.Lossless, Needs: encoder, Tests: codec.Encode,
-		Judge: (*Trial).checkEncode, witness: streamOfPort,
-	}, &Check{
+	register(encodeCheck, &Check{
 		Name: vectors.CheckRoundTrip, Level: spec.Lossless, Needs: encoderAndReader, Tests: codec.Encode,
 		Judge: (*Trial).checkEncode, witness: streamOfPort,
 	}, &Check{
@@ -64,7 +66,7 @@ func (t *Trial) judgeStream(r Result) Result {
 		return r
 	case outcome.Status != port.OK:
 		cause, message := noResult(codec.Encode, outcome, "a valid input")
-		return r.suspect(cause, message, t.suspectsOf(want), t.inputEvidence(noRow))
+		return r.answered(outcome).failUnexplained(cause, message, nil, t.inputEvidence(noRow))
 	case t.c.Kind == vectors.Canonical && bytes.Equal(got, want) && (t.variant == nil || t.c.Recorded):
 		return r
 	case !t.Format.KnownBytes():
@@ -96,9 +98,9 @@ func (t *Trial) judgeStream(r Result) Result {
 	want, _ = t.wantedStream(got)
 	diff := t.compareStreams(want, got, row)
 	if r.diverged = diff.divergence != nil; r.diverged {
-		return r.fail(WrongData, message+"; "+diff.summary(), diff.divergence.Rule, diff.evidence)
+		return r.failUnexplained(WrongData, message+"; "+diff.summary(), []string{diff.divergence.Rule}, diff.evidence)
 	}
-	return r.suspect(WrongData, message+"; "+diff.summary(), diff.suspects(row), diff.evidence)
+	return r.failUnexplained(WrongData, message+"; "+diff.summary(), diff.want.rulesAt(diff.wantAt, diff.wantAt+1), diff.evidence)
 }
 
 // mayBeOpaque reports whether the port is meant to write payloads that we cannot
@@ -148,6 +150,7 @@ func (t *Trial) judgeRoundTrip(r Result, stream []byte) Result {
 	if t.Format.KnownBytes() {
 		r.Rules = []string{ruleRoundTrip}
 	}
+	r.half = "" // only the port can read its stream, so either half may be wrong
 	return t.ExpectValues(r, outcome, stream, "the encoder's own stream", "the round trip")
 }
 
@@ -208,12 +211,12 @@ func (t *Trial) checkRefuse(r Result) Result {
 	evidence := t.inputEvidence(row)
 	if outcome.Status != port.OK {
 		cause, message := noResult(codec.Encode, outcome, subject)
-		return r.suspect(cause, message, nil, evidence)
+		return r.answered(outcome).fail(cause, message, r.ownRule(), evidence)
 	}
 	evidence.GotStream = excerptBytes(outcome.Payload)
 	message := "the encoder accepted " + subject
 	if reading := t.read(outcome.Payload, t.Format.WithCount(t.c.Params, t.c.Values)); reading.Err == nil && !bytes.Equal(reading.Values, t.c.Values) {
 		message += "; its stream " + describeRows(t.Format.Schema, t.c.Values, reading.Values)
 	}
-	return r.suspect(Accepted, message, nil, evidence)
+	return r.fail(Accepted, message, r.ownRule(), evidence)
 }

@@ -31,6 +31,7 @@ type Evidence struct {
 
 // Difference is the first field at which the port's answer differs from the expected one.
 type Difference struct {
+	// Field is empty where only the row is known. Bit is then where the row begins.
 	Field string `json:"field"`
 	Row   int    `json:"row"` // -1 outside any row
 	Bit   int64  `json:"bit"`
@@ -74,7 +75,7 @@ func (t *Trial) streamEvidence(stream []byte) *Evidence {
 // faultEvidence adds the field at which a stream breaks a rule.
 func (t *Trial) faultEvidence(evidence *Evidence, d dissection, err *codecerr.Error) *Evidence {
 	at := d.fieldAt(err.Bit)
-	evidence.Fields, evidence.Difference = d.window(at), &Difference{Field: "the end of the stream", Row: noRow, Bit: err.Bit}
+	evidence.Fields, evidence.Difference = d.window(at, at+1), &Difference{Field: "the end of the stream", Row: noRow, Bit: err.Bit}
 	if at < len(d.fields) {
 		evidence.Difference.Field, evidence.Difference.Row = d.fields[at].Name, d.fields[at].Row
 	}

@@ -31,32 +31,19 @@ func expectSound(t *testing.T, report *judge.Report) {
 		return
 	}
 	t.Errorf("the run fails: %s %v", states(report), report.Problems)
-	for _, group := range report.Groups(judge.Fail) {
-		if report.Requires(group.Level) {
-			t.Errorf("%v: %s: %s", group.Rules, group.Failures[0].ID, group.Failures[0].Message)
-		}
-	}
+	t.Log(listFindings(report.Findings))
 }
 
-// expectNamed checks that the rule takes nearly all failures of its level.
+// expectNamed checks that the rule is the one finding of its level.
 func expectNamed(t *testing.T, report *judge.Report, rules ...string) {
 	t.Helper()
 	rule, ok := spec.FindRule(rules[0])
 	if !ok || report.Passed {
 		t.Fatalf("rule known: %v, run passed: %v", ok, report.Passed)
 	}
-	groups := slices.DeleteFunc(report.Groups(judge.Fail), func(g judge.Group) bool { return g.Level != rule.Level })
-	named, all := 0, 0
-	for _, group := range groups {
-		if all += len(group.Failures); slices.Contains(rules, group.Rules[len(group.Rules)-1]) {
-			named += len(group.Failures)
-		}
-	}
-	if named == 0 || named*10 < all*9 {
-		t.Errorf("%v takes %d of %d failures", rules, named, all)
-		for _, group := range groups {
-			t.Logf("%v: %d, such as %s: %s", group.Rules, len(group.Failures), group.Failures[0].ID, group.Failures[0].Message)
-		}
+	findings := slices.DeleteFunc(slices.Clone(report.Findings), func(f judge.Finding) bool { return f.Level != rule.Level })
+	if len(findings) != 1 || !slices.Contains(rules, findings[0].Rule) {
+		t.Errorf("want %v, got:\n%s", rules, listFindings(findings))
 	}
 }
 
@@ -80,9 +67,9 @@ func TestOwnChoicesBreakOnlyCanonicalRules(t *testing.T) {
 			t.Errorf("%s: canonical %s, layout %v", format.Format, format.Levels[1].State, format.Layout)
 		}
 	}
-	for _, group := range report.Groups(judge.Fail) {
-		if rule, _ := spec.FindRule(group.Rules[0]); rule.Level != spec.Canonical {
-			t.Errorf("%s blames %v: %s", group.Failures[0].ID, group.Rules, group.Failures[0].Message)
+	for _, f := range report.Findings {
+		if rule, _ := spec.FindRule(f.Rule); rule.Level != spec.Canonical {
+			t.Errorf("%s blames %s: %s", f.Smallest.ID, f.Rule, f.Message)
 		}
 	}
 }

@@ -81,6 +81,8 @@ type Finding struct {
 	Half Half `json:"half,omitempty"`
 	// Message says in one line what goes wrong.
 	Message string `json:"message"`
+	// Common says in a sentence what the failing inputs share, where that says more than the rule.
+	Common string `json:"common,omitempty"`
 	// Observed are further things that experiments showed, a sentence each.
 	Observed []string `json:"observed,omitempty"`
 	// Cases is the number of checks that fail because of it.
@@ -89,6 +91,8 @@ type Finding struct {
 	Known bool `json:"known,omitempty"`
 	// Smallest is the failure on the smallest input. Its ID is that of the case that it came from.
 	Smallest Result `json:"smallest"`
+	// Shrunk is set if that input is smaller than the case's own.
+	Shrunk bool `json:"shrunk,omitempty"`
 	// Input is that input in full, unless it is long or the report does not hold it.
 	Input *Input `json:"input,omitempty"`
 	// Claim, as KEY=VALUE, would make the port pass these cases.
@@ -113,6 +117,22 @@ func (r *Report) CasesOf(f *Finding) (failures []*Result) {
 	}
 	slices.SortStableFunc(failures, func(a, b *Result) int { return cmp.Compare(a.Size, b.Size) })
 	return failures
+}
+
+// Deciding returns the ids of the findings that fail the run. A finding at a level that is not required
+// can do so too: lost data also fails the canonical level, and a crash the hardened one.
+func (r *Report) Deciding() map[string]bool {
+	ids := map[string]bool{}
+	for _, c := range r.Cases {
+		if c.Status != Fail || !r.Requires(c.Level) && !(c.Cause.Faulted() && c.SameAs == "" && r.Requires(spec.Hardened)) {
+			continue
+		}
+		if leader := r.find(c.SameAs); leader != nil {
+			c = *leader
+		}
+		ids[c.Finding] = true
+	}
+	return ids
 }
 
 // AddFinding files some of the report's failures under a finding. The caller sets its

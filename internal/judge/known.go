@@ -3,6 +3,7 @@ package judge
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,13 +14,14 @@ import (
 )
 
 // KnownFailures is a list of the cases that a port is known to fail. A line is
-// "CAUSE PATTERN", "skip PATTERN" or "format NAME"; # begins a comment. A format
+// a [listedFinding], "CAUSE PATTERN", "skip PATTERN" or "format NAME"; # begins a comment. A format
 // line says that the skip lines of that format are complete.
 type KnownFailures struct {
 	failures, skips patternSet
 	// causes are the ways in which the cases of each pattern in failures may fail.
-	causes  map[string][]Cause
-	formats []string
+	causes   map[string][]Cause
+	formats  []string
+	findings []listedFinding
 }
 
 // unreadable is a list's name for a decoder that rejects its own encoder's stream.
@@ -88,7 +90,7 @@ func ParseKnownFailures(text string) (*KnownFailures, error) {
 		number++
 		line, _, _ = strings.Cut(line, "#")
 		if words := strings.Fields(line); len(words) > 0 && !known.addLine(words) {
-			return nil, fmt.Errorf(`line %d, %.80q, is not "CAUSE PATTERN", "skip PATTERN" or "format NAME"; the causes are %s`,
+			return nil, fmt.Errorf(`line %d, %.80q, is not "finding ID GRAVITY CASES DIGEST", "CAUSE PATTERN", "skip PATTERN" or "format NAME"; the causes are %s`,
 				number, strings.TrimSpace(line), listedCauses)
 		}
 	}
@@ -96,6 +98,13 @@ func ParseKnownFailures(text string) (*KnownFailures, error) {
 }
 
 func (k *KnownFailures) addLine(words []string) (understood bool) {
+	if strings.EqualFold(words[0], "finding") && len(words) > 1 {
+		listed, understood := parseListedFinding(words[1:])
+		if !slices.Contains(k.findings, listed) {
+			k.findings = append(k.findings, listed)
+		}
+		return understood
+	}
 	last := len(words) - 1
 	keyword, pattern := strings.ToLower(strings.Join(words[:last], " ")), strings.TrimSuffix(words[last], "/")
 	switch {
@@ -165,7 +174,7 @@ func (k *KnownFailures) apply(report *Report, outOfScope func(pattern string) bo
 	unused := complaint{text: "patterns in the known failures that match no case"}
 	dropped := complaint{text: "formats that were judged before and are not now"}
 
-	isCase := func(id string) bool { return report.status(id) != "" }
+	isCase := func(id string) bool { return report.find(id) != nil }
 	used, judgedFormats := map[string]bool{}, map[string]bool{}
 	for i := range report.Cases {
 		c := &report.Cases[i]
@@ -211,29 +220,26 @@ func (k *KnownFailures) apply(report *Report, outOfScope func(pattern string) bo
 func (r *Report) KnownFailuresText() []byte {
 	var text bytes.Buffer
 	text.WriteString("# Known failures, for `tickproof run --known-failures FILE`.\n" +
-		"# Every case of these formats must pass, unless it is listed below with the cause of its failure.\n")
+		"# Every case of these formats must pass, unless it is listed below or belongs to a finding that is.\n" +
+		"# A finding's line ends in the number of its cases and a digest of them.\n")
 	for _, narrowing := range r.Narrowed {
 		fmt.Fprintln(&text, "#", safetext.Line(narrowing.String()))
 	}
 	for _, format := range r.Formats {
 		fmt.Fprintln(&text, "format", format.Format)
 	}
+	findings := slices.SortedFunc(slices.Values(r.Findings), func(a, b Finding) int { return strings.Compare(a.ID, b.ID) })
+	for _, f := range findings {
+		fmt.Fprintf(&text, "\n# %s\n%s\n", safetext.Line(r.Sentence(f.Rule)), r.listing(&f))
+	}
 	byHeading := map[string][]string{}
-	var headings []string
 	for _, c := range r.Cases {
-		heading, line := c.Format+": "+strings.Join(c.Rules, " "), string(c.listedCause())+" "+c.ID
 		if c.Status == Skip {
-			heading, line = c.Format+": skipped ("+string(c.Cause)+")", "skip "+c.ID
-		}
-		if c.Status != Pass {
-			if byHeading[heading] == nil {
-				headings = append(headings, heading)
-			}
-			byHeading[heading] = append(byHeading[heading], line)
+			heading := c.Format + ": skipped (" + string(c.Cause) + ")"
+			byHeading[heading] = append(byHeading[heading], "skip "+c.ID)
 		}
 	}
-	slices.Sort(headings)
-	for _, heading := range headings {
+	for _, heading := range slices.Sorted(maps.Keys(byHeading)) {
 		fmt.Fprintf(&text, "\n# %s\n%s\n", heading, strings.Join(byHeading[heading], "\n"))
 	}
 	return text.Bytes()

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/tickproof/tickproof/spec"
 )
 
 // PatienceFor returns the [Options.Patience] that gets a port which fails
@@ -36,6 +38,7 @@ type patience struct {
 	over      bool
 	// timeoutsInFamily counts across formats, which share their families of cases.
 	timeoutsInFamily map[string]int
+	failuresAtLevel  map[string]int
 }
 
 // batch is either the early or the late tasks of one format.
@@ -72,7 +75,7 @@ func (s *batchScore) lostTime() time.Duration {
 }
 
 func newPatience(tasks []task, budget time.Duration, failFast bool, known *KnownFailures) *patience {
-	p := &patience{budget: budget, failFast: failFast, known: known}
+	p := &patience{budget: budget, failFast: failFast, known: known, failuresAtLevel: map[string]int{}}
 	p.batches, p.timeoutsInFamily = map[batch]*batchScore{}, map[string]int{}
 	for i, t := range tasks {
 		p.waiting = append(p.waiting, &tasks[i])
@@ -100,14 +103,14 @@ func (p *patience) next() *task {
 // charge counts a finished task, and its time if it failed.
 func (p *patience) charge(t *task, elapsed time.Duration) {
 	passed, failed, costly, timedOut := false, false, false, false
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	for _, r := range t.results {
 		passed = passed || r.Status == Pass
-		if r.Status == Fail && !p.known.excuses(r) {
+		if r.Status == Fail && !p.known.excuses(r) && !p.mayBeListedFinding(&r) {
 			failed, costly, timedOut = true, costly || r.Cause != WrongBytes, timedOut || r.Cause == Timeout
 		}
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	p.over = p.over || failed && p.failFast
 	score := p.scoreOf(t)
 	switch {
@@ -123,6 +126,17 @@ func (p *patience) charge(t *task, elapsed time.Duration) {
 		score.passed++
 		p.anyPassed = true
 	}
+}
+
+// mayBeListedFinding excuses as many failures of a level as its listed findings have. Which
+// ones those are is known only after the run.
+func (p *patience) mayBeListedFinding(r *Result) bool {
+	level := levelOfResult(r)
+	if r.SameAs != "" {
+		return p.known.listedAt(r.Format+"/"+string(spec.Lossless)).cases > 0 // its leader is counted
+	}
+	p.failuresAtLevel[level]++
+	return p.failuresAtLevel[level] <= p.known.listedAt(level).cases
 }
 
 func (p *patience) considerGivingUp(failing *batchScore) {

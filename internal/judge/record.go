@@ -56,7 +56,6 @@ func Record(ctx context.Context, target *Target, options Options) (*Recording, e
 			Values: request.Payload, Stream: encoded.Payload,
 		})
 	}
-	Blame(recording.LeftOut)
 	return recording, nil
 }
 

@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -107,61 +106,23 @@ type PortInfo struct {
 	Claims  map[string]string `json:"claims,omitempty"`
 }
 
-// Group is the failures of one format that break the same rules.
-type Group struct {
-	Format string
-	Level  spec.Level
-	Rules  []string
-	// Failures come smallest input first.
-	Failures []*Result
-}
-
-// Groups returns the failures with any of the statuses, sorted by format, by level and
-// then with the largest group first. It leaves out failures that follow from another.
-func (r *Report) Groups(statuses ...Status) []Group {
-	var groups []Group
-	index := map[string]int{}
-	for i := range r.Cases {
-		c := &r.Cases[i]
-		if !slices.Contains(statuses, c.Status) || c.SameAs != "" && slices.Contains(statuses, r.status(c.SameAs)) {
-			continue
-		}
-		key := c.Format + " " + string(c.Level) + " " + strings.Join(c.Rules, " ")
-		if _, seen := index[key]; !seen {
-			index[key] = len(groups)
-			groups = append(groups, Group{Format: c.Format, Level: c.Level, Rules: c.Rules})
-		}
-		groups[index[key]].Failures = append(groups[index[key]].Failures, c)
-	}
-	for _, group := range groups {
-		slices.SortStableFunc(group.Failures, func(a, b *Result) int { return cmp.Compare(a.Size, b.Size) })
-	}
-	levels := spec.Levels()
-	slices.SortStableFunc(groups, func(a, b Group) int {
-		return cmp.Or(
-			cmp.Compare(a.Format, b.Format),
-			cmp.Compare(slices.Index(levels, a.Level), slices.Index(levels, b.Level)),
-			cmp.Compare(len(b.Failures), len(a.Failures)),
-		)
-	})
-	return groups
-}
-
-func (r *Report) status(id string) Status {
+// find returns the result with an id, or nil.
+func (r *Report) find(id string) *Result {
 	i, found := slices.BinarySearchFunc(r.Cases, id, func(c Result, id string) int { return strings.Compare(c.ID, id) })
 	if !found {
-		return ""
+		return nil
 	}
-	return r.Cases[i].Status
+	return &r.Cases[i]
 }
 
-// EvidenceKept is how many failures of a group keep their evidence. The others
-// keep their message, which names the field and the bit too.
+// EvidenceKept is how many failures of a finding keep their evidence. The others
+// keep their message, which says where the difference is.
 const EvidenceKept = 100
 
 func (r *Report) trimEvidence() {
-	for _, group := range slices.Concat(r.Groups(Fail), r.Groups(KnownFailure)) {
-		for _, failure := range group.Failures[min(EvidenceKept, len(group.Failures)):] {
+	for i := range r.Findings {
+		failures := r.CasesOf(&r.Findings[i])
+		for _, failure := range failures[min(EvidenceKept, len(failures)):] {
 			failure.Evidence = nil
 		}
 	}

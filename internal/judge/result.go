@@ -2,10 +2,12 @@ package judge
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 // Status is the verdict on one case.
@@ -79,7 +81,7 @@ type Result struct {
 	Status Status     `json:"status"`
 	// Rules are the broken rules of a failure, and otherwise those that the
 	// case tests. A breakdown has its PORT- rule first, and then the rule
-	// that the input exercised. They are final after [Blame].
+	// that the input exercised. They are final after an [Inquiry].
 	Rules   []string `json:"rules"`
 	Cause   Cause    `json:"cause,omitempty"`
 	Message string   `json:"message,omitempty"`
@@ -95,12 +97,23 @@ type Result struct {
 	// Requests, as lines of the protocol, lead to a failure that depends on earlier ones.
 	Requests []string `json:"requests,omitempty"`
 
-	suite    *Suite
-	name     string   // of the case
-	op       codec.Op // the half of the codec that is tested
-	target   string   // the rule that the case was made for
-	diverged bool     // the rule is that of the first field in which an entropy-coded payload differs from ours
-	suspects suspects // until Blame has chosen the rule
+	// Elapsed is how long the check took. The JSON report leaves it out, so that two reports diff well.
+	Elapsed time.Duration `json:"-"`
+
+	suite *Suite
+	check *Check
+	// input is the case as it was sent, and ofSuite is set if that is one of the suite's own.
+	input   *vectors.Case
+	ofSuite bool
+	op      codec.Op // the half of the codec that is tested
+	target  string   // the rule that the check or its case was made for
+	half    Half     // the half that a failure shows to be at fault, if it does
+	// unexplained is set where the check could not see which rule is broken. Then nearby are the
+	// rules of the place where the failure shows, if it has one.
+	unexplained bool
+	nearby      []string
+	diverged    bool   // that place is the first in which an entropy-coded payload differs from ours
+	portWords   string // what the port said as it broke down
 	// unreadable is set where the decoder rejected what the encoder had written.
 	unreadable bool
 	// recorded is set where the case's stream came from another codec.
@@ -117,22 +130,33 @@ func (r Result) skip(cause Cause, message string) Result {
 	return r
 }
 
+// Case returns the case as it was sent to the port, or nil in a report that was read from a file.
+func (r *Result) Case() *vectors.Case { return r.input }
+
 // fail returns a failure whose broken rule is known.
 func (r Result) fail(cause Cause, message, rule string, evidence *Evidence) Result {
-	r = r.suspect(cause, message, nil, evidence)
+	r.Status, r.Cause, r.Message, r.Evidence, r.Size = Fail, cause, message, evidence, evidence.size
 	r.Rules = rulesOf(cause, rule)
 	return r
 }
 
-// suspect returns a failure, and leaves it to [Blame] to choose its rule among some
-// suspects. Without any, the rule is the first of r.Rules.
-func (r Result) suspect(cause Cause, message string, among suspects, evidence *Evidence) Result {
-	r.Status, r.Cause, r.Message, r.Evidence, r.Size = Fail, cause, message, evidence, evidence.size
-	if among.keepLossless(r.suite.Rules); len(among) > 0 {
-		r.suspects = among.favour(r.target)
-		r.Rules = []string{r.suspects.likeliest()}
+// failUnexplained returns a failure whose rule an [Inquiry] has to find, unless the check has a rule of its own.
+func (r Result) failUnexplained(cause Cause, message string, nearby []string, evidence *Evidence) Result {
+	r.unexplained, r.nearby = r.check.witness != 0, nearby
+	return r.fail(cause, message, r.ownRule(), evidence)
+}
+
+// ownRule returns the rule that a result is about so far.
+func (r Result) ownRule() string {
+	if len(r.Rules) == 0 {
+		return ruleRoundTrip
 	}
-	r.Rules = rulesOf(cause, r.Rules[:min(1, len(r.Rules))]...)
+	return r.Rules[0]
+}
+
+// answered keeps the words of a port that gave no result.
+func (r Result) answered(outcome port.Outcome) Result {
+	r.portWords = portSays(outcome)
 	return r
 }
 

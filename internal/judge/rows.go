@@ -17,12 +17,6 @@ func firstWrongRow(schema *codec.Schema, want, got []byte) int {
 	return streams.CommonPrefix(want, got) / schema.RowBytes()
 }
 
-// wrongColumnIsLast reports whether a row is right up to its last word.
-func wrongColumnIsLast(schema *codec.Schema, want, got []byte, row int) bool {
-	last := len(schema.Columns()) - 1
-	return last > 0 && streams.CommonPrefix(want, got) >= schema.Offset(row, last)
-}
-
 func unit(schema *codec.Schema) string {
 	if schema.IsText() {
 		return "byte"

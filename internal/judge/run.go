@@ -28,6 +28,9 @@ type Options struct {
 	Patience time.Duration
 	// FailFast gives up at the first failure, without settling its rule.
 	FailFast bool
+	// Explain, if set, gets each format's failures before they are grouped by their cause.
+	// It may file some of them with [Report.AddFinding].
+	Explain func(ctx context.Context, s *Subject, p port.Port, report *Report, failures []*Result) error
 	// Progress, if set, is told of the number of tasks, and returns a function
 	// that is called after each.
 	Progress func(tasks int) (step func())
@@ -72,14 +75,20 @@ func Run(ctx context.Context, target *Target, options Options) (*Report, error) 
 	}
 	report := r.report
 	for _, t := range r.tasks {
-		report.Cases = append(report.Cases, t.results...)
+		for _, result := range t.results {
+			result.ofSuite = r.Vectors == nil && result.input == t.c
+			report.Cases = append(report.Cases, result)
+		}
 	}
 	slices.SortFunc(report.Cases, func(a, b Result) int { return strings.Compare(a.ID, b.ID) })
 	if !r.FailFast {
-		Blame(report.Cases)
+		if err := r.groupFailures(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if r.Known != nil {
 		report.Problems = append(report.Problems, r.Known.apply(report, r.outOfScope)...)
+		report.Problems = append(report.Problems, r.Known.applyFindings(report, len(r.unselected) > 0, r.outOfScope)...)
 	}
 	for _, subject := range r.subjects {
 		verdict, err := r.judgeFormat(ctx, subject)

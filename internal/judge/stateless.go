@@ -143,6 +143,6 @@ func (t *Trial) repeatAfterCuts(result *Result) (brokeDown bool) {
 
 // dependent marks a failure of a case that has passed after other requests.
 func (r Result) dependent(lead string) Result {
-	r.Rules, r.suspects, r.Message = rulesOf(r.Cause, RuleStateless), nil, lead+r.Message
+	r.Rules, r.unexplained, r.Message = rulesOf(r.Cause, RuleStateless), false, lead+r.Message
 	return r
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
@@ -89,7 +90,10 @@ func (s *Subject) Judge(ctx context.Context, p port.Port, c *vectors.Case, check
 		case skipCause != "":
 			result = result.skip(skipCause, skipReason)
 		default:
+			began := time.Now()
+			result.input = fitted
 			result = t.checkInputKept(check.Judge(t, result))
+			result.Elapsed = time.Since(began)
 		}
 		if t.err != nil {
 			return nil, t.err

@@ -40,7 +40,8 @@ type Suite struct {
 	// this suite by the result.
 	ForClaims func(claims.Set) (*Suite, error)
 
-	background func() Background
+	// traits holds those of the fixed cases, by case, once a failing port has needed them.
+	traits *sync.Map
 }
 
 // NewSuite returns the suite of a format under the rules of some documents. It calls
@@ -52,10 +53,7 @@ func NewSuite(format *codec.Format, cases func() ([]*vectors.Case, error), docum
 			s.Rules[rule.ID] = rule
 		}
 	}
-	s.background = sync.OnceValue(func() Background {
-		cases, _ := s.Cases() // without cases, the weights alone choose a failure's rule
-		return NewBackground(s.Format, cases)
-	})
+	s.traits = new(sync.Map)
 	return s
 }
 

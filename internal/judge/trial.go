@@ -81,7 +81,7 @@ func (t *Trial) ExpectValues(r Result, outcome port.Outcome, stream []byte, stre
 	case outcome.Status != port.OK:
 		cause, message := noResult(codec.Decode, outcome, streamName)
 		r.unreadable = cause == Rejected
-		return r.suspect(cause, message, t.valueSuspects(nil, noRow), t.ownStreamEvidence(stream, noRow))
+		return r.answered(outcome).failUnexplained(cause, message, nil, t.ownStreamEvidence(stream, noRow))
 	case bytes.Equal(outcome.Payload, t.c.Values):
 		return r
 	}
@@ -89,7 +89,7 @@ func (t *Trial) ExpectValues(r Result, outcome port.Outcome, stream []byte, stre
 	evidence := t.ownStreamEvidence(stream, row)
 	evidence.GotRows = excerptRows(t.Format.Schema, outcome.Payload, row)
 	message := stepsName + " loses data: it " + describeRows(t.Format.Schema, t.c.Values, outcome.Payload)
-	return r.suspect(WrongData, message, t.valueSuspects(outcome.Payload, row), evidence)
+	return r.failUnexplained(WrongData, message, nil, evidence)
 }
 
 // unanswered reports whether the port did not try the request, so there is nothing to judge.

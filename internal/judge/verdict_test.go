@@ -81,9 +81,9 @@ func TestRuntimeFaultIsNoRejection(t *testing.T) {
 		}
 		return values, nil
 	}), judge.Options{})
-	group := report.Groups(judge.Fail)[0]
-	if states(report) != "holds holds fails" || fmt.Sprint(group.Rules) != "[PORT-NO-FAULT STREAM-CUT]" || group.Failures[0].Cause != judge.Error {
-		t.Errorf("%s, %v", states(report), group.Rules)
+	smallest := report.Findings[0].Smallest
+	if states(report) != "holds holds fails" || fmt.Sprint(smallest.Rules) != "[PORT-NO-FAULT STREAM-CUT]" || smallest.Cause != judge.Error {
+		t.Errorf("%s, %v", states(report), smallest.Rules)
 	}
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/tickproof/tickproof/internal/table"
 )
 
-// markdownGroups keeps a summary within what CI systems display.
-const markdownGroups = 50
+// markdownFindings keeps a summary within what CI systems display.
+const markdownFindings = 50
 
 // Markdown writes a summary for a CI page or a pull request.
 func Markdown(w io.Writer, r *judge.Report, style Style) error {
@@ -22,18 +22,27 @@ func Markdown(w io.Writer, r *judge.Report, style Style) error {
 		}
 	}
 	paragraphs(w, headingLines(r))
+	deciding, others := shownFindings(r)
+	if len(deciding) > 0 {
+		if err := findingsTable(deciding).Markdown(w); err != nil {
+			return err
+		}
+		fmt.Fprintln(w)
+	}
 	if err := verdictTable(r).Markdown(w); err != nil {
 		return err
 	}
 	fmt.Fprintln(w)
 	paragraphs(w, remarks(r))
-	groups := shownGroups(r)
-	for _, group := range groups[:min(len(groups), markdownGroups)] {
-		fmt.Fprintf(w, "### %s\n\n", table.EscapeMarkdown(groupTitle(r, group)))
-		codeBlock(w, groupLines(r, group, style))
+	for _, f := range others[:min(len(others), markdownFindings)] {
+		paragraphs(w, []string{briefLine(r, f)})
 	}
-	if len(groups) > markdownGroups {
-		fmt.Fprintf(w, "%d more rules are broken; the JSON report has them all.\n", len(groups)-markdownGroups)
+	for i, f := range deciding[:min(len(deciding), markdownFindings)] {
+		fmt.Fprintf(w, "### %d. %s\n\n", i+1, table.EscapeMarkdown(findingTitle(r, f)))
+		codeBlock(w, findingLines(r, f, style))
+	}
+	if max(len(deciding), len(others)) > markdownFindings {
+		fmt.Fprintln(w, "There are more findings; the JSON report has them all.")
 	}
 	return nil
 }

@@ -90,16 +90,43 @@ func TestControlCharactersNeverArriveRaw(t *testing.T) {
 	}
 }
 
-func TestTextNamesEachBrokenRuleWithAnExample(t *testing.T) {
+func TestTextShowsEachFindingGravestFirst(t *testing.T) {
 	r := faultyReport()
-	text, groups := written(t, Text, r), r.Groups(judge.Fail)
-	if len(groups) < 3 {
-		t.Fatalf("the faulty port breaks only %d rules", len(groups))
+	text := written(t, Text, r)
+	if len(r.Findings) < 2 || r.Findings[0].Gravity != judge.DataChanged {
+		t.Fatalf("the faulty port has the findings %+v", r.Findings)
 	}
-	for _, group := range groups {
-		if !strings.Contains(text, r.Sentence(group.Rules[0])) || !strings.Contains(text, "again "+group.Failures[0].ID+"\n") {
-			t.Errorf("%v lacks its sentence, or the command for %s", group.Rules, group.Failures[0].ID)
+	for _, f := range r.Findings {
+		var found bool
+		for _, want := range []string{f.Rule + " (" + string(f.Level), r.Sentence(f.Rule), "again " + f.Smallest.ID + "\n"} {
+			if _, text, found = strings.Cut(text, want); !found {
+				t.Fatalf("%s lacks %q, or is out of order", f.ID, want)
+			}
 		}
+	}
+	if want := "findings: data changed silently (1), "; !strings.Contains(text, want) {
+		t.Errorf("the verdict line lacks %q:\n%s", want, text)
+	}
+}
+
+func TestLevelThatIsNotRequiredGetsALineAFinding(t *testing.T) {
+	a := testport.Of("gorilla-prometheus", testport.Prometheus(testport.TrustsWindow.And(testport.NeverReusesWindow)))
+	text := written(t, Text, testport.Judge(t, a, judge.Options{Require: []spec.Level{spec.Lossless}}, "max-count=300"))
+	want := regexp.MustCompile(`\n\nNot required: \S+XOR-WINDOW-RANGE, invalid stream accepted in .*\nNot required: \S+XOR-WINDOW-REUSE, .*\n\n`)
+	if !want.MatchString(text) || strings.Contains(text, "again ") {
+		t.Error(text)
+	}
+}
+
+func TestJUnitHasTimesAndStaysWithinItsLimit(t *testing.T) {
+	r := *soundReport()
+	if !regexp.MustCompile(`<testsuite .* time="[0-9.]*[1-9]`).MatchString(written(t, JUnit, &r)) {
+		t.Error("the suite took no time")
+	}
+	skip := judge.Result{ID: strings.Repeat("x", 1000), Format: "tkz", Level: spec.Lossless, Status: judge.Skip}
+	r.Cases = slices.Repeat([]judge.Result{skip}, 31_000)
+	if text := written(t, JUnit, &r); len(text) > 30e6 || !strings.Contains(text, "every case with the status skip") {
+		t.Errorf("%d bytes", len(text))
 	}
 }
 
@@ -146,11 +173,11 @@ func TestJUnitFailsExactlyWhenTheRunDoes(t *testing.T) {
 				bad++
 			}
 		}
-		if run.Tests != len(run.Cases) || run.Tests < len(r.Cases) || bad != run.Failures+run.Errors || r.Passed != (bad == 0) {
+		if run.Tests != len(run.Cases) || run.Tests < r.Totals.Passed+r.Totals.Skipped+len(r.Findings) || bad != run.Failures+run.Errors || r.Passed != (bad == 0) {
 			t.Errorf("%s: %d cases with %d failures, declared as %d with %d and %d errors", name, len(run.Cases), bad, run.Tests, run.Failures, run.Errors)
 		}
-		if name == "faulty" && (run.Errors == 0 || bad < r.Totals.Failed) {
-			t.Errorf("%d errors and %d failures, for %d failed cases", run.Errors, run.Failures, r.Totals.Failed)
+		if name == "faulty" && bad != len(r.Findings)+len(r.Problems) {
+			t.Errorf("%d errors and %d failures, for %d findings", run.Errors, run.Failures, len(r.Findings))
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 
 // Style says how much of a report to show.
 type Style struct {
-	// Examples is the number of failures shown in full for each rule.
+	// Examples is the number of failures shown in full for each finding.
 	Examples int
 	// Rerun returns the command that judges one case again.
 	Rerun func(failure *judge.Result) string
@@ -31,11 +31,23 @@ func Text(w io.Writer, r *judge.Report, style Style) error {
 		}
 	}
 	printLines(w, "", headingLines(r))
-	for _, group := range shownGroups(r) {
-		printLines(w, "", []string{"", groupTitle(r, group)})
-		printLines(w, "  ", groupLines(r, group, style))
+	deciding, others := shownFindings(r)
+	for i, f := range deciding {
+		printLines(w, "", []string{"", fmt.Sprint(i+1, ". ", findingTitle(r, f))})
+		printLines(w, "  ", findingLines(r, f, style))
 	}
 	fmt.Fprintln(w)
+	for _, f := range others {
+		printLines(w, "", []string{briefLine(r, f)})
+	}
+	if len(deciding) > 1 {
+		if err := findingsTable(deciding).Terminal(w); err != nil {
+			return err
+		}
+	}
+	if len(deciding) > 1 || len(others) > 0 {
+		fmt.Fprintln(w)
+	}
 	if err := verdictTable(r).Terminal(w); err != nil {
 		return err
 	}
@@ -87,73 +99,6 @@ func layoutLines(r *judge.Report, format judge.FormatVerdict) []string {
 
 func levelOf(format judge.FormatVerdict, level spec.Level) judge.LevelVerdict {
 	return format.Levels[slices.IndexFunc(format.Levels, func(v judge.LevelVerdict) bool { return v.Level == level })]
-}
-
-func shownGroups(r *judge.Report) []judge.Group {
-	return slices.DeleteFunc(r.Groups(judge.Fail), func(group judge.Group) bool {
-		return slices.ContainsFunc(r.Formats, func(f judge.FormatVerdict) bool { return f.Format == group.Format && f.Layout != nil })
-	})
-}
-
-func groupTitle(r *judge.Report, group judge.Group) string {
-	level := string(group.Level)
-	if !r.Requires(group.Level) {
-		level += ", not required"
-	}
-	title := fmt.Sprintf("%s breaks %s (%s)", group.Format, strings.Join(group.Rules, " on "), level)
-	if r.Fuzz != nil {
-		return title // a group holds only its shrunk example
-	}
-	return title + " in " + cases(len(group.Failures))
-}
-
-func cases(n int) string {
-	if n == 1 {
-		return "1 case"
-	}
-	return fmt.Sprint(n, " cases")
-}
-
-func groupLines(r *judge.Report, group judge.Group, style Style) (lines []string) {
-	for _, rule := range group.Rules {
-		lines = append(lines, r.Sentence(rule))
-	}
-	shown := examples(group.Failures, style.Examples)
-	for _, failure := range shown {
-		lines = append(lines, "", failure.ID)
-		for _, line := range failure.Describe() {
-			lines = append(lines, "  "+line)
-		}
-		if style.Rerun != nil {
-			lines = append(lines, "  rerun: "+style.Rerun(failure))
-		}
-	}
-	if rest := len(group.Failures) - len(shown); rest > 0 {
-		lines = append(lines, "", fmt.Sprintf("... and %d more; --examples N shows more of them, and --json lists all", rest))
-	}
-	return lines
-}
-
-// examples returns the smallest failures. It adds the smallest of each further
-// way of failing: an invented value says more than a missing error.
-func examples(failures []*judge.Result, count int) (shown []*judge.Result) {
-	type way struct {
-		op      codec.Op
-		cause   judge.Cause
-		corrupt bool
-	}
-	seen := map[way]bool{}
-	for i, failure := range failures {
-		e := failure.Evidence
-		w := way{cause: failure.Cause}
-		if e != nil {
-			w.op, w.corrupt = e.Op, e.Rows != nil && e.GotRows != nil && e.GotRows.Marked < min(e.GotRows.Total, e.Rows.Total)
-		}
-		if i < count || count > 0 && e != nil && !seen[w] {
-			shown, seen[w] = append(shown, failure), true
-		}
-	}
-	return shown
 }
 
 func verdictTable(r *judge.Report) table.Table {
@@ -248,6 +193,7 @@ func verdictLine(r *judge.Report) string {
 		line += fmt.Sprintf(", %d known failures", r.Totals.Known)
 	}
 	line += fmt.Sprintf(", %d skipped (required: %s)", r.Totals.Skipped, judge.JoinLevels(r.Required))
+	line += findingsSummary(r)
 	var narrowedBy []string
 	for _, narrowing := range r.Narrowed {
 		narrowedBy = append(narrowedBy, narrowing.By)

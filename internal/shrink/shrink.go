@@ -25,11 +25,15 @@ const maxWork = 1 << 25
 // simple values and as small parameters as it can find; c itself if it finds
 // none. It takes c to fail and never asks twice about the same case. The result
 // keeps c's name and note, and an invalid stream or a refused input still breaks
-// the same rule. The same answers give the same result; a caller that runs out
-// of time can answer false from then on.
+// the same rule. The same answers give the same result.
 func Case(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool) *vectors.Case {
+	return Until(f, c, fails, func() bool { return false })
+}
+
+// Until is [Case], but ends with the best case so far once stop returns true.
+func Until(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool, stop func() bool) *vectors.Case {
 	f, _ = f.For(c.Params) // c is well formed
-	s := &search{format: f, original: c, fails: fails, answers: map[[sha256.Size]byte]bool{digest(c): true}}
+	s := &search{format: f, original: c, fails: fails, stop: stop, answers: map[[sha256.Size]byte]bool{digest(c): true}}
 	switch {
 	case c.Recorded: // only the other codec can write its streams
 		return c
@@ -44,6 +48,7 @@ type search struct {
 	format   *codec.Format
 	original *vectors.Case
 	fails    func(*vectors.Case) bool
+	stop     func() bool
 	answers  map[[sha256.Size]byte]bool
 	work     int
 }
@@ -72,7 +77,7 @@ func (s *search) stillFails(c *vectors.Case) bool {
 	c.Name, c.Note, c.Damage = s.original.Name, s.original.Note, s.original.Damage
 	key := digest(c)
 	answer, asked := s.answers[key]
-	if !asked && s.calls() < MaxCalls {
+	if !asked && s.calls() < MaxCalls && !s.stop() {
 		answer = s.fails(c)
 		s.answers[key] = answer
 	}
@@ -81,7 +86,7 @@ func (s *search) stillFails(c *vectors.Case) bool {
 
 func (s *search) calls() int { return len(s.answers) - 1 }
 
-func (s *search) spent() bool { return s.calls() >= MaxCalls || s.work > maxWork }
+func (s *search) spent() bool { return s.calls() >= MaxCalls || s.work > maxWork || s.stop() }
 
 // charge adds the work of building a candidate of some bytes.
 func (s *search) charge(bytes int) {

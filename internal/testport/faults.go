@@ -9,31 +9,52 @@ import (
 	"hash/crc32"
 	"math"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/plain"
 )
 
-// Fault is one planted fault.
+// Fault is one planted fault, or several that [Fault.And] has joined.
 type Fault string
+
+// And returns both faults.
+func (f Fault) And(other Fault) Fault { return f + "+" + other }
+
+func (f Fault) has(one Fault) bool {
+	for part := range strings.SplitSeq(string(f), "+") {
+		if Fault(part) == one {
+			return true
+		}
+	}
+	return false
+}
 
 // Faults of the Gorilla port.
 const (
-	None              Fault = ""
-	LeadOverflows     Fault = "lead-overflows"
-	Length64ReadAs0   Fault = "length-64-read-as-0"
-	Length64Aligned   Fault = "length-64-at-one-alignment"
-	BucketTooWide     Fault = "bucket-too-wide"
-	BucketSign        Fault = "bucket-sign"
-	FirstDeltaWraps   Fault = "first-delta-wraps"
-	DodCutTo32        Fault = "dod-cut-to-32"
-	TimeZeroIsUnset   Fault = "time-zero-is-unset"
-	FirstDeltaIsEnd   Fault = "first-delta-16383-is-the-end"
-	CountWraps        Fault = "count-wraps"
-	TrustsWindow      Fault = "trusts-window"
-	ReadsZerosPastEnd Fault = "reads-zeros-past-the-end"
-	NeverReusesWindow Fault = "never-reuses-window"
+	None                Fault = ""
+	LeadOverflows       Fault = "lead-overflows"
+	Length64ReadAs0     Fault = "length-64-read-as-0"
+	Length64Aligned     Fault = "length-64-at-one-alignment"
+	BucketTooWide       Fault = "bucket-too-wide"
+	BucketSign          Fault = "bucket-sign"
+	FirstDeltaWraps     Fault = "first-delta-wraps"
+	DodCutTo32          Fault = "dod-cut-to-32"
+	TimeZeroIsUnset     Fault = "time-zero-is-unset"
+	FirstDeltaIsEnd     Fault = "first-delta-16383-is-the-end"
+	CountWraps          Fault = "count-wraps"
+	TrustsWindow        Fault = "trusts-window"
+	ReadsZerosPastEnd   Fault = "reads-zeros-past-the-end"
+	NeverReusesWindow   Fault = "never-reuses-window"
+	RepeatDropsWindow   Fault = "repeat-drops-window"
+	FitIgnoresTrail     Fault = "fit-ignores-trailing-zeros"
+	SecondBucketNarrow  Fault = "second-bucket-narrow"
+	NegativeDodUnsigned Fault = "negative-dod-unsigned"
+	FirstDeltaSigned    Fault = "first-delta-signed"
+	LeadCappedAt15      Fault = "lead-capped-at-15"
+	SkipsFirstBucket    Fault = "skips-first-bucket"
+	StartOnTheHour      Fault = "start-on-the-hour"
 	// CutGivesPrefix is sound under the claim cuts=prefix.
 	CutGivesPrefix Fault = "cut-gives-prefix"
 	// LengthLessOne is sound, but a layout of its own.
@@ -62,13 +83,13 @@ func Wrap(name string, fault Fault) adapter.Codec {
 	schema := format.Schema
 	return adapter.Codec{
 		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
-			if fault == NegativeZeroLost {
+			if fault.has(NegativeZeroLost) {
 				for at := range floatOffsets(schema, values, func(v float64) bool { return v == 0 }) {
 					binary.LittleEndian.PutUint64(values[at:], 0)
 				}
 			}
 			stream, err := sound.Encode(buf, values, p)
-			if fault == BufferOverflows {
+			if fault.has(BufferOverflows) {
 				stream = append(make([]byte, 0, 8000)[:len(stream)][:0], stream...)
 			}
 			return stream, err
@@ -76,14 +97,14 @@ func Wrap(name string, fault Fault) adapter.Codec {
 		Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
 			values, err := sound.Decode(buf, stream, p)
 			switch {
-			case fault == RejectsEverything:
+			case fault.has(RejectsEverything):
 				return nil, errInvalid
 			case err != nil:
-			case fault == EmptyInventsRow && len(values) == 0:
+			case fault.has(EmptyInventsRow) && len(values) == 0:
 				values = make([]byte, schema.RowBytes())
-			case fault == SingleRowLost && len(values) == schema.RowBytes():
+			case fault.has(SingleRowLost) && len(values) == schema.RowBytes():
 				values = nil
-			case fault == NaNEndsSeries:
+			case fault.has(NaNEndsSeries):
 				for at := range floatOffsets(schema, values, math.IsNaN) {
 					return values[:at-at%schema.RowBytes()], nil
 				}

@@ -37,7 +37,7 @@ func (c *coder) get(width int) (value uint64) {
 	for ; width > 0; width, c.bit = width-1, c.bit+1 {
 		if value <<= 1; c.bit < 8*len(c.data) {
 			value |= uint64(c.data[c.bit/8] >> (7 - c.bit%8) & 1)
-		} else if c.fault != ReadsZerosPastEnd {
+		} else if !c.fault.has(ReadsZerosPastEnd) {
 			c.bad, c.cut = true, c.cut || !c.bad
 		}
 	}
@@ -48,14 +48,17 @@ func (c *coder) putValue(value uint64) {
 	xor := value ^ c.value
 	c.value = value
 	lead, trail := bits.LeadingZeros64(xor), bits.TrailingZeros64(xor)
-	if c.fault != LeadOverflows {
+	if !c.fault.has(LeadOverflows) {
 		lead = min(lead, 31)
+	}
+	if c.fault.has(LeadCappedAt15) {
+		lead = min(lead, 15)
 	}
 	switch {
 	case xor == 0:
 		c.put(0, 1)
 		return
-	case c.length > 0 && lead >= c.lead && trail >= 64-c.lead-c.length && c.fault != NeverReusesWindow:
+	case c.length > 0 && lead >= c.lead && (trail >= 64-c.lead-c.length || c.fault.has(FitIgnoresTrail)) && !c.fault.has(NeverReusesWindow):
 		c.put(0b10, 2)
 	default:
 		c.lead, c.length = lead, 64-lead-trail
@@ -67,7 +70,7 @@ func (c *coder) putValue(value uint64) {
 }
 
 func (c *coder) lengthBias() int {
-	if c.fault == LengthLessOne {
+	if c.fault.has(LengthLessOne) {
 		return 1
 	}
 	return 0
@@ -75,15 +78,18 @@ func (c *coder) lengthBias() int {
 
 func (c *coder) getValue() uint64 {
 	if c.get(1) == 0 {
+		if c.fault.has(RepeatDropsWindow) && c.lead+c.length > 0 {
+			c.lead, c.length = 0, 64
+		}
 		return c.value
 	}
 	if c.get(1) == 1 {
 		c.lead = int(c.get(5))
 		c.length = int(c.get(6)) + c.lengthBias()
-		if c.length == 0 && c.fault != Length64ReadAs0 && (c.fault != Length64Aligned || c.bit%64 != 37) {
+		if c.length == 0 && !c.fault.has(Length64ReadAs0) && (!c.fault.has(Length64Aligned) || c.bit%64 != 37) {
 			c.length = 64
 		}
-		c.bad = c.bad || c.lead+c.length > 64 && c.fault != TrustsWindow
+		c.bad = c.bad || c.lead+c.length > 64 && !c.fault.has(TrustsWindow)
 	} else if c.length == 0 {
 		c.bad = true
 	}
@@ -98,13 +104,16 @@ func (c *coder) putDod(dod int64) {
 	}
 	for i, width := range c.buckets[:3] {
 		most := int64(1) << (width - 1)
-		if dod > -most && dod <= most || c.fault == BucketTooWide && i == 1 && dod == most+1 {
+		if i == 0 && c.fault.has(SkipsFirstBucket) {
+			continue
+		}
+		if dod > -most && dod <= most || c.fault.has(BucketTooWide) && i == 1 && dod == most+1 {
 			c.put(1<<(i+2)-2, i+2)
 			c.put(uint64(dod), width)
 			return
 		}
 	}
-	if c.put(0b1111, 4); c.fault == DodCutTo32 {
+	if c.put(0b1111, 4); c.fault.has(DodCutTo32) {
 		dod = int64(int32(dod))
 	}
 	c.put(uint64(dod), c.buckets[3])
@@ -120,7 +129,7 @@ func (c *coder) getDod() (dod int64, widest bool) {
 	}
 	width := c.buckets[ones-1]
 	dod = int64(c.get(width))
-	if most := int64(1) << (width - 1); ones < 4 && (dod > most || dod == most && c.fault == BucketSign) {
+	if most := int64(1) << (width - 1); ones < 4 && (dod > most || dod == most && c.fault.has(BucketSign)) && !c.fault.has(NegativeDodUnsigned) {
 		dod -= 2 * most
 	}
 	return dod, ones == 4
@@ -155,21 +164,27 @@ func appendPoint(values []byte, time int64, value uint64) []byte {
 
 // TSZ is a port of gorilla-tsz.
 func TSZ(fault Fault) adapter.Codec {
-	buckets := [4]int{7, 9, 12, 32}
+	buckets, period := [4]int{7, 9, 12, 32}, int64(7200)
+	if fault.has(SecondBucketNarrow) {
+		buckets[1]--
+	}
+	if fault.has(StartOnTheHour) {
+		period = 3600
+	}
 	encode := func(_, values []byte, p codec.Params) ([]byte, error) {
 		c, rows := coder{fault: fault, buckets: buckets}, codec.PointSchema.Rows(values)
 		var previous, delta int64
 		if rows > 0 {
 			previous, _ = point(values, 0)
 		}
-		start, _ := p.Int(codec.ParamStart, previous-(previous%7200+7200)%7200)
+		start, _ := p.Int(codec.ParamStart, previous-(previous%period+period)%period)
 		c.bad = uint64(start) > math.MaxUint32
 		c.put(uint64(start), 32)
 		for row := range rows {
 			time, value := point(values, row)
-			if c.bad = c.bad || uint64(time) > math.MaxUint32; row == 0 || fault == TimeZeroIsUnset && previous == 0 {
+			if c.bad = c.bad || uint64(time) > math.MaxUint32; row == 0 || fault.has(TimeZeroIsUnset) && previous == 0 {
 				delta, c.value = time-start, value
-				c.bad = c.bad || row == 0 && uint64(delta) > 16383 && fault != FirstDeltaWraps
+				c.bad = c.bad || row == 0 && uint64(delta) > 16383 && !fault.has(FirstDeltaWraps)
 				c.put(uint64(delta), 14)
 				c.put(value, 64)
 			} else {
@@ -190,8 +205,11 @@ func TSZ(fault Fault) adapter.Codec {
 			return c.result(nil)
 		}
 		delta := uint32(c.get(14))
-		if delta == 16383 && fault == FirstDeltaIsEnd {
+		if delta == 16383 && fault.has(FirstDeltaIsEnd) {
 			return nil, nil
+		}
+		if delta >= 8192 && fault.has(FirstDeltaSigned) {
+			delta -= 16384
 		}
 		for c.value = c.get(64); !c.bad; c.getValue() {
 			time += delta
@@ -212,7 +230,7 @@ func Prometheus(fault Fault) adapter.Codec {
 	buckets := [4]int{14, 17, 20, 64}
 	encode := func(_, values []byte, _ codec.Params) ([]byte, error) {
 		c, rows := coder{fault: fault, buckets: buckets}, codec.PointSchema.Rows(values)
-		c.bad = rows > math.MaxUint16 && fault != CountWraps
+		c.bad = rows > math.MaxUint16 && !fault.has(CountWraps)
 		c.put(uint64(rows), 16)
 		var previous, delta int64
 		for row := range rows {
@@ -249,7 +267,7 @@ func Prometheus(fault Fault) adapter.Codec {
 				delta += dod
 				c.getValue()
 			}
-			if fault == CutGivesPrefix && c.cut {
+			if fault.has(CutGivesPrefix) && c.cut {
 				return values, nil
 			}
 			time += delta

@@ -149,8 +149,8 @@ func TestRecordingCatchesAChangeInBothHalves(t *testing.T) {
 		t.Errorf("the original fails its own recording: %+v", report.Totals)
 	}
 	var broken []string
-	for _, group := range must(judge.Run(t.Context(), connect(t, masking("any-quotes", 2, nil)), options)).Groups(judge.Fail) {
-		broken = append(broken, group.Rules...)
+	for _, finding := range must(judge.Run(t.Context(), connect(t, masking("any-quotes", 2, nil)), options)).Findings {
+		broken = append(broken, finding.Rule)
 	}
 	if want := []string{"ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES"}; !slices.Equal(broken, want) {
 		t.Errorf("the changed codec breaks %v, want %v", broken, want)

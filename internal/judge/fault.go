@@ -1,0 +1,239 @@
+package judge
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/spec"
+)
+
+// fault is the failures that have one cause, at any level.
+type fault struct {
+	rule      string
+	failures  []*observation
+	specimens []*specimen
+	// cause is the condition that gathered the failures, unless their check saw the rule.
+	cause *condition
+	// explained is how many failures meet the cause, and spared how many passing cases do.
+	explained, spared int
+}
+
+func (f *fault) absorb(other *fault) {
+	f.failures, f.specimens = append(f.failures, other.failures...), append(f.specimens, other.specimens...)
+}
+
+func compareObservations(a, b *observation) int { return compareExamples(a.Result, b.Result) }
+
+// faults returns the distinct faults behind all failures, each with a rule of its own.
+func (q *Inquiry) faults() []*fault {
+	named := slices.Clone(q.named)
+	var found [2][]*fault
+	for i, op := range []codec.Op{codec.Encode, codec.Decode} {
+		var dependent []*observation
+		found[i], dependent = q.sides[op].cover()
+		named = append(named, dependent...)
+		for _, f := range found[i] {
+			f.rule = q.ruleOf(f, q.sides[op].passes)
+		}
+	}
+	inferred := mergeWhere(slices.Concat(found[0], found[1]), failOnSameCases)
+	seen := groupByRule(named)
+	for _, s := range q.shrunk {
+		if at := slices.IndexFunc(seen, func(f *fault) bool { return f.rule == lastRule(s.origin.Result) }); at >= 0 {
+			seen[at].specimens = append(seen[at].specimens, s)
+		}
+	}
+	all := slices.Concat(inferred, q.mergeConsequences(inferred, seen))
+	return mergeWhere(all, func(a, b *fault) bool { return a.rule == b.rule })
+}
+
+// mergeWhere lets each fault absorb the later ones that are the same.
+func mergeWhere(faults []*fault, same func(kept, later *fault) bool) (kept []*fault) {
+	for _, f := range faults {
+		if at := slices.IndexFunc(kept, func(k *fault) bool { return same(k, f) }); at >= 0 {
+			kept[at].absorb(f)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func lastRule(r *Result) string {
+	if len(r.Rules) == 0 {
+		return ruleRoundTrip
+	}
+	return r.Rules[len(r.Rules)-1]
+}
+
+// groupByRule returns the largest group first.
+func groupByRule(failures []*observation) []*fault {
+	var single []*fault
+	for _, o := range failures {
+		single = append(single, &fault{rule: lastRule(o.Result), failures: []*observation{o}})
+	}
+	groups := mergeWhere(single, func(a, b *fault) bool { return a.rule == b.rule })
+	slices.SortStableFunc(groups, func(a, b *fault) int { return len(b.failures) - len(a.failures) })
+	return groups
+}
+
+// cover takes the condition that best tells the failures from the passes, sets aside the
+// failures that meet it, and repeats. Only a condition that a specimen needs can be taken.
+// It also returns the failures that depend on earlier requests.
+func (d *side) cover() (faults []*fault, dependent []*observation) {
+	var open []*observation
+	for _, o := range d.failures {
+		if o.unexplained {
+			open = append(open, o)
+		} else {
+			dependent = append(dependent, o)
+		}
+	}
+	waiting := slices.Clone(d.specimens)
+	for len(open) > 0 || len(waiting) > 0 {
+		if len(waiting) == 0 && len(dependent) > 0 {
+			// All that were tried of these passed alone.
+			for _, o := range open {
+				o.Rules = rulesOf(o.Cause, RuleStateless)
+			}
+			return faults, append(dependent, open...)
+		}
+		if len(waiting) == 0 {
+			smallest := slices.MinFunc(open, compareObservations)
+			waiting = []*specimen{{observation: smallest, origin: smallest}}
+		}
+		f := d.likeliestFault(waiting, open)
+		waiting = slices.DeleteFunc(waiting, func(s *specimen) bool { return slices.Contains(f.specimens, s) })
+		open = slices.DeleteFunc(open, func(o *observation) bool {
+			// A failure that shrank to one of the specimens belongs with it, unless it also shrank to another.
+			shrankFrom := func(s *specimen) bool { return s.origin.Result == o.Result }
+			taken := f.cause.holds(o.traits) || slices.ContainsFunc(f.specimens, shrankFrom) && !slices.ContainsFunc(waiting, shrankFrom)
+			if taken {
+				f.failures = append(f.failures, o)
+			}
+			return taken
+		})
+		if f.explained = f.cause.count(f.failures); len(f.failures) > 0 {
+			faults = append(faults, f)
+		}
+	}
+	return faults, dependent
+}
+
+func (d *side) likeliestFault(specimens []*specimen, open []*observation) *fault {
+	failures := slices.Clone(open)
+	for _, s := range specimens {
+		failures = append(failures, s.observation)
+	}
+	f, best, tried := &fault{}, -1.0, map[condition]bool{}
+	for _, s := range specimens {
+		for _, c := range s.conditions(d.passes) {
+			if tried[c] {
+				continue
+			}
+			tried[c] = true
+			passing := c.count(d.passes)
+			if told := information(c.count(failures), len(failures), passing, len(d.passes)); told > best {
+				f.cause, f.spared, best = &c, passing, told
+			}
+		}
+	}
+	if f.cause == nil { // the variations leave nothing, so any input will do
+		f.cause = &condition{measure: measure{quantity: rowCount}, most: 1 << 62}
+		f.spared = len(d.passes)
+	}
+	f.specimens = slices.DeleteFunc(slices.Clone(specimens), func(s *specimen) bool { return !f.cause.holds(s.traits) })
+	return f
+}
+
+// failOnSameCases reports whether an encoder's fault and a decoder's show on mostly the same
+// cases, as they do where both halves misread the document alike.
+func failOnSameCases(encoder, decoder *fault) bool {
+	if encoder.failures[0].op == decoder.failures[0].op {
+		return false
+	}
+	encoded := map[string]bool{}
+	for _, o := range encoder.failures {
+		encoded[o.input.Name] = true
+	}
+	both, either := 0, len(encoded)
+	for _, o := range decoder.failures {
+		if encoded[o.input.Name] {
+			both++
+		} else if slices.Contains(o.input.Checks(), encodeCheck.Name) {
+			either++
+		}
+	}
+	return 2*both > either
+}
+
+// ruleOf names a fault by the rule that best tells its failures from the passes, among
+// those that its smallest input needs and most of its failures exercise.
+func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
+	if rule := q.divergedRule(f); rule != "" {
+		return rule
+	}
+	s := slices.MinFunc(f.specimens, func(a, b *specimen) int { return compareExamples(a.Result, b.Result) })
+	knownBytes := q.subject.Format.KnownBytes()
+	if !knownBytes && f.cause.rule == "" && f.cause.measure.quantity == rowCount && f.cause.least > 2 {
+		return ruleLong
+	}
+	failures := append(slices.Clip(f.failures), s.observation)
+	rule, best := ruleRoundTrip, -1.0
+	if !knownBytes && f.cause.rule == "" {
+		rule = cmp.Or(f.cause.measure.rule, rule)
+	}
+	// Of rules that tell equally well, the first is taken: that of the field that differs, if it is known.
+	for _, id := range slices.Concat(s.nearby, s.input.Rules, slices.Sorted(maps.Keys(s.traits.rules))) {
+		c, known := condition{rule: id}, q.subject.Rules[id]
+		nameable := known.Level == spec.Lossless && known.Mandatory() || id == s.input.Lenient
+		if !nameable || !c.holds(s.traits) || !c.holdsForAll(s.variations) {
+			continue
+		}
+		failing, passing := c.count(failures), c.count(passes)
+		told := information(failing, len(failures), passing, len(passes))
+		if (knownBytes || q.fitsValues(id, f, s, failing, passing)) && told > best {
+			rule, best = id, told
+		}
+	}
+	return rule
+}
+
+// fitsValues reports whether a rule of spec/any.md may name a fault. Those rules leave gaps,
+// so one that merely coincides with the fault must give way to the general rule.
+func (q *Inquiry) fitsValues(rule string, f *fault, s *specimen, failing, passing int) bool {
+	if f.cause.rule != "" {
+		return rule == f.cause.rule
+	}
+	if rule == ruleRoundTrip || 10*failing < 9*len(f.failures) {
+		return false
+	}
+	schema := q.subject.For(s.input).Format.Schema
+	inColumn := schema.IsText() || f.cause.measure.column == ""
+	for i, column := range schema.Columns() {
+		for row := 0; column.Name == f.cause.measure.column && row < min(schema.Rows(s.input.Values), measuredRows); row++ {
+			cellRules(schema, s.input.Values, row, i, func(id string) { inColumn = inColumn || id == rule })
+		}
+	}
+	return inColumn && (failing >= passing || f.cause.measure.rule == "")
+}
+
+// divergedRule names a fault in an entropy-coded payload. A wrong probability shows only some decisions
+// later, and so in any field. Those fields' own rules would send a porter astray.
+func (q *Inquiry) divergedRule(f *fault) string {
+	const scattered = 4
+	counts, commonest := map[string]int{}, ""
+	for _, o := range f.failures {
+		if o.diverged {
+			if counts[o.nearby[0]]++; counts[o.nearby[0]] > counts[commonest] {
+				commonest = o.nearby[0]
+			}
+		}
+	}
+	if len(counts) >= scattered {
+		return q.subject.Format.ModelRule
+	}
+	return commonest
+}
