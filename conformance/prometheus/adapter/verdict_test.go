@@ -29,7 +29,7 @@ func TestLibraryLosesAppendedPointsAndAcceptsCutStreams(t *testing.T) {
 		t.Errorf("three points show the loss in %v", threePointsLost)
 	}
 	for _, rule := range []string{"STREAM-CUT", "ANY-CUT"} {
-		if !slices.ContainsFunc(report.Groups(judge.Fail), func(g judge.Group) bool { return slices.Equal(g.Rules, []string{rule}) }) {
+		if !slices.ContainsFunc(report.Findings, func(f judge.Finding) bool { return f.Rule == rule }) {
 			t.Errorf("%s is not named", rule)
 		}
 	}
