@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -120,15 +119,15 @@ func TestTwoFaultsAreTwoFindings(t *testing.T) {
 }
 
 func TestSeedRepeatsARun(t *testing.T) {
-	run := func(seed uint64) *judge.Report {
+	run := func(seed uint64) string {
 		report, err := fuzz.Run(t.Context(), testport.Connect(t, inProcess("gorilla-tsz", testport.TSZ(testport.LeadOverflows))), fuzz.Options{Seed: seed, Cases: 500})
 		if err != nil {
 			t.Fatal(err)
 		}
 		report.Fuzz = nil
-		return report
+		return testport.AsJSON(t, report)
 	}
-	if !reflect.DeepEqual(run(7), run(7)) || reflect.DeepEqual(run(7), run(8)) {
+	if first := run(7); first != run(7) || first == run(8) {
 		t.Error("the seed does not decide the run")
 	}
 }

@@ -35,7 +35,7 @@ func (q *Inquiry) faults() []*fault {
 		found[i], dependent = q.sides[op].cover()
 		named = append(named, dependent...)
 		for _, f := range found[i] {
-			f.rule = q.ruleOf(f, q.sides[op].passes)
+			f.rule = cmp.Or(q.divergedRule(f, q.sides[op].failures), q.ruleOf(f, q.sides[op].passes))
 		}
 	}
 	inferred := mergeWhere(slices.Concat(found[0], found[1]), failOnSameCases)
@@ -45,8 +45,7 @@ func (q *Inquiry) faults() []*fault {
 			seen[at].specimens = append(seen[at].specimens, s)
 		}
 	}
-	all := slices.Concat(inferred, q.mergeConsequences(inferred, seen))
-	return mergeWhere(all, func(a, b *fault) bool { return a.rule == b.rule })
+	return mergeWhere(q.mergeConsequences(inferred, seen), func(a, b *fault) bool { return a.rule == b.rule })
 }
 
 // mergeWhere lets each fault absorb the later ones that are the same.
@@ -75,8 +74,12 @@ func groupByRule(failures []*observation) []*fault {
 		single = append(single, &fault{rule: lastRule(o.Result), failures: []*observation{o}})
 	}
 	groups := mergeWhere(single, func(a, b *fault) bool { return a.rule == b.rule })
-	slices.SortStableFunc(groups, func(a, b *fault) int { return len(b.failures) - len(a.failures) })
-	return groups
+	return largestFirst(groups)
+}
+
+func largestFirst(faults []*fault) []*fault {
+	slices.SortStableFunc(faults, func(a, b *fault) int { return len(b.failures) - len(a.failures) })
+	return faults
 }
 
 // cover takes the condition that best tells the failures from the passes, sets aside the
@@ -172,9 +175,6 @@ func failOnSameCases(encoder, decoder *fault) bool {
 // ruleOf names a fault by the rule that best tells its failures from the passes, among
 // those that its smallest input needs and most of its failures exercise.
 func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
-	if rule := q.divergedRule(f); rule != "" {
-		return rule
-	}
 	s := slices.MinFunc(f.specimens, func(a, b *specimen) int { return compareExamples(a.Result, b.Result) })
 	knownBytes := q.subject.Format.KnownBytes()
 	if !knownBytes && f.cause.rule == "" && f.cause.measure.quantity == rowCount && f.cause.least > 2 {
@@ -185,18 +185,33 @@ func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
 	if !knownBytes && f.cause.rule == "" {
 		rule = cmp.Or(f.cause.measure.rule, rule)
 	}
+	choose := func(ids []string) {
+		for _, id := range ids {
+			c, known := condition{rule: id}, q.subject.Rules[id]
+			if nameable := known.Level == spec.Lossless && known.Mandatory(); !nameable && id != s.input.Lenient {
+				continue
+			}
+			failing, passing := c.count(failures), c.count(passes)
+			told := information(failing, len(failures), passing, len(passes))
+			if (knownBytes || q.fitsValues(id, f, s, failing, passing)) && told > best {
+				rule, best = id, told
+			}
+		}
+	}
 	// Of rules that tell equally well, the first is taken: that of the field that differs, if it is known.
-	for _, id := range slices.Concat(s.nearby, s.input.Rules, slices.Sorted(maps.Keys(s.traits.rules))) {
-		c, known := condition{rule: id}, q.subject.Rules[id]
-		nameable := known.Level == spec.Lossless && known.Mandatory() || id == s.input.Lenient
-		if !nameable || !c.holds(s.traits) || !c.holdsForAll(s.variations) {
-			continue
+	choose(slices.DeleteFunc(slices.Concat(s.nearby, s.input.Rules, slices.Sorted(maps.Keys(s.traits.rules))), func(id string) bool {
+		return !s.traits.rules[id] || !condition{rule: id}.holdsForAll(s.variations)
+	}))
+	// A rule that most passing cases exercise says little. The failing cases may have been made for a better one.
+	if knownBytes && f.cause.rule == "" && 2*(condition{rule: rule}).count(passes) > len(passes) {
+		var targets []string
+		for _, o := range f.failures {
+			targets = append(targets, o.input.Rules...)
 		}
-		failing, passing := c.count(failures), c.count(passes)
-		told := information(failing, len(failures), passing, len(passes))
-		if (knownBytes || q.fitsValues(id, f, s, failing, passing)) && told > best {
-			rule, best = id, told
-		}
+		slices.Sort(targets)
+		choose(slices.DeleteFunc(slices.Compact(targets), func(id string) bool {
+			return 2*condition{rule: id}.count(failures) < len(failures)
+		}))
 	}
 	return rule
 }
@@ -222,18 +237,22 @@ func (q *Inquiry) fitsValues(rule string, f *fault, s *specimen, failing, passin
 
 // divergedRule names a fault in an entropy-coded payload. A wrong probability shows only some decisions
 // later, and so in any field. Those fields' own rules would send a porter astray.
-func (q *Inquiry) divergedRule(f *fault) string {
+func (q *Inquiry) divergedRule(f *fault, all []*observation) string {
 	const scattered = 4
-	counts, commonest := map[string]int{}, ""
-	for _, o := range f.failures {
-		if o.diverged {
-			if counts[o.nearby[0]]++; counts[o.nearby[0]] > counts[commonest] {
-				commonest = o.nearby[0]
+	fields := func(failures []*observation) (commonest string, distinct int) {
+		counts := map[string]int{}
+		for _, o := range failures {
+			if o.diverged {
+				if counts[o.nearby[0]]++; counts[o.nearby[0]] > counts[commonest] {
+					commonest = o.nearby[0]
+				}
 			}
 		}
+		return commonest, len(counts)
 	}
-	if len(counts) >= scattered {
+	rule, _ := fields(f.failures)
+	if _, distinct := fields(all); rule != "" && distinct >= scattered {
 		return q.subject.Format.ModelRule
 	}
-	return commonest
+	return rule
 }

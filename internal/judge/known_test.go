@@ -27,7 +27,11 @@ func parseKnown(t *testing.T, text string) *judge.KnownFailures {
 func TestKnownFailuresCannotHideARegression(t *testing.T) {
 	const tsz = "gorilla-tsz"
 	claims := []string{"max-count=5000"}
-	list := string(run(t, testport.Of(tsz, testport.TSZ(testport.BucketSign)), judge.Options{}, claims...).KnownFailuresText())
+	before := run(t, testport.Of(tsz, testport.TSZ(testport.BucketSign)), judge.Options{}, claims...)
+	list, id := string(before.KnownFailuresText()), before.Findings[0].ID
+	if lines := regexp.MustCompile(`(?m)^(finding|wrong|rej)`).FindAllString(list, -1); len(lines) != len(before.Findings) {
+		t.Errorf("%d lines for %d findings", len(lines), len(before.Findings))
+	}
 	for name, test := range map[string]struct {
 		fault            testport.Fault
 		list             string
@@ -35,16 +39,20 @@ func TestKnownFailuresCannotHideARegression(t *testing.T) {
 		passes           bool
 		problem          string
 	}{
-		"unchanged":        {testport.BucketSign, list, claims, nil, true, ""},
-		"saved on Windows": {testport.BucketSign, "\ufeff" + strings.ReplaceAll(list, "\n", " \r\n"), claims, nil, true, ""},
-		"some cases only":  {testport.BucketSign, list, claims, []string{"*/reject"}, true, ""},
-		"new failure":      {testport.LeadOverflows, list, claims, nil, false, ""},
-		"mended":           {testport.None, list, claims, nil, false, "now pass"},
-		"too wide":         {testport.BucketSign, "wrong-data gorilla-tsz/*", nil, nil, false, "now pass"},
-		"misspelt":         {testport.BucketSign, list + "gorilla-tsz/typo", claims, nil, false, "match no case (1): gorilla-tsz/typo"},
-		"claims less":      {testport.BucketSign, list, []string{"floats=no-nan", claims[0]}, nil, false, "now skipped"},
-		"claims more":      {testport.BucketSign, list, nil, nil, false, "now judged"},
-		"format dropped":   {testport.BucketSign, list + "format gorilla", claims, nil, false, "are not now (1): gorilla"},
+		"unchanged":                  {testport.BucketSign, list, claims, nil, true, ""},
+		"saved on Windows":           {testport.BucketSign, "\ufeff" + strings.ReplaceAll(list, "\n", " \r\n"), claims, nil, true, ""},
+		"some cases only":            {testport.BucketSign, list, claims, []string{"*/reject"}, true, ""},
+		"new failure":                {testport.LeadOverflows, list, claims, nil, false, ""},
+		"mended":                     {testport.None, list, claims, nil, false, "is gone"},
+		"part of a finding":          {testport.BucketSign, list, claims, []string{before.Findings[0].Smallest.ID}, true, ""},
+		"a fault with the same rule": {testport.BucketSign.And(testport.NegativeDodUnsigned), list, claims, nil, false, "the known finding"},
+		"id alone":                   {testport.BucketSign, "finding " + id, claims, nil, false, `make the line "finding ` + id + " data-changed "},
+		"grouped otherwise":          {testport.BucketSign, strings.ReplaceAll(list, id, "gorilla-tsz/lossless/OTHER"), claims, nil, true, ""},
+		"too wide":                   {testport.BucketSign, "wrong-data gorilla-tsz/*", nil, nil, false, "now pass"},
+		"misspelt":                   {testport.BucketSign, list + "gorilla-tsz/typo", claims, nil, false, "match no case (1): gorilla-tsz/typo"},
+		"claims less":                {testport.BucketSign, list, []string{"floats=no-nan", claims[0]}, nil, false, "now skipped"},
+		"claims more":                {testport.BucketSign, list, nil, nil, false, "now judged"},
+		"format dropped":             {testport.BucketSign, list + "format gorilla", claims, nil, false, "are not now (1): gorilla"},
 	} {
 		options := judge.Options{Patterns: test.patterns, Known: parseKnown(t, test.list)}
 		report := run(t, testport.Of(tsz, testport.TSZ(test.fault)), options, test.claims...)
@@ -82,8 +90,14 @@ func TestKnownFailureKeepsItsCause(t *testing.T) {
 		return run(t, a, options)
 	}
 	for before, a := range ports {
-		list := string(under("", a).KnownFailuresText())
+		first, list := under("", a), ""
+		for _, c := range first.CasesOf(&first.Findings[0]) {
+			list += before + " " + c.ID + "\n"
+		}
 		for now, b := range ports {
+			if report := under(string(first.KnownFailuresText()), b); report.Passed != (before == now) {
+				t.Errorf("a finding listed as %s, now %s: passed %v with %q", before, now, report.Passed, report.Problems)
+			}
 			report := under(list, b)
 			named := strings.Contains(strings.Join(report.Problems, ""), "("+now+")")
 			if same := before == now; report.Passed != same || named == same {

@@ -84,7 +84,7 @@ func (k *KnownFailures) Lists(f *Finding) bool {
 }
 
 // applyFindings marks the failures of the listed findings as known, and returns the lines that no longer fit.
-// If the run is partial, the cases cannot be compared, and a finding's id and gravity have to do.
+// Where a partial run has only some of a finding's cases, its id and gravity have to do.
 func (k *KnownFailures) applyFindings(report *Report, partial bool, outOfScope func(pattern string) bool) (problems []string) {
 	failing := map[string][]*Result{}
 	for i := range report.Cases {
@@ -101,7 +101,9 @@ func (k *KnownFailures) applyFindings(report *Report, partial bool, outOfScope f
 	for i := range report.Findings {
 		f := &report.Findings[i]
 		now[f.ID] = report.listing(f)
-		known[f.ID] = unchanged[levelOfFinding(f.ID)] || slices.Contains(k.findings, now[f.ID]) || partial && k.Lists(f)
+		known[f.ID] = unchanged[levelOfFinding(f.ID)] || slices.ContainsFunc(k.findings, func(l listedFinding) bool {
+			return l == now[f.ID] || partial && l.id == f.ID && l.gravity.rank() <= f.Gravity.rank() && l.cases > f.Cases
+		})
 	}
 	for i, c := range report.Cases {
 		if leader := report.find(c.SameAs); c.Status == Fail && (known[c.Finding] || leader != nil && known[leader.Finding]) {

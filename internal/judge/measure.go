@@ -33,6 +33,7 @@ var (
 	stepSize     = &quantity{phrase: "a step, up or down, of %s", rule: ruleStep}
 	changeValue  = &quantity{phrase: "a change of step of %s", rule: ruleStep}
 	changeSize   = &quantity{phrase: "a change of step, up or down, of %s", rule: ruleStep}
+	spread       = &quantity{phrase: "a distance of %s between its least and its greatest value"}
 	equalSteps   = &quantity{phrase: "a run of %s equal steps", rule: ruleLong}
 	floatSize    = &quantity{phrase: "a float whose size is %s", isFloat: true}
 	negativeSize = &quantity{phrase: "a negative float whose size is %s", isFloat: true}
@@ -42,14 +43,15 @@ var (
 	xorLength    = &quantity{phrase: "a float that differs from the one before it in a span of %s bits"}
 	floatRatio   = &quantity{phrase: "two floats whose binary exponents are %s apart"}
 	lineLength   = &quantity{phrase: "a line of %s bytes", rule: ruleTextLines}
+	bareLines    = &quantity{phrase: "%s lines that end in LF without CR", rule: ruleTextLines}
 	textByte     = &quantity{phrase: "a byte of %s"}
 	byteCount    = &quantity{phrase: "%s bytes"}
 )
 
 // quantities are in the order of preference, for when two of them tell failures from passes equally well.
 var quantities = []*quantity{
-	rowCount, byteCount, firstGap, cellValue, cellSize, changeValue, changeSize, stepValue, stepSize, equalSteps,
-	xorLead, xorLength, floatBits, floatDigits, floatSize, negativeSize, floatRatio, textByte, lineLength,
+	rowCount, byteCount, firstGap, cellValue, cellSize, changeValue, changeSize, stepValue, stepSize, spread, equalSteps,
+	xorLead, xorLength, floatBits, floatDigits, floatSize, negativeSize, floatRatio, textByte, lineLength, bareLines,
 }
 
 // measure is a quantity in one column, or in the whole input if column is empty.
@@ -101,10 +103,11 @@ func measureInput(format *codec.Format, values []byte, params codec.Params) map[
 func measureInts(words []uint64, add func(*quantity, int64)) {
 	size := func(n int64) int64 { return max(n, -max(n, -math.MaxInt64)) }
 	var step, run, longest int64
+	least, most := int64(math.MaxInt64), int64(math.MinInt64)
 	for row, word := range words {
 		add(cellValue, int64(word))
 		add(cellSize, size(int64(word)))
-		if row == 0 {
+		if least, most = min(least, int64(word)), max(most, int64(word)); row == 0 {
 			continue
 		}
 		change := int64(word-words[row-1]) - step
@@ -117,7 +120,10 @@ func measureInts(words []uint64, add func(*quantity, int64)) {
 		add(changeValue, change)
 		add(changeSize, size(change))
 	}
-	add(equalSteps, longest)
+	if len(words) > 1 {
+		add(equalSteps, longest)
+		add(spread, int64(min(uint64(most-least), math.MaxInt64)))
+	}
 }
 
 func measureFloats(column codec.Column, words []uint64, add func(*quantity, int64)) {
@@ -160,6 +166,7 @@ func measureText(text []byte, numbers map[measure][]int64) {
 		}
 	}
 	numbers[measure{quantity: lineLength}], numbers[measure{quantity: textByte}] = lengths, present
+	numbers[measure{quantity: bareLines}] = []int64{int64(bytes.Count(text, []byte("\n")) - bytes.Count(text, []byte("\r\n")))}
 	numbers[measure{quantity: byteCount}] = []int64{int64(len(text))}
 	numbers[measure{quantity: rowCount}] = []int64{int64(len(lengths))}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -138,7 +137,7 @@ func TestPrefixClaim(t *testing.T) {
 func TestJobsDoNotChangeResults(t *testing.T) {
 	t.Parallel()
 	a := testport.Of("gorilla-tsz", testport.TSZ(testport.LeadOverflows))
-	if !reflect.DeepEqual(run(t, a, judge.Options{}), run(t, a, judge.Options{Jobs: 4})) {
+	if testport.AsJSON(t, run(t, a, judge.Options{})) != testport.AsJSON(t, run(t, a, judge.Options{Jobs: 4})) {
 		t.Error("the reports differ")
 	}
 }

@@ -1,6 +1,7 @@
 package testport
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"sync"
@@ -54,6 +55,16 @@ func Judge(tb testing.TB, a adapter.Adapter, options judge.Options, claims ...st
 		tb.Fatal(err)
 	}
 	return report
+}
+
+// AsJSON returns all that a report says, which leaves out how long each check took.
+func AsJSON(tb testing.TB, report *judge.Report) string {
+	tb.Helper()
+	text, err := json.Marshal(report)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(text)
 }
 
 // Claiming returns the adapter with some KEY=VALUE claims in its hello.

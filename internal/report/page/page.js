@@ -92,7 +92,7 @@ function evidenceParts(failure) {
   return [
     evidence.params && element("p", "", "Parameters: ", element("code", "", Object.entries(evidence.params).map((p) => p.join("=")).join(" "))),
     streams(evidence),
-    d && element("div", "difference", element("b", "", `First difference: ${d.field}, at bit ${d.bit}`, d.row >= 0 && `, row ${d.row}`),
+    d && element("div", "difference", element("b", "", `First difference: ${d.field || "the row that begins"}${d.field && ","} at bit ${d.bit}`, d.row >= 0 && `, row ${d.row}`),
       element("div", "rows", `expected  ${d.want}`), element("div", "rows", `got       ${d.got}`)),
     element("div", "sides", rows(rowsTitle, evidence.rows), rows("The port's rows", evidence.got_rows)),
     hex("The stream in hex", evidence.stream),
