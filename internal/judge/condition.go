@@ -113,7 +113,7 @@ func (c condition) describe(failures []*observation, severalColumns bool) string
 	span := c.measure.show(least)
 	switch {
 	case least == most:
-	case c.most == math.MaxInt64:
+	case c.most == math.MaxInt64 && !c.measure.isFloat:
 		span += " or more"
 	case c.least == math.MinInt64:
 		span = c.measure.show(most) + " or less"

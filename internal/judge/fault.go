@@ -33,7 +33,7 @@ func (q *Inquiry) faults() []*fault {
 	for i, op := range []codec.Op{codec.Encode, codec.Decode} {
 		var dependent []*observation
 		found[i], dependent = q.sides[op].cover()
-		named = append(named, dependent...)
+		named, found[i] = append(named, dependent...), mergeWhere(found[i], cannotBeToldApart)
 		for _, f := range found[i] {
 			f.rule = cmp.Or(q.divergedRule(f, q.sides[op].failures), q.ruleOf(f, q.sides[op].passes))
 		}
@@ -151,6 +151,16 @@ func (d *side) likeliestFault(specimens []*specimen, open []*observation) *fault
 	return f
 }
 
+// isVague reports whether most inputs that meet the fault's cause pass all the same.
+func (f *fault) isVague() bool { return f.spared > f.explained }
+
+// cannotBeToldApart reports whether nothing shows two faults of one half to be distinct: no condition
+// explains either of them well, or none explains one, and the port gives up on both with the same words.
+func cannotBeToldApart(a, b *fault) bool {
+	words := func(o *observation) string { return numbers.ReplaceAllString(o.portWords, "") }
+	return a.isVague() && b.isVague() || (a.isVague() || b.isVague()) && sharesAll(a, b, words) && sharesAll(b, a, words)
+}
+
 // failOnSameCases reports whether an encoder's fault and a decoder's show on mostly the same
 // cases, as they do where both halves misread the document alike.
 func failOnSameCases(encoder, decoder *fault) bool {
@@ -176,7 +186,7 @@ func failOnSameCases(encoder, decoder *fault) bool {
 // those that its smallest input needs and most of its failures exercise.
 func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
 	s := slices.MinFunc(f.specimens, func(a, b *specimen) int { return compareExamples(a.Result, b.Result) })
-	knownBytes := q.subject.Format.KnownBytes()
+	knownBytes := q.subject.readsStreams()
 	if !knownBytes && f.cause.rule == "" && f.cause.measure.quantity == rowCount && f.cause.least > 2 {
 		return ruleLong
 	}
@@ -212,6 +222,11 @@ func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
 		choose(slices.DeleteFunc(slices.Compact(targets), func(id string) bool {
 			return 2*condition{rule: id}.count(failures) < len(failures)
 		}))
+	}
+	// A rule is no explanation if many failures lack it, or if nearly every case has it and most pass.
+	failing, passing := condition{rule: rule}.count(failures), condition{rule: rule}.count(passes)
+	if knownBytes && (2*failing < len(failures) || 10*passing > 9*len(passes) && passing > failing) {
+		return ruleRoundTrip
 	}
 	return rule
 }

@@ -70,7 +70,7 @@ func (q *Inquiry) Add(r *Result) {
 }
 
 func (q *Inquiry) observe(r *Result) *observation {
-	if !r.ofSuite {
+	if !r.ofSuite || q.subject.variant != nil {
 		return &observation{r, q.subject.traitsOf(r.input)}
 	}
 	known, ok := q.subject.traits.Load(r.input)

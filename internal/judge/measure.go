@@ -35,6 +35,7 @@ var (
 	changeSize   = &quantity{phrase: "a change of step, up or down, of %s", rule: ruleStep}
 	spread       = &quantity{phrase: "a distance of %s between its least and its greatest value"}
 	equalSteps   = &quantity{phrase: "a run of %s equal steps", rule: ruleLong}
+	nanCount     = &quantity{phrase: "a NaN%.0s", rule: ruleNaN}
 	floatSize    = &quantity{phrase: "a float whose size is %s", isFloat: true}
 	negativeSize = &quantity{phrase: "a negative float whose size is %s", isFloat: true}
 	floatBits    = &quantity{phrase: "a float with %s significant bits"}
@@ -45,13 +46,16 @@ var (
 	lineLength   = &quantity{phrase: "a line of %s bytes", rule: ruleTextLines}
 	bareLines    = &quantity{phrase: "%s lines that end in LF without CR", rule: ruleTextLines}
 	textByte     = &quantity{phrase: "a byte of %s"}
+	streamBytes  = &quantity{phrase: "a correct stream of %s bytes"}
+	lastWord     = &quantity{phrase: "a correct stream with %s bytes after its last whole 64-bit word"}
 	byteCount    = &quantity{phrase: "%s bytes"}
 )
 
 // quantities are in the order of preference, for when two of them tell failures from passes equally well.
 var quantities = []*quantity{
 	rowCount, byteCount, firstGap, cellValue, cellSize, changeValue, changeSize, stepValue, stepSize, spread, equalSteps,
-	xorLead, xorLength, floatBits, floatDigits, floatSize, negativeSize, floatRatio, textByte, lineLength, bareLines,
+	nanCount, xorLead, xorLength, floatBits, floatDigits, floatSize, negativeSize, floatRatio, textByte, lineLength, bareLines,
+	streamBytes, lastWord,
 }
 
 // measure is a quantity in one column, or in the whole input if column is empty.
@@ -138,12 +142,16 @@ func measureFloats(column codec.Column, words []uint64, add func(*quantity, int6
 			add(xorLength, int64(bits.Len64(xor)-bits.TrailingZeros64(xor)))
 		}
 		value := column.Type.Float(word)
+		if math.IsNaN(value) {
+			add(nanCount, 1)
+			continue
+		}
 		size := math.Float64bits(value) &^ (1 << 63)
 		if add(floatSize, int64(size)); math.Signbit(value) {
 			add(negativeSize, int64(size))
 		}
 		add(floatBits, int64(53-bits.TrailingZeros64(size|1<<52)))
-		if value != 0 && !math.IsNaN(value) && !math.IsInf(value, 0) {
+		if value != 0 && !math.IsInf(value, 0) {
 			digits, _, _ := bytes.Cut(strconv.AppendFloat(nil, math.Abs(value), 'e', -1, column.Type.Bits), []byte("e"))
 			add(floatDigits, int64(max(len(digits)-1, 1)))
 			exponents = append(exponents, math.Ilogb(value))

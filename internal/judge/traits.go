@@ -43,13 +43,15 @@ type traits struct {
 	numbers map[measure][]int64
 }
 
+// readsStreams reports whether we can look into the streams that the port writes.
+func (s *Subject) readsStreams() bool { return s.Format.KnownBytes() && s.variant == nil }
+
 func (s *Subject) traitsOf(c *vectors.Case) *traits {
 	s = s.For(c)
 	t := &traits{rules: map[string]bool{}}
 	exercise := func(rule string) { t.rules[rule] = true }
-	values := c.Values
-	if s.Format.KnownBytes() {
-		stream := c.Stream
+	values, stream := c.Values, c.Stream
+	if s.readsStreams() {
 		if c.Kind == vectors.RoundTrip && stream == nil {
 			stream, _ = s.Format.Encode(nil, c.Values, s.passable(c)) // without a stream, the measures remain
 		}
@@ -66,6 +68,10 @@ func (s *Subject) traitsOf(c *vectors.Case) *traits {
 	}
 	delete(t.rules, "")
 	t.numbers = measureInput(s.Format, values, c.Params)
+	if s.readsStreams() {
+		t.numbers[measure{quantity: streamBytes}] = []int64{int64(len(stream))}
+		t.numbers[measure{quantity: lastWord}] = []int64{int64(len(stream) % 8)}
+	}
 	return t
 }
 

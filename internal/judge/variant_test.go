@@ -45,7 +45,7 @@ func originalModel(sound adapter.Codec, edit func(header []byte)) adapter.Adapte
 			return archive, err
 		},
 		Decode: func(buf, archive []byte, p codec.Params) ([]byte, error) {
-			if !remodel(archive, tkz.OriginalModelVersion, tkz.ModelVersion, edit) {
+			if archive = bytes.Clone(archive); !remodel(archive, tkz.OriginalModelVersion, tkz.ModelVersion, edit) {
 				return nil, errors.New("unknown model")
 			}
 			return sound.Decode(buf, archive, p)
@@ -67,7 +67,7 @@ func TestPortOfTheOriginalModel(t *testing.T) {
 
 	wrongGreatestTime := func(header []byte) { header[80] ^= 1 }
 	expectNamed(t, run(t, originalModel(sound, wrongGreatestTime), judge.Options{}, short...), "TKZ-TIMES", "TKZ-TIME-BOUNDS")
-	expectNamed(t, run(t, originalModel(testport.Wrap("tkz", testport.NaNEndsSeries), unedited), judge.Options{}, short...), "ANY-ROUND-TRIP")
+	expectNamed(t, run(t, originalModel(testport.Wrap("tkz", testport.NaNEndsSeries), unedited), judge.Options{}, short...), "ANY-NAN")
 
 	careless := sound
 	careless.Decode = func(buf, archive []byte, p codec.Params) ([]byte, error) {
@@ -122,6 +122,7 @@ func TestWrongPayloadIsPlacedAtATickAndField(t *testing.T) {
 			return archive, err
 		},
 		Decode: func(buf, archive []byte, p codec.Params) ([]byte, error) {
+			archive = bytes.Clone(archive)
 			scramble(archive)
 			return sound.Decode(buf, archive, p)
 		},

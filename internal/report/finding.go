@@ -29,12 +29,12 @@ func shownFindings(r *judge.Report) (deciding, others []*judge.Finding) {
 }
 
 var halfPhrases = map[judge.Half]string{
-	judge.Encoder: "the encoder of ", judge.Decoder: "the decoder of ", judge.Both: "each half of ",
+	judge.Encoder: " in the encoder", judge.Decoder: " in the decoder", judge.Both: " in both encoder and decoder",
 }
 
 func findingTitle(r *judge.Report, f *judge.Finding) string {
 	phrase := f.Gravity.Phrase()
-	title := fmt.Sprintf("%s%s: %s%s breaks %s (%s)",
+	title := fmt.Sprintf("%s%s%s: %s breaks %s (%s)",
 		strings.ToUpper(phrase[:min(1, len(phrase))]), phrase[min(1, len(phrase)):], halfPhrases[f.Half], f.Format, f.Rule, f.Level)
 	if r.Fuzz != nil {
 		return title // its report holds only the shrunk example

@@ -1,6 +1,8 @@
 package testport
 
 import (
+	"bytes"
+
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
 )
@@ -13,6 +15,7 @@ func Leaky() (leaky adapter.Codec, forget func()) {
 	return adapter.Codec{
 		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
 			first = append(first[:0], values[:min(8, len(values))]...)
+			values = bytes.Clone(values)
 			clear(values[:len(first)])
 			return sound.Encode(buf, values, p)
 		},
