@@ -20,17 +20,36 @@ const (
 type unit struct {
 	weights [lanes]int32
 	curve   [33]uint16
-	_       [30]byte // pads a unit to two cache lines
+	final   [2]int32 // the final mixer's weights, at the root of a class's row only
+	_       [20]byte // pads a unit to two cache lines
 }
 
 // row serves the segments of a class, or of a class and a selector.
 type row struct {
 	units [16]unit
-	final [2]int32 // in a class's row only
+}
+
+// taggedRow is a row, and the hash of the class and selector that have it; 0 if none has.
+type taggedRow struct {
+	row *row
+	tag uint32
+}
+
+// walk is what the assembly has worked out at the nodes of a segment, kept until it learns from them.
+type walk struct {
+	checks      [lanes]uint32
+	places      [lanes]uint32 // of the blocks to try first, in bytes
+	counters    [16][lanes]uint32
+	inputs      [16][lanes]int32
+	logits      [16][2]int32
+	finals      [16]uint32 // the final mixer's logits plus 2048
+	own, hashed *row
+	leaf        uint32
 }
 
 // model predicts and codes segments. The assembly refers to its fields by name.
 type model struct {
+	walk  walk
 	coder Coder
 	field Field
 	// contexts are the current field's; the last is mixer 2's selector.
@@ -46,8 +65,7 @@ type model struct {
 	// Rows are set up when a chunk first uses them.
 	classRows  [classes]*row
 	classReady [classes]bool
-	hashedRows [1 << rowBits]*row
-	hashedTags [1 << rowBits]uint32
+	hashedRows [1 << rowBits]taggedRow
 
 	vector   bool // use the AVX2 assembly
 	observe  func(*Decision)
@@ -69,32 +87,45 @@ func (m *model) reset(tableBits, ticks int) {
 		clear(m.dense)
 	}
 	clear(m.classReady[:])
-	clear(m.hashedTags[:])
-	m.replaced = false
+	for i := range m.hashedRows {
+		m.hashedRows[i].tag = 0
+	}
+	m.replaced, m.walk.leaf = false, 0
 }
 
 // segment codes one walk down a tree and returns the leaf. Node n has the
 // children 2n and 2n+1, and bit n of inner is set if it is not a leaf. The
 // encoder's bits are the top ones of path.
 func (m *model) segment(class, key, inner, path uint32) uint32 {
-	if m.vector && len(m.dense) > 0 {
-		findVector(m, key)
-	} else {
+	hash := Mix(m.contexts[maxContexts], class)
+	hashed := &m.hashedRows[hash>>(32-rowBits)]
+	if !m.vector || len(m.dense) == 0 || !m.classReady[class] || hashed.tag != hash|1 {
+		if m.prepare(class, key, hashed, hash|1); !m.vector {
+			return m.decide(class, key, hashed.row, inner, path)
+		}
+	}
+	return segmentVector(m, m.classRows[class], hashed.row, key, inner, path)
+}
+
+// prepare sets up a segment's rows, and finds its blocks unless the assembly will.
+func (m *model) prepare(class, key uint32, hashed *taggedRow, tag uint32) {
+	if m.vector {
+		learnVector(m)
+	}
+	if !m.vector || len(m.dense) == 0 {
 		m.findBlocks(key)
 	}
 	if !m.classReady[class] {
 		m.startClass(class)
 	}
-	hash := Mix(m.contexts[maxContexts], class)
-	place := hash >> (32 - rowBits)
-	if m.hashedTags[place] != hash|1 {
-		m.hashedTags[place] = hash | 1
-		m.startHashedRow(place, class)
+	if hashed.tag != tag {
+		if hashed.row == nil {
+			hashed.row = new(row)
+		}
+		// A new selector begins with what its class has learnt.
+		*hashed.row = *m.classRows[class]
+		hashed.tag = tag
 	}
-	if m.vector {
-		return decideVector(m, m.classRows[class], m.hashedRows[place], inner, path)
-	}
-	return m.decide(class, key, m.hashedRows[place], inner, path)
 }
 
 func (m *model) findBlocks(key uint32) {
@@ -117,7 +148,7 @@ func (m *model) startClass(class uint32) {
 	if m.classRows[class] == nil {
 		m.classRows[class] = new(row)
 	}
-	first := unit{curve: knots}
+	first := unit{curve: knots, final: [2]int32{1 << 15, 1 << 15}}
 	for i, weight := range fieldTable[m.field].weights {
 		first.weights[i] = weight << 11
 	}
@@ -125,23 +156,14 @@ func (m *model) startClass(class uint32) {
 	for node := range r.units {
 		r.units[node] = first
 	}
-	r.final = [2]int32{1 << 15, 1 << 15}
 	m.classReady[class] = true
 }
 
-// startHashedRow lets a new selector begin with what its class has learnt.
-func (m *model) startHashedRow(place, class uint32) {
-	if m.hashedRows[place] == nil {
-		m.hashedRows[place] = new(row)
-	}
-	*m.hashedRows[place] = *m.classRows[class]
-}
-
 // decide codes a segment's decisions: at each node it predicts the bit, codes it and learns
-// from it (section 7, "A decision"). It is the portable version of decideVector.
+// from it (section 7, "A decision"). It is the portable version of segmentVector.
 func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint32 {
 	own := m.classRows[class]
-	node := uint32(1)
+	node, final := uint32(1), &own.units[1].final
 	for ; inner>>node&1 == 1; path <<= 1 {
 		first, second := &own.units[node&15], &hashed.units[node&15]
 		var counters [maxContexts]uint32
@@ -158,7 +180,7 @@ func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint3
 			dot2 += inputs[i] * second.weights[i]
 		}
 		logit1, logit2 := clamp(dot1>>16, maxLogit), clamp(dot2>>16, maxLogit)
-		logit := clamp((logit1*own.final[0]+logit2*own.final[1])>>16, maxLogit)
+		logit := clamp((logit1*final[0]+logit2*final[1])>>16, maxLogit)
 		mixed, at := Squash(logit), uint32(logit+2048)
 		p := max((2*mixed+interpolate(&first.curve, at)+interpolate(&second.curve, at))>>2, 1)
 
@@ -179,7 +201,7 @@ func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint3
 			second.weights[i] = train(second.weights[i], inputs[i], miss2)
 		}
 		miss := (target - mixed) * finalRate
-		own.final = [2]int32{train(own.final[0], logit1, miss), train(own.final[1], logit2, miss)}
+		*final = [2]int32{train(final[0], logit1, miss), train(final[1], logit2, miss)}
 		nearest := (at + 64) >> 7
 		adapt(&first.curve[nearest], bit)
 		adapt(&second.curve[nearest], bit)

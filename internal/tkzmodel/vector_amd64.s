@@ -14,7 +14,8 @@ SPLAT(mixFirst, 0x9E3779B1)
 SPLAT(mixSecond, 0x85EBCA6B)
 SPLAT(mixThird, 0xC2B2AE35)
 SPLAT(one, 1)
-SPLAT(three, 3)
+SPLAT(certain, 4096<<16)
+SPLAT(oneAndAHalf, 0x3FC00000)
 SPLAT(mirror, 8190)
 SPLAT(countMask, const_maxCount)
 SPLAT(bias, const_biasInput)
@@ -22,7 +23,6 @@ SPLAT(highLogit, const_maxLogit)
 SPLAT(lowLogit, -const_maxLogit)
 SPLAT(highWeight, const_maxWeight)
 SPLAT(lowWeight, -const_maxWeight)
-SPLAT(half, 1<<(const_rateShift-1))
 
 DATA laneNumbers<>+0(SB)/8, $0x0000000100000000
 DATA laneNumbers<>+8(SB)/8, $0x0000000300000002
@@ -30,10 +30,13 @@ DATA laneNumbers<>+16(SB)/8, $0x0000000500000004
 DATA laneNumbers<>+24(SB)/8, $0x0000000700000006
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $32
 
-// FIND sets one context's block from its check at 0(SP) and its offset at 32(SP).
+#define CHECKS (model_walk+walk_checks)
+#define PLACES (model_walk+walk_places)
+
+// FIND sets one context's block.
 #define FIND(lane, miss, found) \
-	MOVL (4*lane)(SP), AX; \
-	MOVL (32+4*lane)(SP), BX; \
+	MOVL (CHECKS+4*lane)(DI), AX; \
+	MOVL (PLACES+4*lane)(DI), BX; \
 	CMPL AX, (SI)(BX*1); \
 	JNE miss; \
 found: \
@@ -57,21 +60,27 @@ miss: \
 	JMP found
 
 #define PREFETCH(lane) \
-	MOVL (32+4*lane)(SP), BX; \
+	MOVL (PLACES+4*lane)(DI), BX; \
 	PREFETCHT0 (SI)(BX*1)
 
-// func findVector(m *model, key uint32)
-TEXT ·findVector(SB), NOSPLIT, $64-12
-	MOVQ m+0(FP), DI
+// find is findBlocks for the dense table of the model in DI, with the key in AX.
+// It learns from the segment before while the blocks are on their way from memory.
+TEXT find<>(SB), NOSPLIT|NOFRAME, $0
 	MOVQ model_dense(DI), SI
-	MOVL key+8(FP), AX
 	SHLL $3, AX
 	VMOVD AX, X1
 	VPBROADCASTD X1, Y1
 	VPADDD laneNumbers<>(SB), Y1, Y1
 
-	// Mix, on all lanes.
-	VMOVDQU model_contexts(DI), Y0
+	// Mix, on all lanes. The contexts were just stored one by one, so a single load would wait for them.
+	VMOVD model_contexts(DI), X0
+	VMOVD (model_contexts+16)(DI), X2
+	VPINSRD $1, (model_contexts+4)(DI), X0, X0
+	VPINSRD $1, (model_contexts+20)(DI), X2, X2
+	VPINSRD $2, (model_contexts+8)(DI), X0, X0
+	VPINSRD $2, (model_contexts+24)(DI), X2, X2
+	VPINSRD $3, (model_contexts+12)(DI), X0, X0
+	VINSERTI128 $1, X2, Y0, Y0
 	VPADDD mixAdd<>(SB), Y0, Y0
 	VPMULLD mixFirst<>(SB), Y0, Y0
 	VPSRLD $15, Y0, Y2
@@ -85,20 +94,22 @@ TEXT ·findVector(SB), NOSPLIT, $64-12
 	VPXOR Y2, Y0, Y0
 
 	VPOR one<>(SB), Y0, Y1
-	VMOVDQU Y1, 0(SP)
+	VMOVDQU Y1, CHECKS(DI)
 	VPBROADCASTD model_blockShift(DI), Y2
 	VPSRLVD Y2, Y0, Y0
 	VPSLLD $6, Y0, Y0
-	VMOVDQU Y0, 32(SP)
-	VMOVDQU ·newBlock+32(SB), Y3
+	VMOVDQU Y0, PLACES(DI)
 
-	// A mispredicted miss would hold up the later lanes' loads.
+	PREFETCH(0)
 	PREFETCH(1)
 	PREFETCH(2)
 	PREFETCH(3)
 	PREFETCH(4)
 	PREFETCH(5)
 	PREFETCH(6)
+	CALL learn<>(SB)
+	MOVQ model_dense(DI), SI
+	VMOVDQU ·newBlock+32(SB), Y3
 
 	LEAQ model_idle(DI), AX
 	MOVQ AX, (model_blocks+32)(DI)
@@ -120,7 +131,6 @@ TEXT ·findVector(SB), NOSPLIT, $64-12
 	FIND(6, miss6, found6)
 
 done:
-	VZEROUPPER
 	RET
 
 	REPLACE(miss0, found0)
@@ -139,131 +149,203 @@ done:
 #define BUFLEN (model_coder+Coder_buf+8)(DI)
 #define POS (model_coder+Coder_pos)(DI)
 
-#define GATHER(lane, into) \
+#define OWN (model_walk+walk_own)(DI)
+#define HASHED (model_walk+walk_hashed)(DI)
+#define LEAF (model_walk+walk_leaf)(DI)
+#define COUNTERS (model_walk+walk_counters)
+#define INPUTS (model_walk+walk_inputs)
+#define LOGITS (model_walk+walk_logits)
+#define FINALS (model_walk+walk_finals)
+
+#define GATHER_TWO(lane, into) \
+	MOVQ (model_blocks+8*lane)(DI), AX; \
+	VPBROADCASTQ (AX)(DX*8), into
+
+// STRETCH turns counters into inputs. The top half of a float is linearLog plus a constant.
+#define STRETCH(y) \
+	VPSRLD $19, y, y; \
+	VPOR Y11, y, y; \
+	VPXOR Y12, y, Y2; \
+	VCVTDQ2PS y, y; \
+	VCVTDQ2PS Y2, Y2; \
+	VPSUBW Y2, y, y; \
+	VPSRAD $16, y, y; \
+	VPAND Y10, y, y; \
+	VPBLENDD $0x80, Y13, y, y
+
+// PRODUCTS leaves in inputs four partial sums of mixer 1 and, between them, four of mixer 2.
+// The units are at 4×at + offset in the rows. The upper halves of their curves are fetched too.
+#define PRODUCTS(offset, at, inputs) \
+	PREFETCHT0 (offset+64)(R8)(at*4); \
+	PREFETCHT0 (offset+64)(R9)(at*4); \
+	VPMULLD (offset+unit_weights)(R8)(at*4), inputs, Y2; \
+	VPMULLD (offset+unit_weights)(R9)(at*4), inputs, Y3; \
+	VPUNPCKLDQ Y3, Y2, inputs; \
+	VPUNPCKHDQ Y3, Y2, Y2; \
+	VPADDD Y2, inputs, inputs
+
+// LOGITS_OF_SUMS adds the halves of Y0 and Y2, and turns the sums into logits in X0.
+#define LOGITS_OF_SUMS \
+	VPADDD Y2, Y0, Y0; \
+	VEXTRACTI128 $1, Y0, X2; \
+	VPADDD X2, X0, X0; \
+	VPSRAD $16, X0, X0; \
+	VPMINSD X14, X0, X0; \
+	VPMAXSD X15, X0, X0
+
+// PREDICT_CHILDREN stores the counters, inputs and logits of the two children of node DX.
+#define PREDICT_CHILDREN \
+	GATHER_TWO(0, Y0); \
+	GATHER_TWO(1, Y1); \
+	GATHER_TWO(2, Y2); \
+	GATHER_TWO(3, Y3); \
+	GATHER_TWO(4, Y4); \
+	GATHER_TWO(5, Y5); \
+	GATHER_TWO(6, Y6); \
+	VPBLENDD $0x0C, Y1, Y0, Y0; \
+	VPBLENDD $0x0C, Y3, Y2, Y2; \
+	VPBLENDD $0xC0, Y5, Y4, Y4; \
+	VPBLENDD $0xF0, Y4, Y0, Y4; \
+	VPBLENDD $0xF0, Y6, Y2, Y2; \
+	VSHUFPS $0x88, Y2, Y4, Y0; \
+	VSHUFPS $0xDD, Y2, Y4, Y1; \
+	SHLL $6, DX; \
+	VMOVDQU Y0, COUNTERS(DI)(DX*1); \
+	VMOVDQU Y1, (COUNTERS+32)(DI)(DX*1); \
+	STRETCH(Y0); \
+	STRETCH(Y1); \
+	VMOVDQU Y0, INPUTS(DI)(DX*1); \
+	VMOVDQU Y1, (INPUTS+32)(DI)(DX*1); \
+	PRODUCTS(0, DX, Y0); \
+	PRODUCTS(128, DX, Y1); \
+	VPUNPCKLQDQ Y1, Y0, Y2; \
+	VPUNPCKHQDQ Y1, Y0, Y0; \
+	LOGITS_OF_SUMS; \
+	SHRL $2, DX; \
+	VMOVDQU X0, LOGITS(DI)(DX*1)
+
+#define GATHER_ONE(lane, into) \
 	MOVQ (model_blocks+8*lane)(DI), AX; \
 	VPBROADCASTD (AX)(CX*4), into
 
-#define SCATTER(lane, part, from) \
-	MOVQ (model_blocks+8*lane)(DI), AX; \
-	VPEXTRD $part, from, (AX)(CX*4)
+// PREDICT_NODE does the same for node CX.
+#define PREDICT_NODE \
+	GATHER_ONE(0, Y0); \
+	GATHER_ONE(1, Y1); \
+	GATHER_ONE(2, Y2); \
+	GATHER_ONE(3, Y3); \
+	GATHER_ONE(4, Y4); \
+	GATHER_ONE(5, Y5); \
+	GATHER_ONE(6, Y6); \
+	VPBLENDD $0x02, Y1, Y0, Y0; \
+	VPBLENDD $0x08, Y3, Y2, Y2; \
+	VPBLENDD $0x20, Y5, Y4, Y4; \
+	VPBLENDD $0x0C, Y2, Y0, Y0; \
+	VPBLENDD $0x40, Y6, Y4, Y4; \
+	VPBLENDD $0xF0, Y4, Y0, Y0; \
+	MOVL CX, AX; \
+	SHLL $5, AX; \
+	VMOVDQU Y0, COUNTERS(DI)(AX*1); \
+	STRETCH(Y0); \
+	VMOVDQU Y0, INPUTS(DI)(AX*1); \
+	PRODUCTS(0, AX, Y0); \
+	VPSHUFD $0x4E, Y0, Y2; \
+	LOGITS_OF_SUMS; \
+	VMOVQ X0, LOGITS(DI)(CX*8)
 
-// INTERPOLATE adds to R12 a curve's value in bucket AX, DX/128 of the way along.
-#define INTERPOLATE(unit) \
-	MOVWLZX unit_curve(unit)(AX*2), R13; \
-	MOVWLZX (unit_curve+2)(unit)(AX*2), R14; \
-	SUBL R13, R14; \
-	IMULL DX, R14; \
+// INTERPOLATE adds to R12 the value of a row's curve at offset AX, DX/128 of the way to the next entry.
+#define INTERPOLATE(row) \
+	MOVWLZX unit_curve(row)(AX*2), R13; \
+	MOVWLZX (unit_curve+2)(row)(AX*2), R11; \
+	SUBL R13, R11; \
+	IMULL DX, R11; \
 	SHLL $7, R13; \
-	ADDL R14, R13; \
+	ADDL R11, R13; \
 	SHRL $11, R13; \
 	ADDL R13, R12
 
-// ADAPT moves entry R11 of a curve towards DX.
-#define ADAPT(unit) \
-	MOVWLZX unit_curve(unit)(R11*2), R13; \
-	MOVL DX, R14; \
-	SUBL R13, R14; \
-	SARL $const_curveShift, R14; \
-	ADDL R14, R13; \
-	MOVW R13, unit_curve(unit)(R11*2)
+// CLAMP jumps to outside if r is beyond a limit, which is rare. There LIMIT brings it back.
+#define CLAMP(r, limit, outside, back) \
+	LEAL limit(r), AX; \
+	CMPL AX, $(2*limit); \
+	JA outside; \
+back:
 
-// TRAIN updates weights by inputs times miss, which it overwrites.
-#define TRAIN(weights, inputs, miss, round, high, low) \
-	VPMULLD inputs, miss, miss; \
-	VPADDD round, miss, miss; \
-	VPSRAD $const_rateShift, miss, miss; \
-	VPADDD miss, weights, weights; \
-	VPMINSD high, weights, weights; \
-	VPMAXSD low, weights, weights
+#define LIMIT(r, limit, outside, back) \
+outside: \
+	TESTL r, r; \
+	MOVL $limit, r; \
+	JGT back; \
+	NEGL r; \
+	JMP back
 
-// func decideVector(m *model, own, hashed *row, inner, path uint32) uint32
+// TRAIN_FINAL updates a final weight by its mixer's logit and the miss in R10.
+#define TRAIN_FINAL(mixer, weight) \
+	IMUL3L $const_finalRate, (LOGITS+4*mixer)(DI)(CX*8), AX; \
+	IMULL R10, AX; \
+	ADDL $(1<<(const_rateShift-1)), AX; \
+	SARL $const_rateShift, AX; \
+	ADDL AX, weight
+
+// func segmentVector(m *model, own, hashed *row, key, inner, path uint32) uint32
 //
 // The float instructions stand in for integer ones that AVX2 lacks, on numbers
 // below 2^24, where they give exactly the same results.
 //
-// DI model, CX node, BX path, SI squash table, R8 and R9 the node's units,
-// R10 bit, R11 final logit + 2048. Y0 counters, Y1 inputs, Y3 and Y4 weights,
-// X5 both logits, X9 final weights, Y10 lanes in use.
-TEXT ·decideVector(SB), NOSPLIT, $0-36
+// DI model, CX node, BX path, SI squash table, R8 and R9 the rows,
+// R14 and R15 the final weights, Y10 lanes in use.
+TEXT ·segmentVector(SB), NOSPLIT, $0-44
 	MOVQ m+0(FP), DI
-	MOVL path+28(FP), BX
+	CMPQ (model_dense+8)(DI), $0
+	JEQ found
+	MOVQ own+8(FP), R8
+	MOVQ hashed+16(FP), R9
+	PREFETCHT0 128(R8)
+	PREFETCHT0 128(R9)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 192(R9)
+	MOVL key+24(FP), AX
+	CALL find<>(SB)
+
+found:
+	MOVQ own+8(FP), R8
+	MOVQ hashed+16(FP), R9
+	MOVL path+32(FP), BX
 	LEAQ ·squashTable(SB), SI
-	MOVQ own+8(FP), AX
-	VMOVQ row_final(AX), X9
+	MOVQ R8, OWN
+	MOVQ R9, HASHED
+	MOVL (128+unit_final)(R8), R14
+	MOVL (128+unit_final+4)(R8), R15
 	VPBROADCASTD model_count(DI), Y10
 	VPCMPGTD laneNumbers<>(SB), Y10, Y10
 	VMOVDQU one<>(SB), Y11
-	VMOVDQU countMask<>(SB), Y12
-	VMOVDQU half<>(SB), Y13
-	VMOVDQU highWeight<>(SB), Y14
-	VMOVDQU lowWeight<>(SB), Y15
+	VMOVDQU mirror<>(SB), Y12
+	VMOVDQU bias<>(SB), Y13
+	VMOVDQU highLogit<>(SB), X14
+	VMOVDQU lowLogit<>(SB), X15
 	MOVL $1, CX
+	PREDICT_NODE
 
 decision:
-	GATHER(0, Y0)
-	GATHER(1, Y1)
-	GATHER(2, Y2)
-	GATHER(3, Y3)
-	GATHER(4, Y4)
-	GATHER(5, Y5)
-	GATHER(6, Y6)
-	VPBLENDD $0x02, Y1, Y0, Y0
-	VPBLENDD $0x08, Y3, Y2, Y2
-	VPBLENDD $0x20, Y5, Y4, Y4
-	VPBLENDD $0x0C, Y2, Y0, Y0
-	VPBLENDD $0x40, Y6, Y4, Y4
-	VPBLENDD $0xF0, Y4, Y0, Y0
-
-	// Stretch: the top half of a float is linearLog plus a constant.
-	VPSRLD $19, Y0, Y1
-	VPOR Y11, Y1, Y1
-	VPXOR mirror<>(SB), Y1, Y2
-	VCVTDQ2PS Y1, Y1
-	VCVTDQ2PS Y2, Y2
-	VPSUBW Y2, Y1, Y1
-	VPSRAD $16, Y1, Y1
-	VPAND Y10, Y1, Y1
-	VPBLENDD $0x80, bias<>(SB), Y1, Y1
-
-	// Mixers 1 and 2.
-	MOVQ CX, R8
-	SHLQ $7, R8
-	MOVQ R8, R9
-	ADDQ own+8(FP), R8
-	ADDQ hashed+16(FP), R9
-	PREFETCHT0 64(R8) // the upper halves of the curves
-	PREFETCHT0 64(R9)
-	VMOVDQU unit_weights(R8), Y3
-	VMOVDQU unit_weights(R9), Y4
-	VPMULLD Y1, Y3, Y5
-	VPMULLD Y1, Y4, Y6
-	VPUNPCKHDQ Y6, Y5, Y7
-	VPUNPCKLDQ Y6, Y5, Y5
-	VPADDD Y7, Y5, Y5
-	VEXTRACTI128 $1, Y5, X6
-	VPADDD X6, X5, X5
-	VPSHUFD $0x4E, X5, X6
-	VPADDD X6, X5, X5
-	VPSRAD $16, X5, X5
-	VPMINSD highLogit<>(SB), X5, X5
-	VPMAXSD lowLogit<>(SB), X5, X5
-
 	// The final mixer.
-	VPMULLD X9, X5, X6
-	VPSHUFD $0xB1, X6, X7
-	VPADDD X7, X6, X6
-	VPSRAD $16, X6, X6
-	VPMINSD highLogit<>(SB), X6, X6
-	VPMAXSD lowLogit<>(SB), X6, X6
-	VMOVD X6, R11
-	ADDL $2048, R11
+	MOVL LOGITS(DI)(CX*8), DX
+	MOVL (LOGITS+4)(DI)(CX*8), AX
+	IMULL R14, DX
+	IMULL R15, AX
+	ADDL AX, DX
+	SARL $16, DX
+	CLAMP(DX, const_maxLogit, logitOutside, logitInside)
+	ADDL $2048, DX
+	MOVL DX, FINALS(DI)(CX*4)
 
 	// The APMs, and the probability in R12.
-	MOVWLZX (SI)(R11*2), R12
-	ADDL R12, R12
-	MOVL R11, AX
+	MOVWLZX (SI)(DX*2), R10
+	LEAL (R10)(R10*1), R12
+	MOVL CX, R11
+	SHLL $6, R11
+	MOVL DX, AX
 	SHRL $7, AX
-	MOVL R11, DX
+	ADDL R11, AX
 	ANDL $127, DX
 	INTERPOLATE(R8)
 	INTERPOLATE(R9)
@@ -271,118 +353,72 @@ decision:
 	CMPL R12, $1
 	ADCL $0, R12
 
-	// The coder: R13 low, R14 high, AX mid.
+	// Both children are predicted while this node is coded, so that no branch depends on its bit.
+	LEAL (CX)(CX*1), AX
+	MOVL inner+28(FP), DX
+	SHRXL AX, DX, DX
+	TESTL $3, DX
+	JEQ code
+	MOVL CX, DX
+	PREDICT_CHILDREN
+
+code:
+	// The coder: R13 low, R11 high, AX mid, and DX minus the bit.
 	MOVL LOW, R13
-	MOVL HIGH, R14
-	MOVL R14, AX
+	MOVL HIGH, R11
+	MOVL R11, AX
 	SUBL R13, AX
 	IMULQ R12, AX
 	SHRQ $12, AX
+	LEAQ 1(AX)(R13*1), R12
 	ADDL R13, AX
 	CMPB DECODING, $0
-	JNE decode
-	XORL R10, R10
-	LEAL 1(AX), DX
-	ADDL BX, BX
-	CMOVLCS AX, R14
-	CMOVLCC DX, R13
-	ADCL $0, R10
-	JMP settle
+	JEQ encode
+	MOVL WINDOW, DX
+	CMPQ DX, R12
 
-decode:
-	// A branch, so that the processor starts on the likelier child at once.
-	CMPL AX, WINDOW
-	JCC decodedOne
-	XORL R10, R10
-	LEAL 1(AX), R13
-	JMP settle
+narrow:
+	CMOVLCS AX, R11
+	CMOVLCC R12, R13
+	SBBL DX, DX
 
-decodedOne:
-	MOVL $1, R10
-	MOVL AX, R14
+	// The final mixer learns at once, since the next decision needs it.
+	MOVL DX, AX
+	ANDL $4096, AX
+	NEGL R10
+	ADDL AX, R10
+	TRAIN_FINAL(0, R14)
+	CLAMP(R14, const_maxWeight, firstOutside, firstInside)
+	TRAIN_FINAL(1, R15)
+	CLAMP(R15, const_maxWeight, secondOutside, secondInside)
+	ADDL CX, CX
+	SUBL DX, CX
 
 settle:
 	MOVL R13, AX
-	XORL R14, AX
+	XORL R11, AX
 	SHRL $24, AX
 	JEQ shift
 	MOVL R13, LOW
-	MOVL R14, HIGH
-
-	// The counters: distance * 2 / (2n + 3), towards the bit.
-	MOVL R10, AX
-	NEGL AX
-	VMOVD AX, X2
-	VPBROADCASTD X2, Y2
-	VPXOR Y2, Y0, Y6
-	VPSRLD $10, Y6, Y6
-	VPADDD Y6, Y6, Y6
-	VPAND Y12, Y0, Y7
-	VPADDD Y7, Y7, Y8
-	VPADDD three<>(SB), Y8, Y8
-	VCVTDQ2PS Y6, Y6
-	VCVTDQ2PS Y8, Y8
-	VDIVPS Y8, Y6, Y6
-	VCVTTPS2DQ Y6, Y6
-	VPSLLD $10, Y6, Y6
-	VPOR Y11, Y2, Y2
-	VPSIGND Y2, Y6, Y6
-	VPCMPGTD Y7, Y12, Y7
-	VPSUBD Y7, Y0, Y0
-	VPSUBD Y6, Y0, Y0
-	VEXTRACTI128 $1, Y0, X2
-	SCATTER(0, 0, X0)
-	SCATTER(1, 1, X0)
-	SCATTER(2, 2, X0)
-	SCATTER(3, 3, X0)
-	SCATTER(4, 0, X2)
-	SCATTER(5, 1, X2)
-	SCATTER(6, 2, X2)
-
-	// The mixers, towards R12.
-	MOVL R10, R12
-	SHLL $12, R12
-	VMOVQ X5, AX
-	MOVLQSX AX, DX
-	SARQ $32, AX
-	MOVWLZX 4096(SI)(DX*2), DX
-	MOVWLZX 4096(SI)(AX*2), AX
-	MOVWLZX (SI)(R11*2), R13
-	SUBL R12, DX
-	SUBL R12, AX
-	SUBL R12, R13
-	IMUL3L $-const_firstRate, DX, DX
-	IMUL3L $-const_firstRate, AX, AX
-	IMUL3L $-const_finalRate, R13, R13
-	VMOVD DX, X6
-	VMOVD AX, X7
-	VMOVD R13, X8
-	VPBROADCASTD X6, Y6
-	VPBROADCASTD X7, Y7
-	VPBROADCASTD X8, X8
-	TRAIN(X9, X5, X8, X13, X14, X15)
-	TRAIN(Y3, Y1, Y6, Y13, Y14, Y15)
-	TRAIN(Y4, Y1, Y7, Y13, Y14, Y15)
-	VMOVDQU Y3, unit_weights(R8)
-	VMOVDQU Y4, unit_weights(R9)
-
-	// The APMs' nearest entries.
-	ADDL $64, R11
-	SHRL $7, R11
-	IMUL3L $const_curveTarget, R10, DX
-	ADAPT(R8)
-	ADAPT(R9)
-
-	LEAL (R10)(CX*2), CX
-	MOVL inner+24(FP), AX
+	MOVL R11, HIGH
+	MOVL inner+28(FP), AX
 	BTL CX, AX
 	JCS decision
 
-	MOVQ own+8(FP), AX
-	VMOVQ X9, row_final(AX)
-	MOVL CX, ret+32(FP)
+	MOVL R14, (128+unit_final)(R8)
+	MOVL R15, (128+unit_final+4)(R8)
+	MOVL CX, LEAF
+	MOVL CX, ret+40(FP)
 	VZEROUPPER
 	RET
+
+encode:
+	ADDL BX, BX
+	JMP narrow
+
+	LIMIT(DX, const_maxLogit, logitOutside, logitInside)
+	LIMIT(R14, const_maxWeight, firstOutside, firstInside)
+	LIMIT(R15, const_maxWeight, secondOutside, secondInside)
 
 shift:
 	MOVQ POS, DX
@@ -408,6 +444,111 @@ shifted:
 	INCQ DX
 	MOVQ DX, POS
 	SHLL $8, R13
-	SHLL $8, R14
-	ORL $0xFF, R14
+	SHLL $8, R11
+	ORL $0xFF, R11
 	JMP settle
+
+// TRAIN updates the weights of the node's unit in a row. A lane's top half has 16 times the input in
+// Y1 and the target in Y3, so the rounded top of their product is what the function train adds.
+#define TRAIN(mixer, row) \
+	MOVLQSX (LOGITS+4*mixer)(DI)(CX*8), AX; \
+	VPBROADCASTW 4096(SI)(AX*2), Y4; \
+	VPSUBW Y4, Y3, Y4; \
+	VPMULHRSW Y1, Y4, Y4; \
+	VPSRAD $16, Y4, Y4; \
+	MOVQ row, AX; \
+	VPADDD unit_weights(AX)(DX*4), Y4, Y4; \
+	VPMINSD Y14, Y4, Y4; \
+	VPMAXSD Y15, Y4, Y4; \
+	VMOVDQU Y4, unit_weights(AX)(DX*4)
+
+// ADAPT moves the entry at offset DX of a row's curves towards BX.
+#define ADAPT(row) \
+	MOVQ row, R15; \
+	MOVWLZX unit_curve(R15)(DX*2), AX; \
+	NEGL AX; \
+	ADDL BX, AX; \
+	SARL $const_curveShift, AX; \
+	ADDW AX, unit_curve(R15)(DX*2)
+
+// func learnVector(m *model)
+TEXT ·learnVector(SB), NOSPLIT, $0-8
+	MOVQ m+0(FP), DI
+	CALL learn<>(SB)
+	VZEROUPPER
+	RET
+
+// learn updates the counters, mixers and curves of the model in DI, from the walk's leaf up to the root.
+TEXT learn<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL LEAF, CX
+	CMPL CX, $1
+	JBE learnt
+	MOVQ (model_blocks+0)(DI), R8
+	MOVQ (model_blocks+8)(DI), R9
+	MOVQ (model_blocks+16)(DI), R10
+	MOVQ (model_blocks+24)(DI), R11
+	MOVQ (model_blocks+32)(DI), R12
+	MOVQ (model_blocks+40)(DI), R13
+	MOVQ (model_blocks+48)(DI), R14
+	LEAQ ·squashTable(SB), SI
+	VMOVDQU one<>(SB), Y11
+	VMOVDQU countMask<>(SB), Y12
+	VMOVDQU oneAndAHalf<>(SB), Y13
+	VMOVDQU highWeight<>(SB), Y14
+	VMOVDQU lowWeight<>(SB), Y15
+
+parent:
+	SHRL $1, CX
+	SBBL BX, BX // minus the bit
+	VMOVD BX, X2
+	VPBROADCASTD X2, Y2
+	MOVL CX, DX
+	SHLL $5, DX
+
+	// The counters: distance / (n + 1.5), towards the bit.
+	VMOVDQU COUNTERS(DI)(DX*1), Y0
+	VPXOR Y2, Y0, Y6
+	VPSRLD $10, Y6, Y6
+	VPAND Y12, Y0, Y7
+	VCVTDQ2PS Y6, Y6
+	VCVTDQ2PS Y7, Y8
+	VADDPS Y13, Y8, Y8
+	VDIVPS Y8, Y6, Y6
+	VCVTTPS2DQ Y6, Y6
+	VPSLLD $10, Y6, Y6
+	VPOR Y11, Y2, Y3
+	VPSIGND Y3, Y6, Y6
+	VPCMPGTD Y7, Y12, Y7
+	VPSUBD Y7, Y0, Y0
+	VPSUBD Y6, Y0, Y0
+	VEXTRACTI128 $1, Y0, X1
+	VMOVD X0, (R8)(CX*4)
+	VPEXTRD $1, X0, (R9)(CX*4)
+	VPEXTRD $2, X0, (R10)(CX*4)
+	VPEXTRD $3, X0, (R11)(CX*4)
+	VMOVD X1, (R12)(CX*4)
+	VPEXTRD $1, X1, (R13)(CX*4)
+	VPEXTRD $2, X1, (R14)(CX*4)
+
+	// Mixers 1 and 2.
+	VMOVDQU INPUTS(DI)(DX*1), Y1
+	VPSLLD $20, Y1, Y1
+	VPAND certain<>(SB), Y2, Y3
+	TRAIN(0, OWN)
+	TRAIN(1, HASHED)
+
+	// The APMs' nearest entries.
+	MOVL FINALS(DI)(CX*4), AX
+	ADDL $64, AX
+	SHRL $7, AX
+	LEAL (AX)(DX*2), DX
+	ANDL $const_curveTarget, BX
+	ADAPT(OWN)
+	ADAPT(HASHED)
+
+	CMPL CX, $1
+	JA parent
+	MOVL CX, LEAF
+
+learnt:
+	RET
