@@ -15,6 +15,7 @@ import (
 	"maps"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -41,10 +42,11 @@ type Quote struct {
 	Bid, Ask float64
 }
 
-// Row is a row of any format; that of a text is a byte.
-type Row interface {
-	float64 | int64 | Point | Quote | byte
-}
+// Row is a row of a format: float64, int64, [Point], [Quote], or a byte of a text.
+//
+// For any-table it is a struct of the codec's own, with a field for each column: a float, or an
+// integer of a stated width. A pointer allows nulls, and the tag `tickproof:"time"` marks an int64 as a time.
+type Row any
 
 // Params are a call's parameters, with the format's defaults filled in.
 type Params struct {
@@ -164,7 +166,15 @@ func (c Codec[T]) judge(ctx context.Context, name string) (_ *judge.Report, err 
 	if err != nil {
 		return nil, err
 	}
-	if schema := schemaOf[T](); !schema.SameRows(format.Schema) {
+	schema, err := schemaOf[T]()
+	if err != nil {
+		return nil, err
+	}
+	if format.TakesClaimedColumns() {
+		p.Claims = append(slices.Clip(p.Claims), format.Name+".columns="+schema.ColumnList())
+	} else if format.IsTable() {
+		return nil, fmt.Errorf("the columns of %s change from case to case, so it needs an adapter", format.Name)
+	} else if !schema.SameRows(format.Schema) {
 		return nil, fmt.Errorf("%s holds %s, and a Codec[%T] holds %s", format.Name, format.Schema, *new(T), schema)
 	}
 	codecs := map[string]adapter.Codec{format.Name: c.inWireForm(format)}
@@ -190,19 +200,20 @@ func (c Codec[T]) judge(ctx context.Context, name string) (_ *judge.Report, err 
 	return conformance.Judge(ctx, p, options)
 }
 
-func schemaOf[T Row]() *codec.Schema {
+func schemaOf[T Row]() (*codec.Schema, error) {
 	switch any(*new(T)).(type) {
 	case float64:
-		return codec.FloatSchema
+		return codec.FloatSchema, nil
 	case int64:
-		return codec.IntSchema
+		return codec.IntSchema, nil
 	case Point:
-		return codec.PointSchema
+		return codec.PointSchema, nil
 	case Quote:
-		return codec.QuoteSchema
-	default: // byte, the only other Row
-		return codec.TextSchema
+		return codec.QuoteSchema, nil
+	case byte:
+		return codec.TextSchema, nil
 	}
+	return tableSchema(reflect.TypeFor[T]())
 }
 
 func (c Codec[T]) inWireForm(format *codec.Format) adapter.Codec {
@@ -230,7 +241,9 @@ func (r Reused[T]) inWireForm(format *codec.Format) (wire adapter.Codec) {
 	if r.Decode != nil {
 		wire.Decode = func(buf, stream []byte, given codec.Params) ([]byte, error) {
 			scratch, isText := any(buf).([]T)
-			if !isText {
+			if isTable[T]() {
+				scratch = tableRows[T](buf[:cap(buf)])[:0] // as dirty as the buffer
+			} else if !isText {
 				scratch = words.Scratch[T](buf)
 			}
 			rows, err := r.Decode(scratch, stream, paramsOf(given))
@@ -243,6 +256,8 @@ func (r Reused[T]) inWireForm(format *codec.Format) (wire adapter.Codec) {
 func rowsOf[T Row](values []byte) []T {
 	if text, isText := any(values).([]T); isText {
 		return text
+	} else if isTable[T]() {
+		return tableRows[T](values)
 	}
 	return words.Rows[T](values)
 }
@@ -250,6 +265,8 @@ func rowsOf[T Row](values []byte) []T {
 func wireOf[T Row](rows []T) []byte {
 	if text, isText := any(rows).([]byte); isText {
 		return text
+	} else if isTable[T]() {
+		return tableWire(rows)
 	}
 	return words.Wire(rows)
 }
