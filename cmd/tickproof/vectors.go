@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/conformance"
+	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
@@ -29,6 +31,7 @@ func newVectorsCommand() *cobra.Command {
 // corpusSelection is the flags that pick cases from the corpus.
 type corpusSelection struct {
 	formats, patterns []string
+	claims            []string
 	vectors           string
 	starter           bool
 	profile           profileFlag
@@ -41,6 +44,7 @@ func (s *corpusSelection) catalog() judge.Catalog {
 func (s *corpusSelection) addFlags(cmd *cobra.Command) {
 	cmd.Flags().StringSliceVar(&s.formats, "format", nil, "only this `FORMAT` (repeatable)")
 	s.profile.register(cmd)
+	cmd.Flags().StringArrayVar(&s.claims, "claim", nil, "the columns of any-table, as `columns=LIST`")
 	cmd.Flags().StringArrayVar(&s.patterns, "case", nil, "only ids that match `PATTERN`: an id, a folder of ids, or either with * (repeatable)")
 	cmd.Flags().StringVar(&s.vectors, "vectors", "", "take the vectors in this `folder` or file instead of the corpus")
 	cmd.Flags().BoolVar(&s.starter, "starter", false, "only about a hundred small cases a format, which still touch every rule")
@@ -50,7 +54,14 @@ func (s *corpusSelection) cases(cmd *cobra.Command) ([]*vectors.Case, error) {
 	if err := refuseEmpty(cmd, "vectors"); err != nil {
 		return nil, err
 	}
-	cases, err := suites.Select(s.catalog(), s.vectors, s.profile.profile.FormatsOr(s.formats), s.patterns)
+	if !claims.OnlyColumns(s.claims) {
+		return nil, errors.New("here --claim gives only the columns of any-table")
+	}
+	catalog, err := suites.WithColumns(s.catalog(), s.profile.profile.ClaimsWith(s.claims))
+	if err != nil {
+		return nil, err
+	}
+	cases, err := suites.Select(catalog, s.vectors, s.profile.profile.FormatsOr(s.formats), s.patterns)
 	if s.starter {
 		cases = suites.StarterSet(cases)
 	}
@@ -73,6 +84,7 @@ func newVectorsListCommand() *cobra.Command {
 			var out strings.Builder
 			for _, c := range cases {
 				f, _ := catalog.Format(c.Format)
+				f, _ = f.For(c.Params)
 				cells := []string{c.ID(), string(c.Kind), strconv.Itoa(f.Schema.Rows(c.Values)), strings.Join(c.Rules, ",")}
 				if notes {
 					cells = append(cells, c.Note)
