@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"iter"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
@@ -131,6 +132,11 @@ func cutCopies(stream []byte) iter.Seq2[[]byte, string] {
 // damagedCopies depend on the stream alone, so that a rerun makes the same ones.
 func damagedCopies(stream []byte) iter.Seq2[[]byte, string] {
 	return func(yield func([]byte, string) bool) {
+		for damaged, how := range wholesaleCopies(stream) {
+			if !bytes.Equal(damaged, stream) && !yield(damaged, how) {
+				return
+			}
+		}
 		random := rand.NewPCG(uint64(len(stream)), 0)
 		for at := range places(len(stream)) {
 			flipped, bit := bytes.Clone(stream), int(random.Uint64()%8)
@@ -147,6 +153,41 @@ func damagedCopies(stream []byte) iter.Seq2[[]byte, string] {
 				if !yield(filled, fmt.Sprintf("with %x written at byte %d", fill[:length], at)) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// wholesaleCopies are damaged as disks and buffers damage them, and in the ways that take a
+// count in a header just past the truth.
+func wholesaleCopies(stream []byte) iter.Seq2[[]byte, string] {
+	return func(yield func([]byte, string) bool) {
+		going := len(stream) > 0
+		add := func(damaged []byte, how string, args ...any) {
+			going = going && yield(damaged, fmt.Sprintf(how, args...))
+		}
+		for _, fill := range []byte{0, 0xff, 0x80} {
+			for _, kept := range slices.Compact([]int{0, 1, 2, 4, 8, max(8, len(stream)/2)}) {
+				if kept < len(stream) {
+					rest := bytes.Repeat([]byte{fill}, len(stream)-kept)
+					add(slices.Concat(stream[:kept], rest), "with every byte from byte %d on set to %02x", kept, fill)
+				}
+			}
+			add(slices.Concat(stream, bytes.Repeat([]byte{fill}, 9)), "with nine bytes of %02x after it", fill)
+		}
+		half := len(stream) / 2
+		add(slices.Concat(make([]byte, half), stream[half:]), "with its first %d bytes set to 00", half)
+		for _, at := range slices.Compact([]int{0, half}) {
+			if at < len(stream) {
+				add(slices.Concat(stream[:at], stream[at+1:]), "without byte %d", at)
+				add(slices.Concat(stream[:at+1], stream[at:]), "with byte %d twice", at)
+			}
+		}
+		for at := range min(len(stream), headerBytes/2) {
+			for _, change := range []int{1, -1} {
+				changed := bytes.Clone(stream)
+				changed[at] += byte(change)
+				add(changed, "with byte %d changed by %+d", at, change)
 			}
 		}
 	}
