@@ -65,6 +65,8 @@ func Build(corpus *cases.Corpus, features Features) {
 	addIf(true, h.scenarios, h.counts, h.freeChoices, h.endings, h.cuts, h.costliestRuns)
 	// Where the format has a limit of its own, h.counts goes to that limit and past it.
 	addIf(h.MaxRows == 0, h.longest)
+	addIf(h.HasFloats(), h.magnitudes, h.restlessFloats)
+	addIf(h.HasInts(), h.equalSteps)
 }
 
 // params returns the usual start, if the format takes one.
