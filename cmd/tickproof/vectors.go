@@ -54,7 +54,7 @@ func (s *corpusSelection) cases(cmd *cobra.Command) ([]*vectors.Case, error) {
 	if err := refuseEmpty(cmd, "vectors"); err != nil {
 		return nil, err
 	}
-	if !claims.OnlyColumns(s.claims) {
+	if given, err := claims.New(nil, s.claims, s.catalog().Names()); err == nil && len(given.WithoutColumns()) > 0 {
 		return nil, errors.New("here --claim gives only the columns of any-table")
 	}
 	catalog, err := suites.WithColumns(s.catalog(), s.profile.profile.ClaimsWith(s.claims))
