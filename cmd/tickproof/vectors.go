@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/internal/claims"
+	"github.com/tickproof/tickproof/internal/exportguide"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/port/files"
 	"github.com/tickproof/tickproof/internal/safetext"
@@ -123,7 +124,7 @@ func newVectorsExportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			kept, err := files.WriteGuide(args[0], exported.Documents())
+			kept, err := exportguide.Write(cmd.Context(), args[0], exported)
 			for _, path := range kept {
 				fmt.Fprintf(cmd.OutOrStdout(), "note: %s was there already, and is left as it is\n", safetext.Line(path))
 			}

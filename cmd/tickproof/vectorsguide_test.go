@@ -1,10 +1,13 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tickproof/tickproof/internal/plain/layout"
 )
 
 func TestStarterExportFollowsItsReadme(t *testing.T) {
@@ -32,5 +35,21 @@ func TestExportKeepsTheUsersReadme(t *testing.T) {
 		expect(t, 0, "README.md was there already")
 	if text, _ := os.ReadFile(readme); string(text) != "mine" {
 		t.Errorf("the README is now %.40q", text)
+	}
+}
+
+func TestTheExportOfAProfileHasItsLayoutsDocument(t *testing.T) {
+	t.Chdir(t.TempDir())
+	described, _ := layout.Lookup("gorilla-xor")
+	text, err := json.Marshal(map[string]any{"layout": described})
+	if err == nil {
+		err = os.WriteFile("profile.json", text, 0o666)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	tickproof(t, "vectors", "export", ".", "--starter", "--profile", "profile.json", "--format", "any-floats").expect(t, 0)
+	if text, err := os.ReadFile("spec/any-floats.md"); err != nil || !strings.Contains(string(text), "XOR-LEAD-CLAMP") {
+		t.Errorf("error %v, and the document:\n%s", err, text)
 	}
 }

@@ -116,14 +116,6 @@ func (c Catalog) Formats() (formats []*codec.Format) {
 	return formats
 }
 
-// Documents returns the suites' documents, with repeats.
-func (c Catalog) Documents() (documents []spec.Document) {
-	for _, suite := range c {
-		documents = append(documents, suite.Documents...)
-	}
-	return documents
-}
-
 // Format returns the format of the suite that [Catalog.Find] finds.
 func (c Catalog) Format(name string) (*codec.Format, error) {
 	suite, err := c.Find(name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -19,7 +20,11 @@ func citedRules(cases []*vectors.Case) []string {
 }
 
 func TestStarterSets(t *testing.T) {
-	for _, suite := range Builtin() {
+	described, err := OfLayout("described", layout.Recorded()[0].Layout)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, suite := range append(slices.Clone(Builtin()), described) {
 		t.Run(suite.Format.Name, func(t *testing.T) {
 			all, err := suite.Cases()
 			if err != nil {
