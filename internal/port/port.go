@@ -75,6 +75,9 @@ type Request struct {
 	// ResultBytes is the size of the right result, where the caller knows it. A
 	// short stream can hold many rows.
 	ResultBytes int
+
+	// forSize, if positive, is the most time that the request's size adds to its limit.
+	forSize time.Duration
 }
 
 // AllKeys returns every key=value of the request's line in the protocol.
@@ -109,7 +112,11 @@ func (r Request) TimeLimit(own time.Duration) time.Duration {
 		return r.Timeout
 	}
 	shares := time.Duration(1 + (r.Size()+bytesPerTimeLimit/2)/bytesPerTimeLimit)
-	return min(own, math.MaxInt64/shares) * shares
+	limit := min(own, math.MaxInt64/shares) * shares
+	if r.forSize > 0 && r.forSize < limit-own {
+		return own + r.forSize
+	}
+	return limit
 }
 
 // The limits that a port has unless the user sets others.

@@ -24,13 +24,14 @@ func RetryTimeouts(open Opener) Opener {
 		if err != nil {
 			return nil, err
 		}
-		return &retrying{Port: p}, nil
+		return &retrying{Port: p, pace: pace{}}, nil
 	}
 }
 
 type retrying struct {
 	Port
 	recent history
+	pace   pace
 	// A port that has hung and has never answered is not worth a second wait.
 	hasHung, hasAnswered bool
 }
@@ -64,6 +65,7 @@ func (p *retrying) Call(ctx context.Context, request Request) (Outcome, error) {
 }
 
 func (p *retrying) callOnce(ctx context.Context, request Request) (Outcome, error) {
+	request.forSize = p.pace.allowance(request)
 	began := time.Now()
 	outcome, err := p.Port.Call(ctx, request)
 	if outcome.Status.EndsProcess() {
@@ -71,6 +73,9 @@ func (p *retrying) callOnce(ctx context.Context, request Request) (Outcome, erro
 	} else {
 		p.hasAnswered = true
 		p.recent.add(pastCall{request, time.Since(began)})
+	}
+	if outcome.Status == OK {
+		p.pace.note(request, time.Since(began))
 	}
 	return outcome, err
 }

@@ -78,3 +78,28 @@ func TestTimeLimitGrowsWithTheCase(t *testing.T) {
 		t.Errorf("a huge limit overflows to %v", got)
 	}
 }
+
+func TestAQuickPortIsNotWaitedForLong(t *testing.T) {
+	limit := func(p pace, r Request) time.Duration {
+		r.forSize = p.allowance(r)
+		return r.TimeLimit(DefaultTimeout)
+	}
+	medium, long := Request{Op: "encode", ResultBytes: 1 << 20}, Request{Op: "encode", ResultBytes: 16 << 20}
+	unmeasured := long.TimeLimit(DefaultTimeout)
+	for _, test := range []struct {
+		seen       Request
+		took, want time.Duration
+	}{
+		{medium, time.Second / 16, DefaultTimeout + 20*time.Second},
+		{medium, time.Minute, unmeasured},
+		{Request{Op: "encode", ResultBytes: 1000}, time.Microsecond, unmeasured},
+		{Request{Op: "decode", ResultBytes: 1 << 20}, time.Millisecond, unmeasured},
+	} {
+		p := pace{}
+		p.note(test.seen, test.took)
+		p.note(test.seen, test.took/2)
+		if got := limit(p, long); got != test.want {
+			t.Errorf("after %d bytes in %v: %v, want %v", test.seen.Size(), test.took, got, test.want)
+		}
+	}
+}

@@ -236,14 +236,14 @@ func (h partialHead) setsDelta() bool {
 func (h partialHead) number(f layout.HeadField, s headSample) int64 {
 	var start int64
 	if i := slices.IndexFunc(h.fields, func(f layout.HeadField) bool { return f.Field == layout.Start }); i >= 0 {
-		start = h.fields[i].Source.Pick(s.steady.start, s.firstTime)
+		start = h.fields[i].Source.Pick(s.start, s.firstTime)
 	}
 	asDod := f.Coding == layout.LikeLaterRows
 	switch {
 	case f.Field == layout.Count:
 		return int64(s.count)
 	case f.Field == layout.Start:
-		return f.Source.Pick(s.steady.start, s.firstTime)
+		return f.Source.Pick(s.start, s.firstTime)
 	case f.Field == layout.FirstValue:
 		return int64(s.value)
 	case f.Field == layout.FirstDelta:
