@@ -53,8 +53,10 @@ func (t *Trial) checkReuseRefuses(r Result) Result {
 func (t *Trial) expectRejection(r Result, requests []port.Request, evidence *Evidence) Result {
 	fresh := requests[len(requests)-1]
 	fresh.Keys, fresh.Timeout = nil, failedCallLimit
-	if t.Ask(fresh).Status != port.Reject {
-		return r.skip(Unasked, "not judged: the input is not turned down without reuse either")
+	if outcome := t.Ask(fresh); unanswered(outcome) {
+		return r.notJudged(outcome)
+	} else if outcome.Status != port.Reject {
+		return r // reuse cannot make it worse, and the case's own check reports it
 	}
 	var outcome port.Outcome
 	for _, request := range requests {
