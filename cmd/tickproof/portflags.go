@@ -120,7 +120,7 @@ func (p *portFlags) parse(cmd *cobra.Command, args []string) (_ conformance.Port
 		err = errors.New("no adapter follows the --")
 	case byCommand && len(out.Formats) == 0:
 		err = errors.New("--encode-cmd and --decode-cmd need --format; " +
-			"for a codec with bytes of its own that is any-floats, any-ints, any-points, any-quotes or any-csv")
+			"for a codec with bytes of its own that is any-floats, any-ints, any-points, any-quotes, any-table or any-csv")
 	}
 	if named = byAdapter || byFiles || byCommand; !named {
 		out.Adapter = new(adapter.Builtin())
