@@ -24,6 +24,8 @@ const (
 	ParamBlock = "block" // rows to a block
 	// ParamColumns is the list of a table's columns; see [ParseColumns] and [Format.For].
 	ParamColumns = "columns"
+	// ParamUnit is the unit of time that a stream records: s, ms, us or ns.
+	ParamUnit = "unit"
 )
 
 // Param is a parameter that a format takes in one direction.

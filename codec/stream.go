@@ -1,8 +1,11 @@
 package codec
 
 import (
+	"fmt"
 	"io"
 	"iter"
+
+	"github.com/tickproof/tickproof/codec/internal/archive"
 )
 
 // ParamSymbol names an archive's instrument. Its text is percent-encoded.
@@ -21,8 +24,8 @@ type Streaming struct {
 
 // Archive is what a format of independent chunks of timed rows offers.
 type Archive struct {
-	// Range writes the rows with from <= time <= to, decoding no other chunks.
-	Range func(dst io.Writer, archive *io.SectionReader, from, to int64, limit int) error
+	// Range writes some of the rows, decoding no other chunks.
+	Range func(dst io.Writer, archive *io.SectionReader, want Selection, limit int) error
 	// Salvage writes an archive of the intact chunks, and returns the stretches that it left out.
 	Salvage func(dst io.Writer, archive *io.SectionReader, limit int) ([]Loss, error)
 	// AppendPoint says where a stream that was encoded with p can continue an archive,
@@ -34,11 +37,21 @@ type Archive struct {
 	Split func(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error]
 }
 
+// Selection is the rows with From <= time <= To.
+type Selection struct {
+	From, To int64
+	// Columns, if there are any, name those of a table that the rows are to have.
+	Columns []string
+}
+
 // AppendPoint is the place where an archive can be continued.
 type AppendPoint struct {
 	// End is where the last whole chunk ends, or 0 if even the file header is torn.
-	// Whatever follows is what an interrupted append has left.
 	End int64
+	// Torn says that what follows End was left by an interrupted write. Otherwise EndMark follows.
+	Torn bool
+	// EndMark is what every complete stream has after its last chunk. It may be empty.
+	EndMark string
 	// Chunks are the offsets of the chunks before End.
 	Chunks []int64
 	// HeaderSize is how many bytes a stream has before its first chunk.
@@ -51,11 +64,27 @@ type Loss struct {
 	Err          error
 }
 
+// salvaged returns the results of [Archive.Salvage], given how many chunks were kept.
+func salvaged(chunks int, stretches []archive.Loss, err error) (lost []Loss, _ error) {
+	if err != nil {
+		return nil, err
+	}
+	if chunks == 0 && len(stretches) > 0 {
+		return nil, fmt.Errorf("no chunk can be saved: %w", stretches[0].Err)
+	}
+	for _, loss := range stretches {
+		lost = append(lost, Loss(loss))
+	}
+	return lost, nil
+}
+
 // Part is a stream made of the first Shared bytes of an archive, and then of
 // those from Shared+Skipped on.
 type Part struct {
 	Stream          []byte
 	Shared, Skipped int64
+	// Added is how many of its last bytes are an end mark that the archive has only further on.
+	Added int64
 	// Rows is what the part claims to hold.
 	Rows int64
 }

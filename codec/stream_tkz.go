@@ -7,9 +7,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/codec/tkz"
-	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/words"
 )
 
@@ -68,12 +66,12 @@ func copyTicks(dst io.Writer, src *tkz.Reader) error {
 }
 
 var tkzArchive = &Archive{
-	Range: func(dst io.Writer, archive *io.SectionReader, from, to int64, limit int) error {
+	Range: func(dst io.Writer, archive *io.SectionReader, want Selection, limit int) error {
 		index, err := tkz.ReadIndex(archive, archive.Size())
 		if err != nil {
 			return err
 		}
-		return copyTicks(dst, index.Range(from, to, limit))
+		return copyTicks(dst, index.Range(want.From, want.To, limit))
 	},
 	Salvage:     salvageTKZ,
 	AppendPoint: tkzAppendPoint,
@@ -81,49 +79,17 @@ var tkzArchive = &Archive{
 }
 
 func splitTKZ(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error] {
-	// What follows a bad header is never read, and a cut payload is invalid however much of it is kept.
-	const longestTail = 64 << 20
-	return func(yield func(Part, error) bool) {
-		shared := min(archive.Size(), tkzHeaderBytes)
-		part := func(from, to, rows int64) bool {
-			if err := (infile.Limit{Bytes: maxBytes, What: "one chunk"}).Check(to - from); err != nil {
-				yield(Part{}, fmt.Errorf("the chunk at byte %d is %w", from, err))
-				return false
-			}
-			p := Part{make([]byte, shared+to-from), shared, from - shared, rows}
-			_, err := io.ReadFull(io.MultiReader(io.NewSectionReader(archive, 0, shared), io.NewSectionReader(archive, from, to-from)), p.Stream)
-			return yield(p, err) && err == nil
-		}
-		index, err := tkz.ReadIndex(archive, archive.Size())
-		if err != nil && !errors.As(err, new(*codecerr.Error)) {
-			yield(Part{}, err)
-			return
-		}
-		end := shared
-		for i := 0; index != nil && i < len(index.Chunks); i++ {
-			c := index.Chunks[i]
-			if end = c.End(); !part(c.Offset, end, c.Ticks) {
-				return
-			}
-		}
-		if err != nil || end == shared {
-			part(end, min(archive.Size(), end+longestTail), 0)
-		}
+	index, err := tkz.ReadIndex(archive, archive.Size())
+	s := splitter{archive: archive, maxBytes: maxBytes, headerSize: min(archive.Size(), tkzHeaderBytes), walkErr: err}
+	for i := 0; index != nil && i < len(index.Chunks); i++ {
+		s.chunks = append(s.chunks, chunkExtent{index.Chunks[i].End(), index.Chunks[i].Ticks})
 	}
+	return s.parts
 }
 
-func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) (lost []Loss, err error) {
+func salvageTKZ(dst io.Writer, archive *io.SectionReader, limit int) ([]Loss, error) {
 	saved, err := tkz.Salvage(dst, archive, archive.Size(), limit)
-	if err != nil {
-		return nil, err
-	}
-	if saved.Chunks == 0 && len(saved.Lost) > 0 {
-		return nil, fmt.Errorf("no chunk can be saved: %w", saved.Lost[0].Err)
-	}
-	for _, loss := range saved.Lost {
-		lost = append(lost, Loss{loss.Offset, loss.Size, loss.Err})
-	}
-	return lost, nil
+	return salvaged(saved.Chunks, saved.Lost, err)
 }
 
 func tkzAppendPoint(archive *io.SectionReader, p Params) (AppendPoint, error) {
@@ -133,7 +99,7 @@ func tkzAppendPoint(archive *io.SectionReader, p Params) (AppendPoint, error) {
 		return point, err
 	}
 	_, torn, err := tkz.Append(&dryRun{archive}, options)
-	if point.End = archive.Size() - torn; err != nil || point.End == 0 {
+	if point.End, point.Torn = archive.Size()-torn, torn > 0; err != nil || point.End == 0 {
 		return point, err
 	}
 	index, err := tkz.ReadIndex(archive, point.End)

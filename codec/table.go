@@ -22,6 +22,7 @@ var formats = []*Format{
 
 	// Archives.
 	tkzFormat,
+	ticktableFormat,
 
 	// Codecs whose bytes we do not know.
 	anyFormat("any-floats", FloatSchema),
@@ -62,6 +63,9 @@ func Lookup(name string) (*Format, error) {
 	}
 	return nil, fmt.Errorf("unknown format %q; the formats are %s", name, strings.Join(Names(formats), ", "))
 }
+
+// HeadBytes of a stream hold its magic, and the whole header of a table.
+const HeadBytes = 8 << 10
 
 // Detect returns the format whose magic begins head, or nil.
 func Detect(head []byte) *Format {

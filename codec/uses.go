@@ -112,6 +112,6 @@ func (f *memoryFile) Truncate(size int64) error {
 func (f *Format) Uses() Uses {
 	return map[*Format]Uses{
 		gorillaFormat: blockUses, gorillaTSZFormat: tszUses, gorillaPrometheusFormat: prometheusUses,
-		gorillaXORFormat: xorUses, tickpackCSVFormat: csvUses, tkzFormat: tkzUses,
+		gorillaXORFormat: xorUses, tickpackCSVFormat: csvUses, tkzFormat: tkzUses, ticktableFormat: tableUses,
 	}[f]
 }

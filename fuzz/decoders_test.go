@@ -158,7 +158,7 @@ func checkSalvage(t *testing.T, f *codec.Format, stream []byte, limit int, value
 	var saved, got bytes.Buffer
 	lost, err := f.Archive.Salvage(&saved, section(stream), limit)
 	if err == nil {
-		if err := f.Archive.Range(&got, section(saved.Bytes()), math.MinInt64, math.MaxInt64, limit); err != nil {
+		if err := f.Archive.Range(&got, section(saved.Bytes()), codec.Selection{From: math.MinInt64, To: math.MaxInt64}, limit); err != nil {
 			t.Errorf("%s: what is salvaged cannot be read: %v", f.Name, err)
 		}
 	}

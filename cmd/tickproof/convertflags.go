@@ -43,7 +43,8 @@ func addCodecParamFlags(cmd *cobra.Command, op codec.Op) func() codec.Params {
 	takers, help := map[string][]string{}, map[string]string{}
 	for _, f := range codec.Implemented() {
 		for _, param := range f.Params {
-			if param.Op == op {
+			// A table's columns and unit come from the tick file, under the flags that read it.
+			if param.Op == op && param.Name != codec.ParamColumns && param.Name != codec.ParamUnit {
 				takers[param.Name], help[param.Name] = append(takers[param.Name], f.Name), param.Help
 			}
 		}

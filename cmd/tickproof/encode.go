@@ -22,8 +22,11 @@ func newEncodeCommand() *cobra.Command {
 		Long: "Compress a file of quotes or trades: CSV, plain or under gzip or zstd. IN and OUT may be -.\n" +
 			"Nothing is guessed and nothing is dropped: where the file leaves a doubt or does not fit the\n" +
 			"format, encode stops and names the flag that settles it.\n\n" +
+			"ticktable keeps every column of numbers or times, and names the columns of text that it leaves\n" +
+			"out. To choose the types yourself, give them as in --columns time_ms:time,price:f64,size:u32?\n\n" +
 			"Formats: " + strings.Join(codec.Names(codec.Implemented()), ", ") + ".",
-		Example: "  tickproof encode --format tkz eurusd.csv.gz -o eurusd.tkz --symbol EURUSD\n" +
+		Example: "  tickproof encode trades.csv -o trades.ticktable\n" +
+			"  tickproof encode --format tkz eurusd.csv.gz -o eurusd.tkz --symbol EURUSD\n" +
 			"  tickproof encode --format tkz today.csv -o eurusd.tkz --append\n" +
 			"  tickproof encode --format tickpack-price --columns bid eurusd.csv -o bid.bin",
 		Args: oneInput,

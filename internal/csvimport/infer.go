@@ -1,7 +1,6 @@
 package csvimport
 
 import (
-	"cmp"
 	"io"
 	"regexp"
 	"slices"
@@ -35,6 +34,7 @@ func NewTableReader(src io.Reader, target string, o Options) (*Reader, error) {
 		return nil, err
 	}
 	r.spools = append(r.spools, kept)
+	r.isTable = true
 	r.setFields(target, schema, fields)
 	return r, nil
 }
@@ -177,17 +177,11 @@ func (r *Reader) nameFor(f field, columns []string) string {
 	if !sameName(name, c.name) || len(name) > 60 { // it has other letters than ASCII's, or none
 		name = roleNames[c.role]
 	}
-	withUnit := func(name string) string {
-		if stem, unit := splitUnit(name); f.unit != 0 && cmp.Or(unit, recognise(name).unit) != f.unit {
-			return stem + "_" + f.unit.Symbol()
-		}
-		return name
-	}
 	taken := func(column string) bool {
-		return strings.HasPrefix(strings.ToLower(column), strings.ToLower(withUnit(name))+":")
+		return strings.HasPrefix(strings.ToLower(column), strings.ToLower(NameWithUnit(name, f.unit))+":")
 	}
 	if name == "" || slices.ContainsFunc(columns, taken) {
 		name = numberedName(f.column)
 	}
-	return withUnit(name)
+	return NameWithUnit(name, f.unit)
 }

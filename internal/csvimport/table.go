@@ -57,8 +57,7 @@ func (r *Reader) fieldFor(wanted codec.Column, source int, unit Unit) field {
 	if !f.isTime {
 		return f
 	}
-	_, named := splitUnit(wanted.Name)
-	f.unit = cmp.Or(unit, named, recognise(wanted.Name).unit)
+	f.unit = cmp.Or(unit, unitInName(wanted.Name))
 	if time, date, _ := r.layout.timeColumns(); time == source {
 		f.dateColumn = date
 	}
@@ -81,6 +80,62 @@ func splitUnit(name string) (stem string, unit Unit) {
 		return strings.Join(words[:last], "_"), unitWords[words[last]]
 	}
 	return name, 0
+}
+
+func unitInName(name string) Unit {
+	_, unit := splitUnit(name)
+	return cmp.Or(unit, recognise(name).unit)
+}
+
+// NameWithUnit returns a name for a column of times that says their unit, if that is not 0.
+func NameWithUnit(name string, unit Unit) string {
+	if stem, _ := splitUnit(name); unit != 0 && unitInName(name) != unit {
+		return stem + "_" + unit.Symbol()
+	}
+	return name
+}
+
+// UnitOfFirstTime is [UnitOf], or else the unit in the name of the first column of times.
+func UnitOfFirstTime(f *codec.Format) Unit {
+	for _, column := range f.Schema.Columns() {
+		if column.Type == codec.Time {
+			return cmp.Or(UnitOf(f), unitInName(column.Name))
+		}
+	}
+	return UnitOf(f)
+}
+
+// Unit returns the unit that all columns of times have in the rows so far, or 0 if there is no such unit.
+func (r *Reader) Unit() Unit {
+	var units []Unit
+	for _, f := range r.fields {
+		if f.holds == codec.Time && f.times != nil {
+			units = append(units, f.times.to)
+		} else if f.holds == codec.Time {
+			units = append(units, f.unit)
+		}
+	}
+	if len(slices.Compact(units)) != 1 {
+		return 0
+	}
+	return units[0]
+}
+
+// leavesOnlyText reports whether the current row has nothing but text in the columns that are not
+// read, and notes each such column once. A number among the text is data that a table could keep.
+func (r *Reader) leavesOnlyText() bool {
+	for _, column := range r.unused {
+		cell := r.cells[column]
+		if isNumber(cell) || isStamp(cell, r.order) {
+			return false
+		}
+		if filled(cell) && !slices.Contains(r.textLeft, column) {
+			r.textLeft = append(r.textLeft, column)
+			r.note("%s is left out: it has text, such as %s, and %s holds only numbers and times",
+				r.layout.label(column), show(cell), r.target)
+		}
+	}
+	return true
 }
 
 // numberedName is what a schema calls a column that has no usable name in the file.

@@ -2,17 +2,25 @@ package csvimport
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 )
 
 // ParseTime reads a time that a user has typed, and returns the first and the last time in the
-// unit to that it covers: a date alone covers its day. A number is in that unit, unless timeUnit names another.
+// unit to that it covers: a date alone covers its day. A number is in that unit, unless timeUnit names another. If to is 0, only a whole number will do.
 func ParseTime(text string, to Unit, timeUnit string) (first, last int64, err error) {
 	from, err := ParseUnit(timeUnit)
 	if err != nil {
 		return 0, 0, err
 	}
 	text = strings.TrimSpace(text)
+	if to == 0 {
+		if first, err = strconv.ParseInt(text, 10, 64); err != nil {
+			err = fault("the unit of the stored times is not known; give a whole number for %s, or name the unit with %s",
+				show(text), timeUnitOption)
+		}
+		return first, first, err
+	}
 	d, c, err := parseStamp(text, 0)
 	var exact, fits bool
 	var restOfDay int64

@@ -16,20 +16,26 @@ func (r *encodingRun) planAppend(archive, addition *io.SectionReader) (outfile.S
 		return outfile.Splice{}, Blame(r.out.Name, fmt.Errorf("nothing was appended: %w", err))
 	}
 	splice := outfile.Splice{Keep: point.End, Header: point.HeaderSize, From: point.HeaderSize}
-	if torn := archive.Size() - point.End; torn > 0 {
-		if !r.DropTorn {
-			return splice, Rejection{fmt.Errorf("%s: nothing was appended: its last %d bytes, from byte %d, "+
-				"are torn or are from an append that did not finish\n"+
-				"run the interrupted append again with %s, which removes them and adds each row once",
-				r.out.Name, torn, point.End, optDropTorn)}
-		}
+	switch torn := archive.Size() - point.End; {
+	case !point.Torn && point.End > 0:
+		splice.EndMark = point.EndMark
+	case !point.Torn:
+	case !r.DropTorn && torn == 0:
+		return splice, Rejection{fmt.Errorf("%s: nothing was appended: it has no end mark, so rows may be missing\n"+
+			"to add to it all the same, give %s", r.out.Name, optDropTorn)}
+	case !r.DropTorn:
+		return splice, Rejection{fmt.Errorf("%s: nothing was appended: its last %d bytes, from byte %d, "+
+			"are torn or are from an append that did not finish\n"+
+			"run the interrupted append again with %s, which removes them and adds each row once",
+			r.out.Name, torn, point.End, optDropTorn)}
+	case torn > 0:
 		r.notes = append(r.notes, fmt.Sprintf("removed a torn chunk or an unfinished append: %d bytes at byte %d", torn, point.End))
 	}
 	if !r.DropTorn {
 		return splice, nil
 	}
 	appended, err := alreadyAppended(archive, addition, point)
-	if splice.From += appended; splice.From == addition.Size() && appended > 0 {
+	if splice.From += appended; splice.From+int64(len(point.EndMark)) == addition.Size() && appended > 0 {
 		r.notes = append(r.notes, "the archive already ended with these rows, so none was added again")
 	} else if appended > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("the archive already ended with the first %d bytes of these chunks, "+

@@ -35,5 +35,5 @@ func (r *decodingRun) decodeArchive(values io.Writer) error {
 		defer intact.Close()
 		archive = &meter{ctx: r.ctx, in: intact}
 	}
-	return r.Format.Archive.Range(values, archive.section(), r.from, r.to, r.Limit)
+	return r.Format.Archive.Range(values, archive.section(), r.want, r.Limit)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,6 +34,11 @@ func NewCSVWriter(dst io.Writer, f *codec.Format, timeUnit string) (*CSVWriter, 
 	names := make([]string, len(columns))
 	for i, column := range columns {
 		switch names[i] = column.Name; {
+		case f.IsTable() && column.Type == codec.Time:
+			if name := csvimport.NameWithUnit(column.Name, max(own, given)); !slices.ContainsFunc(columns,
+				func(c codec.Column) bool { return strings.EqualFold(c.Name, name) }) {
+				names[i] = name
+			}
 		case f.IsTable(): // the names are the user's
 		case column.Takes(codec.RoleTime) && column.Unit == 0:
 			names[i] = strings.TrimSuffix("time_"+max(own, given).Symbol(), "_")

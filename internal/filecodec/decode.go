@@ -20,9 +20,6 @@ import (
 	"github.com/tickproof/tickproof/internal/promsegment"
 )
 
-// magicBytes is enough of a stream to recognise its format.
-const magicBytes = 32
-
 // Decoding is one run of decode.
 type Decoding struct {
 	Files
@@ -32,6 +29,8 @@ type Decoding struct {
 	TimeUnit string
 	// From and To are the first and last time to take from an archive, if not empty.
 	From, To string
+	// Columns, if not empty, are the names of those to take from a table, with commas between.
+	Columns string
 	// Salvage takes the intact chunks of a damaged archive.
 	Salvage bool
 	// Limit is the most rows to hold in memory; 0 allows whatever encode writes.
@@ -40,11 +39,11 @@ type Decoding struct {
 
 type decodingRun struct {
 	Decoding
-	ctx      context.Context
-	src      *meter
-	head     []byte // the stream's first bytes
-	from, to int64
-	notes    []string
+	ctx   context.Context
+	src   *meter
+	head  []byte // the stream's first bytes
+	want  codec.Selection
+	notes []string
 }
 
 // Run decodes the input.
@@ -64,7 +63,7 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 	}
 	defer out.Discard()
 	if !isTerminal(out) {
-		r.src.show("decode")
+		r.src.show("decode", 1)
 		defer r.src.bar.Close()
 	}
 
@@ -110,7 +109,7 @@ func (r *decodingRun) ranged() bool { return r.From != "" || r.To != "" }
 
 // prepare finds the format and checks the options against it.
 func (r *decodingRun) prepare() (err error) {
-	if r.head, err = r.src.in.Head(magicBytes); err != nil {
+	if r.head, err = r.src.in.Head(codec.HeadBytes); err != nil {
 		return err
 	}
 	if promsegment.Begins(r.head) && (r.Format == nil || r.Format.Name == promsegment.XORFormat) {
@@ -128,19 +127,44 @@ func (r *decodingRun) prepare() (err error) {
 		return fmt.Errorf("%s is no archive, so it takes no %s, %s or %s", f.Name, optFrom, optTo, optSalvage)
 	case f.Schema.IsText() && r.TimeUnit != "":
 		return fmt.Errorf("%s gives back the file's own bytes, so it takes no %s", f.Name, optTimeUnit)
+	case !f.IsTable() && r.Columns != "":
+		return fmt.Errorf("%s is no table, so it takes no %s", f.Name, optColumns)
+	case f.IsTable() && f.StreamParams(r.head) == nil:
+		_, err := f.Decode(nil, r.head, r.Params, 0)
+		r.Salvage = true // without the columns, that is no way out to suggest
+		return r.explain(err)
 	}
-	r.from, r.to = math.MinInt64, math.MaxInt64
+	if err := r.parseRange(); err != nil || !f.IsTable() {
+		return err
+	}
+	if r.Columns != "" {
+		err = r.selectColumns()
+	}
+	r.noteNarrowTypes()
+	return err
+}
+
+func (r *decodingRun) parseRange() (err error) {
+	if r.ranged() && !slices.ContainsFunc(r.Format.Schema.Columns(), func(c codec.Column) bool { return c.Type == codec.Time }) {
+		return fmt.Errorf("%s has no column of times, so it takes no %s or %s", r.src.in.Name, optFrom, optTo)
+	}
+	given, err := csvimport.ParseUnit(r.TimeUnit)
+	if err != nil {
+		return err
+	}
+	unit := cmp.Or(csvimport.UnitOfFirstTime(r.Format), given)
+	r.want.From, r.want.To = math.MinInt64, math.MaxInt64
 	if r.From != "" {
-		if r.from, _, err = csvimport.ParseTime(r.From, csvimport.UnitOf(f), r.TimeUnit); err != nil {
+		if r.want.From, _, err = csvimport.ParseTime(r.From, unit, r.TimeUnit); err != nil {
 			return fmt.Errorf("%s: %w", optFrom, err)
 		}
 	}
 	if r.To != "" {
-		if _, r.to, err = csvimport.ParseTime(r.To, csvimport.UnitOf(f), r.TimeUnit); err != nil {
+		if _, r.want.To, err = csvimport.ParseTime(r.To, unit, r.TimeUnit); err != nil {
 			return fmt.Errorf("%s: %w", optTo, err)
 		}
 	}
-	if r.from > r.to {
+	if r.want.From > r.want.To {
 		return fmt.Errorf("%s is later than %s", optFrom, optTo)
 	}
 	return nil
@@ -148,7 +172,7 @@ func (r *decodingRun) prepare() (err error) {
 
 func (r *decodingRun) decode(values io.Writer) error {
 	switch {
-	case r.ranged() || r.Salvage:
+	case r.ranged() || r.Salvage || r.Columns != "":
 		return r.decodeArchive(values)
 	case r.Format.Streaming != nil:
 		return r.Format.Streaming.Decode(values, bufio.NewReaderSize(r.src, 64<<10), r.Limit)

@@ -65,6 +65,7 @@ func CheckTickOptions(f *codec.Format, o csvimport.Options) error {
 
 // Run encodes the input.
 func (e *Encoding) Run(ctx context.Context) (*Report, error) {
+	e = new(*e) // what is learnt from the files is for this run alone
 	if err := e.check(); err != nil {
 		return nil, err
 	}
@@ -87,8 +88,17 @@ func (e *Encoding) Run(ctx context.Context) (*Report, error) {
 		return nil, fmt.Errorf("a stream is binary, and the output is a terminal; name a file with %s, or give %s", optOutput, outfile.OptForce)
 	}
 
-	run := &encodingRun{Encoding: e, src: &meter{ctx: ctx, in: in}, out: out}
-	run.src.show("encode")
+	if e.Format.IsTable() {
+		if err := e.settleColumns(); err != nil {
+			return nil, err
+		}
+	}
+
+	run, passes := &encodingRun{Encoding: e, src: &meter{ctx: ctx, in: in}, out: out}, int64(1)
+	if run.rereads() {
+		passes = 2
+	}
+	run.src.show("encode", passes)
 	defer run.src.bar.Close()
 	if e.Format.Schema.IsText() {
 		err = run.encodeText()
@@ -146,8 +156,22 @@ func (r *encodingRun) encodeText() error {
 	return r.finish(encoder)
 }
 
+// rereads reports whether the input is read once to find its columns, and then again.
+func (r *encodingRun) rereads() bool { return r.takesFileColumns() && r.src.in.Section != nil }
+
+func (r *encodingRun) openTicks() (*csvimport.Reader, error) {
+	switch {
+	case r.rereads():
+		r.src.count = r.src.Size()
+		return csvimport.NewTableReader(r.src.section(), r.Format.Name, r.Ticks)
+	case r.takesFileColumns():
+		return csvimport.NewTableReader(r.src, r.Format.Name, r.Ticks)
+	}
+	return csvimport.NewReader(r.src, r.Format, r.Ticks)
+}
+
 func (r *encodingRun) encodeTicks() error {
-	reader, err := csvimport.NewReader(r.src, r.Format, r.Ticks)
+	reader, err := r.openTicks()
 	if err != nil {
 		return r.inInput(err)
 	}
@@ -160,6 +184,9 @@ func (r *encodingRun) encodeTicks() error {
 		}
 		// The encoder starts only now, so that a pipe gets no header if the first rows are refused.
 		if encoder == nil {
+			if r.Format.IsTable() {
+				r.adoptColumns(reader)
+			}
 			if encoder, err = r.newEncoder(); err != nil {
 				return err
 			}
@@ -170,6 +197,9 @@ func (r *encodingRun) encodeTicks() error {
 		r.rows += int64(r.Format.Schema.Rows(values))
 	}
 	r.columns, r.notes = reader.Columns(), reader.Notes()
+	if r.Format.IsTable() {
+		r.columns = r.Format.Schema.ColumnList()
+	}
 	return r.finish(encoder)
 }
 

@@ -28,6 +28,7 @@ const (
 	OptUnpack option.Name = "unpack"
 
 	optAppend   option.Name = "append"
+	optColumns  option.Name = "columns"
 	optDropTorn option.Name = "drop-torn"
 	optFrom     option.Name = "from"
 	optTo       option.Name = "to"
@@ -92,7 +93,8 @@ func Blame(name string, err error) error {
 func ParamOption(param string) option.Name { return option.Name(strings.ReplaceAll(param, "_", "-")) }
 
 // FormatOf returns the format in which to read a stream that begins with head: the given
-// one or, if that is nil, the one whose magic it has. It checks the decoder's parameters.
+// one or, if that is nil, the one whose magic it has. A table gets the stream's columns. It checks
+// the decoder's parameters.
 func FormatOf(name string, head []byte, given *codec.Format, p codec.Params) (*codec.Format, error) {
 	f := cmp.Or(given, codec.Detect(head))
 	if f == nil {
@@ -108,12 +110,12 @@ func FormatOf(name string, head []byte, given *codec.Format, p codec.Params) (*c
 		return nil, fmt.Errorf("a %s stream does not say how many rows it holds; give %s, 0 or more, as encode printed it",
 			f.Name, ParamOption(codec.ParamCount))
 	}
-	return f, nil
+	return f.ForStream(head), nil
 }
 
 // OtherFormat returns a note if a stream that is read as f has the magic of another format.
 func OtherFormat(head []byte, f *codec.Format, verb string) []string {
-	if other := codec.Detect(head); other != nil && other != f {
+	if other := codec.Detect(head); other != nil && other.Name != f.Name {
 		return []string{fmt.Sprintf("the stream begins like %s; to %s it as that, leave out %s", other.Name, verb, OptFormat)}
 	}
 	return nil

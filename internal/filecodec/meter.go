@@ -16,8 +16,9 @@ type meter struct {
 	count int64
 }
 
-func (m *meter) show(title string) {
-	m.bar = progress.Bytes(title, m.in.Size())
+// show starts the bar, for an input that will be read so many times.
+func (m *meter) show(title string, passes int64) {
+	m.bar = progress.Bytes(title, passes*m.in.Size())
 	m.bar.Add(int(m.count))
 }
 

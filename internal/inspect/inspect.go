@@ -59,6 +59,8 @@ func Stream(f *codec.Format, stream *io.SectionReader, o Options) (*Report, erro
 		prices.finish(totals, stream.Size())
 	case tickcsv.Stats:
 		r.finishCSV(totals)
+	case codec.TableTotals:
+		r.describeTable(totals, stream.Size())
 	case *tkz.Index:
 		r.finishTKZ(totals, stream.Size())
 	default:

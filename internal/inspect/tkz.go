@@ -33,10 +33,4 @@ func (r *Report) finishTKZ(index *tkz.Index, size int64) {
 	r.summarize("chunks: %d; ticks: %d; bytes: %d; bytes a tick: %s", len(index.Chunks), ticks, size, quotient(size, ticks, 3))
 }
 
-// tkzTime shows milliseconds as a date, if its year has four digits.
-func tkzTime(ms int64) string {
-	if ms < 0 || ms >= 253402300800000 {
-		return fmt.Sprint(ms)
-	}
-	return time.UnixMilli(ms).UTC().Format("2006-01-02 15:04:05.000")
-}
+func tkzTime(ms int64) string { return showTime(ms, time.Millisecond) }

@@ -30,8 +30,10 @@ func CreateAddition(path string, source fs.FileInfo) (*File, error) {
 
 // Splice says how an addition continues a file.
 type Splice struct {
-	// Keep is how many of the file's bytes stay. Any others are debris.
+	// Keep is how many of the file's bytes stay. Any others are EndMark, or debris.
 	Keep int64
+	// EndMark follows those bytes in a complete file. The addition takes its place, and ends with another.
+	EndMark string
 	// Header is how many of the addition's first bytes go only into a file that keeps nothing.
 	Header int64
 	// From is the offset of the addition's first byte that the file lacks, after that header.
@@ -69,7 +71,7 @@ func (f *File) Append(ctx context.Context, plan func(old, addition *io.SectionRe
 		return f.explain(err)
 	}
 	if splice.Keep > 0 {
-		f.size -= splice.From
+		f.size -= splice.From + int64(len(splice.EndMark))
 	}
 	return nil
 }
@@ -81,9 +83,11 @@ type store interface {
 	Sync() error
 }
 
-// apply makes the splice, or else leaves just the bytes that are kept.
+// apply makes the splice, or else leaves just the bytes that are kept, and the end mark.
 func (s Splice) apply(file store, addition *io.SectionReader) error {
-	if err := file.Truncate(s.Keep); err != nil {
+	// The end mark is overwritten, not cut off, so undoing this needs no room on the disk.
+	whole := s.Keep + int64(len(s.EndMark))
+	if err := file.Truncate(whole); err != nil {
 		return err
 	}
 	at := s.Keep
@@ -97,7 +101,11 @@ func (s Splice) apply(file store, addition *io.SectionReader) error {
 	if err == nil {
 		return nil
 	}
-	if undoErr := file.Truncate(s.Keep); undoErr != nil {
+	undoErr := file.Truncate(whole)
+	if undoErr == nil && s.EndMark != "" {
+		_, undoErr = file.WriteAt([]byte(s.EndMark), s.Keep)
+	}
+	if undoErr != nil {
 		return errors.Join(err, fmt.Errorf("the append could not be undone; the first %d bytes are untouched: %w", s.Keep, undoErr))
 	}
 	return err

@@ -34,7 +34,8 @@ func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 		}
 		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, NoValues: true, OnField: func(field plain.Field) {
 			repeated := p.Skipped > 0 && field.Bit < 8*p.Shared
-			if !repeated && p.Bit(field.Bit)+max(field.Width, 1) > from {
+			added := p.Added > 0 && field.Bit >= 8*(int64(len(p.Stream))-p.Added)
+			if !repeated && !added && p.Bit(field.Bit)+max(field.Width, 1) > from {
 				printField(w, p, field)
 			}
 		}})

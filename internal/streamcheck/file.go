@@ -22,9 +22,6 @@ import (
 	"github.com/tickproof/tickproof/internal/promsegment"
 )
 
-// headBytes hold the magic and the parameters of a format that can be streamed.
-const headBytes = 256
-
 // Options say how to read a file.
 type Options struct {
 	Format *codec.Format // nil to go by the stream's magic
@@ -67,7 +64,7 @@ func Open(ctx context.Context, path string, stdin io.Reader, o Options) (*File, 
 
 // prepare finds the format and the limit on rows, and makes the stream readable more than once.
 func (file *File) prepare(o Options) (err error) {
-	if file.head, err = file.in.Head(headBytes); err != nil {
+	if file.head, err = file.in.Head(codec.HeadBytes); err != nil {
 		return err
 	}
 	if o.Format, err = file.recogniseSegment(o.Format); err != nil {

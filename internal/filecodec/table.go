@@ -1,0 +1,97 @@
+package filecodec
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/csvimport"
+)
+
+// settleColumns finds the columns of a table before its input is read: those of the file that is
+// appended to, or else those that the user has listed with their types. It may find none.
+func (e *Encoding) settleColumns() error {
+	e.Params = maps.Clone(e.Params)
+	if e.Params == nil {
+		e.Params = codec.Params{}
+	}
+	if list := e.Ticks.Columns; strings.Contains(list, ":") && !strings.Contains(list, "=") {
+		schema, err := codec.ParseColumns(list)
+		if err != nil {
+			return fmt.Errorf("%s: %w", optColumns, err)
+		}
+		e.Params[codec.ParamColumns], e.Ticks.Columns = schema.ColumnList(), ""
+		e.Format, _ = e.Format.For(e.Params)
+	}
+	if !e.Append {
+		return nil
+	}
+	head, err := headOf(e.Out)
+	stored := e.Format.StreamParams(head)
+	if err != nil || stored == nil { // a damaged header is refused once the file is locked
+		return err
+	}
+	if listed, given := e.Params[codec.ParamColumns]; given && listed != stored[codec.ParamColumns] {
+		return fmt.Errorf("%s has the columns %s; leave out %s", e.Out, stored[codec.ParamColumns], optColumns)
+	}
+	e.Params[codec.ParamColumns], e.Params[codec.ParamUnit] = stored[codec.ParamColumns], stored[codec.ParamUnit]
+	e.Format = e.Format.ForStream(head)
+	return nil
+}
+
+// headOf returns the first bytes of a file, or none if there is no such file.
+func headOf(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	return io.ReadAll(io.LimitReader(file, codec.HeadBytes))
+}
+
+// takesFileColumns reports whether the input's own columns are to be stored.
+func (e *Encoding) takesFileColumns() bool {
+	return e.Format.IsTable() && e.Params[codec.ParamColumns] == ""
+}
+
+// adoptColumns completes the parameters of a table from a reader that has given its first rows.
+func (e *Encoding) adoptColumns(reader *csvimport.Reader) {
+	e.Params[codec.ParamColumns] = reader.Schema().ColumnList()
+	if _, stored := e.Params[codec.ParamUnit]; !stored {
+		e.Params[codec.ParamUnit] = reader.Unit().Symbol()
+	}
+	e.Format, _ = e.Format.For(e.Params)
+}
+
+// selectColumns narrows the format to the columns that the user wants.
+func (r *decodingRun) selectColumns() error {
+	all := r.Format.Schema.Columns()
+	var items []string
+	for name := range strings.SplitSeq(r.Columns, ",") {
+		name = strings.TrimSpace(name)
+		i := slices.IndexFunc(all, func(c codec.Column) bool { return strings.EqualFold(c.Name, name) })
+		if i < 0 {
+			return fmt.Errorf("%s: %s has no column %q; it has %s", optColumns, r.src.in.Name, name, r.Format.Schema.ColumnList())
+		}
+		r.want.Columns, items = append(r.want.Columns, name), append(items, all[i].String())
+	}
+	narrowed, err := r.Format.For(codec.Params{codec.ParamColumns: strings.Join(items, ",")})
+	r.Format = narrowed
+	return err
+}
+
+// noteNarrowTypes says how to get back the types that encode would not choose for a CSV file.
+func (r *decodingRun) noteNarrowTypes() {
+	if slices.ContainsFunc(r.Format.Schema.Columns(), func(c codec.Column) bool { return c.Type.Bits < 64 }) {
+		r.notes = append(r.notes, "CSV does not hold the columns' types; encode takes them as "+
+			optColumns.With(r.Format.Schema.ColumnList()))
+	}
+}
