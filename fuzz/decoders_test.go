@@ -27,8 +27,10 @@ func FuzzTextDecoders(f *testing.F) {
 }
 
 func FuzzArchiveDecoders(f *testing.F) {
-	fuzzDecoders(f, func(format *codec.Format) bool { return format.Archive != nil })
+	fuzzDecoders(f, func(format *codec.Format) bool { return format.Archive != nil && !format.IsTable() })
 }
+
+func FuzzTableDecoders(f *testing.F) { fuzzDecoders(f, (*codec.Format).IsTable) }
 
 // fuzzDecoders gives any bytes to every reader of some formats.
 func fuzzDecoders(f *testing.F, wanted func(*codec.Format) bool) {
@@ -85,11 +87,14 @@ func allocated(run func()) int64 {
 }
 
 func checkDecoders(t *testing.T, f *codec.Format, stream []byte, p codec.Params, limit int) {
+	f = f.ForStream(stream)
 	var got []byte
 	var err error
 	used := allocated(func() { got, err = f.Decode(nil, stream, p, limit) })
 	allowed := 4<<20 + 8*int64(limit*f.Schema.RowBytes()) + 64*int64(len(stream))
-	if f.Archive != nil { // a chunk's header chooses the size of its table
+	if f.IsTable() { // each column has a decoder's tables
+		allowed += 1 << 20 * int64(len(f.Schema.Columns()))
+	} else if f.Archive != nil { // a chunk's header chooses the size of its table
 		allowed += 64 << 20 * int64(1+len(stream)/88)
 	}
 	if used > allowed || f.Schema.Rows(got) > limit {

@@ -77,7 +77,8 @@ func Of(formats ...*codec.Format) Adapter {
 		format = format.WithCodec()
 		codecs[format.Name] = Codec{
 			Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
-				if size := format.Schema.RowBytes(); len(values)%size != 0 {
+				// A table's encoder finds the size of a row itself, so that a timed call parses the columns only once.
+				if size := format.Schema.RowBytes(); !format.IsTable() && len(values)%size != 0 {
 					return nil, badRequest{fmt.Errorf("%d bytes are not whole rows of %d bytes", len(values), size)}
 				}
 				return format.Encode(buf, values, p)

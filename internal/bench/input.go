@@ -89,6 +89,8 @@ func Synthetic(n int) []Input {
 				input(s.Name, s.Seed, "size", codec.SizeSchema, words.Wire(all.Size)),
 				input(s.Name, s.Seed, "quotes", codec.QuoteSchema, words.Wire(s.Quotes(first))),
 			}
+			quotes := &others[len(others)-1]
+			quotes.formats = append(quotes.formats, ownTables()...)
 		}
 	}
 	for _, preset := range futures.All() {
@@ -156,15 +158,20 @@ func fromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 		})
 		if table != nil && format.Name == table.Name {
 			format, alike = table, tableFormats()
+		} else if table == nil && slices.Contains(ownTables(), format) {
+			alike = []*codec.Format{format}
+		} else if format.IsTable() {
+			continue
 		}
 		if slices.Contains(served, format) || !slices.ContainsFunc(alike, options.needsInput) {
 			continue
 		}
 		served = append(served, alike...)
-		all, err := file.Series(format)
-		// Times whose unit is unknown are a fault only for a format that needs one.
+		format, all, err := seriesOf(file, format)
+		// Times whose unit is unknown are a fault only for a format that needs one, and
+		// a column that no other format reads only for the file's own table.
 		misfit, ok := errors.AsType[*csvimport.Error](err)
-		if ok && (errors.Is(err, csvimport.ErrMisfit) || format.TimeUnit != 0) {
+		if ok && (errors.Is(err, csvimport.ErrMisfit) || format.TimeUnit != 0 || format.IsTable() && table == nil) {
 			left := slices.DeleteFunc(alike, func(f *codec.Format) bool { return !options.needsInput(f) })
 			note("not measured in " + strings.Join(codec.Names(left), " or ") + ": " + misfit.Error())
 			continue

@@ -87,6 +87,18 @@ func (file *File) Values(f *codec.Format) (Series, error) {
 	return file.drain(r)
 }
 
+// Table returns the rows that [NewTableReader] finds, and the table format with their columns.
+func (file *File) Table(f *codec.Format) (*codec.Format, Series, error) {
+	r, err := NewTableReader(bytes.NewReader(file.Text), f.Name, file.options)
+	if err != nil {
+		return f, Series{}, file.named(err)
+	}
+	r.lost = LoseColumns // as in Series
+	f, _ = f.For(codec.Params{codec.ParamColumns: r.schema.ColumnList()})
+	series, err := file.drain(r)
+	return f, series, err
+}
+
 // Series returns each way to fill a format: the bid and the ask of a file of
 // quotes are two series of floats. Other columns are passed over. If there is no
 // way, the error is an [ErrMisfit]; any other error is a fault of the file.
