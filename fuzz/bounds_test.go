@@ -26,10 +26,22 @@ var realistic = map[*codec.Schema]string{
 	codec.FloatSchema: "walk-floats", codec.TimeSchema: "second-ints", codec.SizeSchema: "second-ints", codec.PointSchema: "walk-points", codec.QuoteSchema: "walk-quotes", codec.TextSchema: "futures-text",
 }
 
+// withSeries returns our formats, of which the tables hold quotes, so that the maps above have series for all.
+func withSeries() []*codec.Format {
+	formats := codec.Implemented()
+	for i, f := range formats {
+		if f.IsTable() {
+			formats[i] = new(*f)
+			formats[i].Schema = codec.QuoteSchema
+		}
+	}
+	return formats
+}
+
 func encodeSeries(tb testing.TB, f *codec.Format, name string, rows int) (values, stream []byte) {
 	values, err := series.Make(name, 1, rows)
 	if err == nil {
-		stream, err = f.Encode(nil, values, nil)
+		stream, err = f.Encode(nil, values, f.WithColumns(nil))
 	}
 	if err != nil {
 		tb.Fatal(err)
@@ -52,7 +64,7 @@ func checkRefusal(t *testing.T, f *codec.Format, name string, stream []byte, p c
 
 func TestAValidStreamPastTheLimitIsRefusedCheaply(t *testing.T) {
 	const rows, limit = 65535, 100 // the values take twice refusalBytes at least
-	for _, f := range codec.Implemented() {
+	for _, f := range withSeries() {
 		values, stream := encodeSeries(t, f, flat[f.Schema], rows)
 		p := f.WithCount(nil, values)
 		checkRefusal(t, f, f.Name, stream, p, limit)
@@ -70,7 +82,7 @@ func TestAValidStreamPastTheLimitIsRefusedCheaply(t *testing.T) {
 // A format that states no count is read up to the limit, and must not hold its rows twice on the way.
 func TestALongStreamPastTheLimitCostsLittleMoreThanTheLimit(t *testing.T) {
 	const limit = 1 << 18
-	for _, f := range codec.Implemented() {
+	for _, f := range withSeries() {
 		if f.MaxRows > 0 || f.Streaming != nil { // these say their lengths, and are slow to write
 			continue
 		}
@@ -85,7 +97,7 @@ func TestALongStreamPastTheLimitCostsLittleMoreThanTheLimit(t *testing.T) {
 
 func TestTheDefaultLimitRefusesEndlessClaims(t *testing.T) {
 	claims := 0
-	for _, f := range codec.Implemented() {
+	for _, f := range withSeries() {
 		cases, err := suites.Select(suites.Builtin(), "", []string{f.Name}, nil)
 		if err != nil {
 			t.Fatal(err)
@@ -110,7 +122,7 @@ func TestTheDefaultLimitRefusesEndlessClaims(t *testing.T) {
 // BenchmarkGrowth codes as many rows as the bench command does, and ten times as
 // many. Time and memory grow linearly if the figures for a row stay the same.
 func BenchmarkGrowth(b *testing.B) {
-	for _, f := range codec.Implemented() {
+	for _, f := range withSeries() {
 		most := 10_000_000
 		if f.MaxRows > 0 {
 			most = f.MaxRows
@@ -119,7 +131,7 @@ func BenchmarkGrowth(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", f.Name, rows), func(b *testing.B) {
 				values, stream := encodeSeries(b, f, realistic[f.Schema], rows)
 				p := f.WithCount(nil, values)
-				perRow(b, "encode", rows, func() ([]byte, error) { return f.Encode(nil, values, nil) })
+				perRow(b, "encode", rows, func() ([]byte, error) { return f.Encode(nil, values, f.WithColumns(nil)) })
 				perRow(b, "decode", rows, func() ([]byte, error) { return f.Decode(nil, stream, p, len(values)) })
 			})
 		}
@@ -143,7 +155,7 @@ func perRow(b *testing.B, name string, rows int, code func() ([]byte, error)) {
 // BenchmarkRefusal is the worst case for a format whose stream states no count:
 // the shortest stream that passes the default limit must be read that far.
 func BenchmarkRefusal(b *testing.B) {
-	for _, f := range codec.Implemented() {
+	for _, f := range withSeries() {
 		if f.MaxRows > 0 {
 			continue
 		}

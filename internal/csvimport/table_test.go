@@ -91,8 +91,15 @@ func TestAFilesOwnColumnsAreFound(t *testing.T) {
 			t.Errorf("%s, given by name: %q, %v", columns, again, err)
 		}
 	}
-	r, _ := NewTableReader(strings.NewReader("side,n\nbuy,1\n"), "table", Options{})
-	if _, err := shownRows(r); err == nil || !strings.Contains(err.Error(), "no place for side") {
-		t.Errorf("a column of text: %v", err)
+}
+
+func TestTextIsLeftOutWithANoteAndNumbersAmongItAreNot(t *testing.T) {
+	r, _ := NewTableReader(strings.NewReader("side,n\nbuy,1\nsell,2\n"), "table", Options{})
+	if got, err := shownRows(r); got != "1; 2" || err != nil || len(r.Notes()) != 1 || !strings.Contains(r.Notes()[0], "side") {
+		t.Errorf("a column of text: %q, %v, with the notes %q", got, err, r.Notes())
+	}
+	r, _ = NewTableReader(strings.NewReader("fee,n\nnone,1\n0.5,2\n"), "table", Options{})
+	if _, err := shownRows(r); err == nil || !strings.Contains(err.Error(), "no place for fee") {
+		t.Errorf("a column of text and numbers: %v", err)
 	}
 }

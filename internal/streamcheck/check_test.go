@@ -99,9 +99,13 @@ func checkCase(t *testing.T, f *codec.Format, c *vectors.Case) {
 
 func TestEveryDifferenceFromTheInputIsSeen(t *testing.T) {
 	for _, f := range codec.Implemented() {
+		if f.IsTable() {
+			f = new(*f)
+			f.Schema = codec.QuoteSchema
+		}
 		name := map[*codec.Schema]string{codec.FloatSchema: "walk-floats", codec.TimeSchema: "second-ints", codec.SizeSchema: "second-ints", codec.PointSchema: "walk-points", codec.QuoteSchema: "walk-quotes", codec.TextSchema: "futures-text"}[f.Schema]
 		values, row := must(series.Make(name, 1, 40)), f.Schema.RowBytes()
-		stream := must(f.Encode(nil, values, f.ParamsFor(codec.Encode, codec.Params{"chunk": "16", "block": "64"})))
+		stream := must(f.Encode(nil, values, f.ParamsFor(codec.Encode, f.WithColumns(codec.Params{"chunk": "16", "block": "64"}))))
 		changed := func(at int) []byte { return slices.Concat(values[:at], []byte{values[at] ^ 1}, values[at+1:]) }
 		for want, input := range map[string][]byte{
 			"yes": values, "no: standard input ends": values[:len(values)-row], "no: the stream ends": slices.Concat(values, values[len(values)-row:]),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases/tablecases"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 // wide returns a table of that many columns, each of which holds its own number.
@@ -90,6 +91,8 @@ func (b builder) lengths() {
 		b.canonical(newTable("at:time", steadyTimes(rows)), fmt.Sprint("blocks/default-", rows),
 			"The default block does not have 65,536 rows, or their count does not fit 16 bits.", "TABLE-BLOCK-FULL", "SERIES-LONG")
 	}
+	b.canonical(newTable("at:time", steadyTimes(vectors.MaxRows)), "lengths/longest",
+		"A decoder's limit is below the 2^20 rows that it must accept.", "SERIES-LONG")
 	b.canonical(wide(9, 1<<19/9+1, "u8"), "blocks/default-of-9-columns",
 		"The default block does not shrink with the columns.", "TABLE-BLOCK-FULL")
 }
