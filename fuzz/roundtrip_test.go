@@ -38,11 +38,12 @@ func FuzzRoundTrip(f *testing.F) {
 		format := formats[int(which)%len(formats)]
 		var in input
 		fill(data, &in)
+		format, _ = format.For(in.params(format, nil))
 		values := append(wholeRows(format.Schema, raw), in.values(format.Schema)...)
 		if format.Archive != nil { // or its model would take most of the time
 			values = values[:min(len(values), 300*format.Schema.RowBytes())]
 		}
-		checkRoundTrip(t, format, values, in.params(format, values), in.Choices)
+		checkRoundTrip(t, format, values, format.WithColumns(in.params(format, values)), in.Choices)
 	})
 }
 

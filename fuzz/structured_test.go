@@ -56,13 +56,17 @@ type input struct {
 func (s *input) values(schema *codec.Schema) (values []byte) {
 	time := int64(s.FirstTime)
 	row := func(first, second uint64) {
+		cells := make([]byte, schema.RowBytes())
 		for i, column := range schema.Columns() {
-			word := []uint64{first, first, second}[i]
+			word := []uint64{first, first, second}[min(i, 2)]
 			if !column.IsFloat() {
 				word = uint64(time)
+			} else if column.Type == codec.Float32 {
+				word = uint64(math.Float32bits(float32(math.Float64frombits(word))))
 			}
-			values = binary.LittleEndian.AppendUint64(values, word)
+			schema.SetWord(cells, 0, i, column.Type.Wrap(word))
 		}
+		values = append(values, cells...)
 	}
 	for _, part := range s.Stretches {
 		mantissa, power := int64(part.First), math.Pow10(int(part.Scale%14))
@@ -90,7 +94,19 @@ func (s *input) params(f *codec.Format, values []byte) codec.Params {
 	return f.ParamsFor(codec.Encode, p)
 }
 
-// wholeRows returns as much of some bytes as makes whole rows.
+// wholeRows returns as much of some bytes as makes whole rows, with the bits that the columns allow.
 func wholeRows(schema *codec.Schema, raw []byte) []byte {
-	return slices.Clone(raw[:schema.Rows(raw)*schema.RowBytes()])
+	if schema.IsText() {
+		return slices.Clone(raw)
+	}
+	values := make([]byte, schema.Rows(raw)*schema.RowBytes())
+	for row := range schema.Rows(raw) {
+		for i, column := range schema.Columns() {
+			schema.SetWord(values, row, i, column.Type.Wrap(schema.Word(raw, row, i)))
+			if column.Nullable && schema.IsNull(raw, row, i) {
+				schema.SetNull(values, row, i)
+			}
+		}
+	}
+	return values
 }

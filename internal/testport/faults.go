@@ -5,8 +5,8 @@ package testport
 
 import (
 	"bytes"
-	"encoding/binary"
 	"hash/crc32"
+	"iter"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -80,12 +80,12 @@ func Of(format string, c adapter.Codec) adapter.Adapter {
 func Wrap(name string, fault Fault) adapter.Codec {
 	sound := adapter.Builtin().Codecs[name]
 	format, _ := codec.Lookup(name)
-	schema := format.Schema
 	return adapter.Codec{
 		Encode: func(buf, values []byte, p codec.Params) ([]byte, error) {
 			if fault.has(NegativeZeroLost) {
-				for at := range floatOffsets(schema, values, func(v float64) bool { return v == 0 }) {
-					binary.LittleEndian.PutUint64(values[at:], 0)
+				format, _ := format.For(p)
+				for row, column := range floatCells(format.Schema, values, func(v float64) bool { return v == 0 }) {
+					format.Schema.SetWord(values, row, column, 0)
 				}
 			}
 			stream, err := sound.Encode(buf, values, p)
@@ -96,7 +96,7 @@ func Wrap(name string, fault Fault) adapter.Codec {
 		},
 		Decode: func(buf, stream []byte, p codec.Params) ([]byte, error) {
 			values, err := sound.Decode(buf, stream, p)
-			switch {
+			switch schema := format.ForStream(stream).Schema; {
 			case fault.has(RejectsEverything):
 				return nil, errInvalid
 			case err != nil:
@@ -105,8 +105,8 @@ func Wrap(name string, fault Fault) adapter.Codec {
 			case fault.has(SingleRowLost) && len(values) == schema.RowBytes():
 				values = nil
 			case fault.has(NaNEndsSeries):
-				for at := range floatOffsets(schema, values, math.IsNaN) {
-					return values[:at-at%schema.RowBytes()], nil
+				for row := range floatCells(schema, values, math.IsNaN) {
+					return values[:row*schema.RowBytes()], nil
 				}
 			}
 			return values, err
@@ -114,13 +114,14 @@ func Wrap(name string, fault Fault) adapter.Codec {
 	}
 }
 
-func floatOffsets(schema *codec.Schema, values []byte, chosen func(float64) bool) func(func(int) bool) {
-	return func(yield func(int) bool) {
-		columns := schema.Columns()
-		for at := 0; at < len(values); at += 8 {
-			isFloat := columns[at/8%len(columns)].IsFloat()
-			if isFloat && chosen(math.Float64frombits(binary.LittleEndian.Uint64(values[at:]))) && !yield(at) {
-				return
+// floatCells gives the row and the column of each chosen float.
+func floatCells(schema *codec.Schema, values []byte, chosen func(float64) bool) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		for row := range schema.Rows(values) {
+			for i, column := range schema.Columns() {
+				if column.IsFloat() && chosen(column.Type.Float(schema.Word(values, row, i))) && !yield(row, i) {
+					return
+				}
 			}
 		}
 	}

@@ -112,6 +112,7 @@ func (b builder) edgesOfTypes() {
 		for _, in := range inputs {
 			if crc32.ChecksumIEEE([]byte(in.Name))%(1<<bits.Len(inFamily[in.Family]/16)) == 0 {
 				b.draft(fmt.Sprintf("edges/%s/table-%d/%s", in.Family, i+1, in.Name), in.Note, "TABLE-TYPE").
+					Likely("FLOAT-NAN", "FLOAT-NEGATIVE-ZERO", "FLOAT-EXTREME").
 					Likely("TABLE-MARK-EXCEPTION", "TABLE-MARK-NULL", "TABLE-FORM-XOR", "TABLE-RESIDUAL", "TABLE-NARROW").
 					Params(t.params()).Canonical(in.Values)
 			}

@@ -1,6 +1,8 @@
 package plaintable
 
 import (
+	"math"
+
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
@@ -182,6 +184,9 @@ func (r *reader) column(column Column, earlier [][]uint64, nulls []uint64) (inte
 			cells[row], exceptions = column.narrow(exceptions[0]), exceptions[1:]
 		default:
 			cells[row] = column.narrow(s.word(integers[row]) + mark)
+		}
+		if column.float() && mark != markNull && r.Annotating() {
+			plaincolumns.NoteFloat(r.Cursor, math.Float64bits(column.value(cells[row])))
 		}
 	}
 	return integers, cells

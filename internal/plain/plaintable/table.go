@@ -79,6 +79,14 @@ func (c Column) bits() int {
 	return 64 // time
 }
 
+// value returns the number in a cell of floats.
+func (c Column) value(cell uint64) float64 {
+	if c.Type == "f32" {
+		return float64(math.Float32frombits(uint32(cell)))
+	}
+	return math.Float64frombits(cell)
+}
+
 // narrow returns the cell that has word's low bits.
 func (c Column) narrow(word uint64) uint64 {
 	spare := 64 - c.bits()

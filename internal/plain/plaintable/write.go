@@ -114,11 +114,7 @@ func canonicalShape(in input, earlier []written) shape {
 
 // fit returns a cell's mantissa and mark on a grid. Near is false if the cell is an exception.
 func (s shape) fit(cell uint64) (mantissa, mark uint64, near bool) {
-	value := math.Float64frombits(cell)
-	if s.Type == "f32" {
-		value = float64(math.Float32frombits(uint32(cell)))
-	}
-	rounded := math.RoundToEven(value * math.Pow10(s.scale))
+	rounded := math.RoundToEven(s.value(cell) * math.Pow10(s.scale))
 	if math.IsNaN(rounded) || rounded < -0x1p50 || rounded >= 0x1p50 {
 		return 0, cell, false // the mantissa 0 stands for the word 0
 	}
