@@ -18,7 +18,7 @@ func (l Limits) Fit(values []byte, p codec.Params) ([]byte, codec.Params, bool) 
 	if l.Outside(values, p) == "" {
 		return values, p, true
 	}
-	if l.MinCount > maxPadding {
+	if l = l.forInput(p); l.MinCount > maxPadding {
 		return nil, nil, false
 	}
 	if l.format.Schema.IsText() {

@@ -8,8 +8,17 @@ import (
 	"github.com/tickproof/tickproof/codec"
 )
 
+// forInput returns the limits for an input's own columns, in a format that takes any.
+func (l Limits) forInput(p codec.Params) Limits {
+	if !l.format.TakesClaimedColumns() {
+		l.format, _ = l.format.For(p) // inputs are well formed
+	}
+	return l
+}
+
 // Outside returns a claim that excludes an input, or "" if none does.
 func (l Limits) Outside(values []byte, p codec.Params) string {
+	l = l.forInput(p)
 	schema := l.format.Schema
 	switch rows := schema.Rows(values); {
 	case l.otherColumns():
