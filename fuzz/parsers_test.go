@@ -49,6 +49,7 @@ func FuzzClaims(f *testing.F) {
 			return // only slow
 		}
 		values, p := randomcase.New(format, 0, index).Input()
+		format, _ = format.For(p)
 		given := slices.Clone(values)
 		fitted, fittedParams, ok := limits.Fit(given, p)
 		if !bytes.Equal(given, values) {
