@@ -83,7 +83,9 @@ var fillings = map[string]struct{ imports, encode, decode string }{
         System.err.println("calls " + calls[0]);
         return Wire.of(floats);`,
 		decode: `int size = 8 * (int) request.integer("count", -1);
-        if (stream.length != size && !System.getenv("PLANTED").equals("index")) throw new IOException("cut");
+        if (stream.length != size && !System.getenv("PLANTED").equals("index")) {
+            throw new java.util.zip.DataFormatException("cut");
+        }
         byte[] values = new byte[size];
         Wire.reader(stream).get(values);
         return values;`,
