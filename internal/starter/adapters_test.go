@@ -180,7 +180,7 @@ func TestAdapters(t *testing.T) {
 			checkOnlyTheCodecIsTimed(t, language, dir)
 			checkUses(t, language, dir)
 			contains(t, judge(1, "zero", "--case", "any-floats/roundtrip/special-floats"), "breaks ANY-NEGATIVE-ZERO")
-			contains(t, judge(1, "index", "--case", "any-floats/cut/damage/walk"), "breaks PORT-NO-FAULT", language.CodecFile+":")
+			contains(t, judge(1, "index", "--case", "any-floats/cut/damage/walk"), "PORT-NO-FAULT: ", language.CodecFile+":")
 			if language.Name == "c" {
 				checkWorkflow(t, tickproof, dir)
 			}
