@@ -60,7 +60,7 @@ func conditionsOf(t *traits, passes []*observation) (conditions []condition) {
 			passing = append(passing, pass.traits.numbers[m])
 		}
 		for _, value := range list {
-			conditions = append(conditions, rangeAround(m, value, passing))
+			conditions = append(conditions, condition{measure: m, least: value, most: value}, rangeAround(m, value, passing))
 		}
 		if len(list) > 0 {
 			conditions = append(conditions, condition{measure: m, least: list[len(list)-1], most: math.MaxInt64})

@@ -92,7 +92,7 @@ func (e *experiment) askCheck(c *vectors.Case, check *Check) *Result {
 // isAlike reports whether a result, which may be nil, fails as the failure does, and not by a fault that is known.
 func (e *experiment) isAlike(r *Result) bool {
 	f := e.failure
-	if r == nil || r.Status != Fail || r.Cause != f.Cause || r.Level != f.Level || r.unexplained != f.unexplained {
+	if r == nil || r.Status != Fail || !sameSymptom(r, f) || r.Level != f.Level || r.unexplained != f.unexplained {
 		return false
 	}
 	if !f.unexplained {

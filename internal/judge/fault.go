@@ -45,7 +45,17 @@ func (q *Inquiry) faults() []*fault {
 			seen[at].specimens = append(seen[at].specimens, s)
 		}
 	}
-	return mergeWhere(q.mergeConsequences(inferred, seen), func(a, b *fault) bool { return a.rule == b.rule })
+	return mergeWhere(q.mergeConsequences(inferred, seen), func(a, b *fault) bool { return a.rule == b.rule && !areDistinct(a, b) })
+}
+
+// areDistinct reports whether two faults that no rule but the general one fits each have a cause and symptoms of their own.
+func areDistinct(a, b *fault) bool {
+	if a.rule != ruleRoundTrip || a.cause == nil || b.cause == nil || a.isVague() || b.isVague() {
+		return false
+	}
+	return !slices.ContainsFunc(a.specimens, func(s *specimen) bool {
+		return slices.ContainsFunc(b.specimens, func(other *specimen) bool { return sameSymptom(s.Result, other.Result) })
+	})
 }
 
 // mergeWhere lets each fault absorb the later ones that are the same.

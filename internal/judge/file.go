@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"bytes"
+	"cmp"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -47,23 +49,50 @@ func (q *Inquiry) File(report *Report) {
 // describe makes the finding of some of a fault's failures, which are of one level.
 func (q *Inquiry) describe(f *fault, failures []*observation) Finding {
 	best := &specimen{observation: slices.MinFunc(failures, compareObservations)}
-	for _, s := range f.specimens {
-		if s.Level == best.Level && (compareExamples(s.Result, best.Result) <= 0 || best.origin == nil && s.Gravity() == best.Gravity()) {
-			best = s
+	// The specimens that meet the cause come first, as the finding's words are about those.
+	specimens := slices.DeleteFunc(slices.Clone(f.specimens), func(s *specimen) bool { return s.Level != best.Level })
+	stray := func(s *specimen) int {
+		if f.cause != nil && s.traits != nil && !f.cause.holds(s.traits) {
+			return 1
 		}
+		return 0
+	}
+	slices.SortStableFunc(specimens, func(a, b *specimen) int {
+		return cmp.Or(a.Gravity().rank()-b.Gravity().rank(), stray(a)-stray(b), compareExamples(a.Result, b.Result))
+	})
+	if len(specimens) > 0 && specimens[0].Gravity() == best.Gravity() {
+		best = specimens[0]
 	}
 	finding := Finding{Rule: f.rule, Smallest: *best.Result, Input: inputOf(best.Result), Half: halfOf(failures)}
 	if best.origin != nil {
-		finding.Smallest.ID, finding.Shrunk = best.origin.ID, best.input != best.origin.input
+		finding.Smallest.ID, finding.Shrunk = best.origin.ID, best.Size < best.origin.Size || !bytes.Equal(best.input.Values, best.origin.input.Values)
 	}
 	finding.Observed = slices.Clone(best.observed)
+	finding.Observed = append(finding.Observed, q.otherForms(best, specimens)...)
 	if mixed := gravityCounts(failures); len(mixed) > 1 {
 		finding.Observed = append(finding.Observed, "Its cases fail in several ways: "+strings.Join(mixed, "; ")+".")
 	}
-	if f.cause != nil && !slices.ContainsFunc(failures, func(o *observation) bool { return o.traits == nil }) {
+	if f.cause != nil && stray(best) == 0 && !slices.ContainsFunc(failures, func(o *observation) bool { return o.traits == nil }) {
 		finding.Common = q.common(f, failures)
 	}
 	return finding
+}
+
+// otherForms describes the short specimens that fail in another way than the one that is shown. No condition
+// sets them apart, but one may still be a fault of its own.
+func (q *Inquiry) otherForms(shown *specimen, specimens []*specimen) (sentences []string) {
+	const fewRows = 3
+	rowsOf := func(s *specimen) int { return q.subject.For(s.input).Format.Schema.Rows(s.input.Values) }
+	described := []*specimen{shown}
+	for _, s := range specimens {
+		alike := slices.ContainsFunc(described, func(d *specimen) bool { return d.symptom == s.symptom && rowsOf(d) == rowsOf(s) })
+		if alike || s.symptom == "" || rowsOf(s) > fewRows || s.Evidence == nil || s.Evidence.Rows == nil || len(described) > fewRows {
+			continue
+		}
+		described = append(described, s)
+		sentences = append(sentences, fmt.Sprintf("Another case shrinks to the input [%s]: %s.", strings.Join(s.Evidence.Rows.Shown, "; "), s.Message))
+	}
+	return sentences
 }
 
 // common says what the failing inputs share, where that says more than the rule does.

@@ -89,7 +89,9 @@ func (q *Inquiry) Explains(r *Result) bool {
 }
 
 func (d *side) suspects(o *observation) bool {
-	return slices.ContainsFunc(d.specimens, func(s *specimen) bool { return s.suspicion != nil && s.suspicion.holds(o.traits) })
+	return slices.ContainsFunc(d.specimens, func(s *specimen) bool {
+		return s.suspicion != nil && s.symptom == o.symptom && s.suspicion.holds(o.traits)
+	})
 }
 
 // suspect gives a specimen the most telling of its conditions under which at least nine cases in ten fail.

@@ -113,6 +113,7 @@ type Result struct {
 	unexplained bool
 	nearby      []string
 	diverged    bool   // that place is the first in which an entropy-coded payload differs from ours
+	symptom     string // how the rows of a round trip came back wrong
 	portWords   string // what the port said as it broke down
 	// unreadable is set where the decoder rejected what the encoder had written.
 	unreadable bool

@@ -88,6 +88,7 @@ func (t *Trial) ExpectValues(r Result, outcome port.Outcome, stream []byte, stre
 	row := firstWrongRow(t.Format.Schema, t.c.Values, outcome.Payload)
 	evidence := t.ownStreamEvidence(stream, row)
 	evidence.GotRows = excerptRows(t.Format.Schema, outcome.Payload, row)
+	r.symptom = symptomOf(t.Format.Schema, t.c.Values, outcome.Payload, row)
 	message := stepsName + " loses data: it " + describeRows(t.Format.Schema, t.c.Values, outcome.Payload)
 	return r.failUnexplained(WrongData, message, nil, evidence)
 }

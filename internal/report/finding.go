@@ -34,6 +34,9 @@ var halfPhrases = map[judge.Half]string{
 
 func findingTitle(r *judge.Report, f *judge.Finding) string {
 	phrase := f.Gravity.Phrase()
+	if f.Gravity == judge.DataChanged && f.Cause == judge.Rejected {
+		phrase = "data taken without an error, and then unreadable"
+	}
 	title := fmt.Sprintf("%s%s%s: %s breaks %s (%s)",
 		strings.ToUpper(phrase[:min(1, len(phrase))]), phrase[min(1, len(phrase)):], halfPhrases[f.Half], f.Format, f.Rule, f.Level)
 	if r.Fuzz != nil {

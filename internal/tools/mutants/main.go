@@ -25,7 +25,7 @@ var survivorsText string
 
 type options struct {
 	packages, match, results string
-	seed, percent            int
+	seed, percent, findings  int
 	survivors, list          bool
 }
 
@@ -34,6 +34,7 @@ func main() {
 	flag.StringVar(&o.packages, "packages", "", "mutate only these `folders`, as in codec/gorilla,codec/internal/xor")
 	flag.StringVar(&o.match, "match", "", "try only the mutants whose id contains this `text`")
 	flag.IntVar(&o.percent, "percent", 50, "the share of all mutants to draw")
+	flag.IntVar(&o.findings, "findings", 5, "the `percent` of killed mutants that get a whole run, to count their findings")
 	flag.IntVar(&o.seed, "seed", 1, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
 	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
@@ -80,6 +81,7 @@ func run(ctx context.Context, o options) (passed bool, err error) {
 		}
 		return true, nil
 	}
+	p.findingsPercent = o.findings
 	if err := p.try(ctx, drawn, kept); err != nil {
 		return false, err
 	}
@@ -117,7 +119,10 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results) err
 	if err != nil {
 		return err
 	}
-	open := slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool { return kept.latest[m.id].isCurrent(m, suites) })
+	open := slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool {
+		r := kept.latest[m.id]
+		return r.isCurrent(m, suites) && !p.lacksFindings(m, r)
+	})
 	if len(open) == 0 {
 		return nil
 	}
@@ -146,6 +151,11 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results) err
 			r := result{Fate: invalid, Keys: []string{codeKey(m)}}
 			if built[i] != nil {
 				if r, err = tr.run(ctx, m, i+1, kept.latest[m.id]); err != nil {
+					return fmt.Errorf("%s: %w", m.id, err)
+				}
+			}
+			if p.lacksFindings(m, r) {
+				if r.Findings, err = findingsOf(ctx, []string{program, strconv.Itoa(i + 1)}, r.Case); err != nil {
 					return fmt.Errorf("%s: %w", m.id, err)
 				}
 			}

@@ -35,6 +35,9 @@ var glue = []string{"codec", "codec/codecerr", "internal/words"}
 
 // program is the source of the port.
 type program struct {
+	// findingsPercent of the killed mutants have their findings counted.
+	findingsPercent int
+
 	fset     *token.FileSet
 	info     *types.Info
 	decls    []*decl

@@ -25,6 +25,8 @@ type result struct {
 	Fate   fate        `json:"fate"`
 	Case   string      `json:"case,omitempty"`
 	Cause  judge.Cause `json:"cause,omitempty"`
+	// Findings are the ids of those in a whole run, if the mutant was given one.
+	Findings []string `json:"findings,omitzero"`
 	// Keys are hashes of what the fate depends on: the family of cases that killed the
 	// mutant, all the families that it passed, or the code that did not compile.
 	Keys []string `json:"keys"`

@@ -46,6 +46,7 @@ type score struct {
 	packages, formats map[string]*tally
 	total             tally
 	causes            map[judge.Cause]int
+	findings          findingsScore
 	invalid           int
 	problems          []string
 }
@@ -53,6 +54,7 @@ type score struct {
 // newScore counts the results of the mutants that were tried. All are those of the whole program.
 func newScore(all, tried []*mutant, latest map[string]result, reasons map[string]string) *score {
 	s := &score{packages: map[string]*tally{}, formats: map[string]*tally{}, causes: map[judge.Cause]int{}}
+	s.findings = findingsScore{}
 	for _, m := range tried {
 		r, explained := latest[m.id], reasons[m.id] != ""
 		if explained && r.Fate != survived {
@@ -63,6 +65,7 @@ func newScore(all, tried []*mutant, latest map[string]result, reasons map[string
 			s.invalid++
 		case r.Fate == killed:
 			s.causes[r.Cause]++
+			s.findings.add(r.Findings)
 			s.count(m, func(t *tally) { t.killed++ })
 		case !explained:
 			s.problems = append(s.problems, "unexplained survivor: "+m.id)
@@ -118,6 +121,7 @@ func (s *score) print(w io.Writer) {
 	t := s.total
 	fmt.Fprintf(w, "\nkills by cause: %s\n", strings.Join(causes, ", "))
 	fmt.Fprintf(w, "%d mutants compile and %d do not: %d killed, %d harmless, %d missed\n", t.killed+t.harmless+t.missed, s.invalid, t.killed, t.harmless, t.missed)
+	s.findings.print(w)
 	if t.killed+t.missed > 0 {
 		fmt.Fprintf(w, "score: %.2f%% of those that can change a result; the whole draw needs %d%%\n", t.percent(), leastPercent)
 	}
