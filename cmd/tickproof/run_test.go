@@ -61,9 +61,9 @@ func (o outcome) rerun(t *testing.T) outcome {
 }
 
 func TestRunNamesTheRuleAndRerunsItsCase(t *testing.T) {
-	o := onFaultyPort(t, "run").expect(t, 1, "gorilla-xor breaks FLOAT-NAN (lossless)", "first difference: ", "FAIL: ")
+	o := onFaultyPort(t, "run").expect(t, 1, "gorilla-xor breaks FLOAT-NAN (lossless)", "> bit 8     first value", "FAIL: ")
 	o.rerun(t).expect(t, 1, "FAIL: 0 passed, 1 failed")
-	onFaultyPort(t, "run", "--require", "Canonical").expect(t, 0, "lossless, not required", "PASS: ")
+	onFaultyPort(t, "run", "--require", "Canonical").expect(t, 0, "Not required: gorilla-xor/lossless/FLOAT-NAN", "PASS: ")
 }
 
 func TestJSONReportHasTheContractsFields(t *testing.T) {
@@ -87,7 +87,7 @@ func TestRunGatesOnKnownFailures(t *testing.T) {
 	known := filepath.Join(t.TempDir(), "known.txt")
 	onFaultyPort(t, "run", "--write-known-failures", known).expect(t, 1)
 	onFaultyPort(t, "run", "--known-failures", known).expect(t, 0, "known failures")
-	tickproof(t, "run", "--format", "gorilla-xor", "--known-failures", known).expect(t, 1, "now pass")
+	tickproof(t, "run", "--format", "gorilla-xor", "--known-failures", known).expect(t, 1, "FLOAT-NAN is gone")
 }
 
 func TestFuzzSavesAVectorThatReplays(t *testing.T) {

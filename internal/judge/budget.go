@@ -1,7 +1,9 @@
 package judge
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/tickproof/tickproof/internal/port"
@@ -20,26 +22,24 @@ const (
 type Budget struct {
 	port.Port
 	calls, bytes int
-	deadline     time.Time
+	// time is how long the port may still take over its answers.
+	time time.Duration
 	// AllowStalls lets a time-out or a memory overrun be investigated too.
 	AllowStalls bool
 	// stalls counts the time-outs and memory overruns, each of which takes seconds.
 	stalls int
 }
 
-// NewBudget allows experiments on a port for some time from now, or 0 for no limit of time.
+// NewBudget allows experiments on a port until its answers have taken some time; 0 is no limit of time.
 func NewBudget(p port.Port, limit time.Duration) *Budget {
-	b := &Budget{Port: p, calls: budgetCalls, bytes: budgetBytes}
-	if limit > 0 {
-		b.deadline = time.Now().Add(limit)
-	}
-	return b
+	return &Budget{Port: p, calls: budgetCalls, bytes: budgetBytes, time: cmp.Or(limit, math.MaxInt64)}
 }
 
 // Call passes a request on even if the budget is spent, so that no check is cut short.
 func (b *Budget) Call(ctx context.Context, r port.Request) (port.Outcome, error) {
+	began := time.Now()
 	outcome, err := b.Port.Call(ctx, r)
-	b.calls, b.bytes = b.calls-1, b.bytes-r.Size()
+	b.calls, b.bytes, b.time = b.calls-1, b.bytes-r.Size(), b.time-time.Since(began)
 	if outcome.Status == port.Timeout || outcome.Status == port.OutOfMemory {
 		b.stalls++
 	}
@@ -47,14 +47,11 @@ func (b *Budget) Call(ctx context.Context, r port.Request) (port.Outcome, error)
 }
 
 func (b *Budget) spent() bool {
-	return b.calls <= 0 || b.bytes <= 0 || b.stalls >= 2 || !b.deadline.IsZero() && time.Now().After(b.deadline)
+	return b.calls <= 0 || b.bytes <= 0 || b.time <= 0 || b.stalls >= 2 || b.stalls >= 1 && !b.AllowStalls
 }
 
-// share returns a test of whether one specimen has had its part: half of what is left now, at most.
+// share returns a test of whether one specimen has had its part: a third of the time that is left now, at most.
 func (b *Budget) share() (spent func() bool) {
-	calls, bytes := b.calls-min(specimenCalls, b.calls/2), b.bytes/2
-	deadline := time.Now().Add(time.Until(b.deadline) / 2)
-	return func() bool {
-		return b.spent() || b.calls <= calls || b.bytes <= bytes || !b.deadline.IsZero() && time.Now().After(deadline)
-	}
+	calls, bytes, left := b.calls-min(specimenCalls, b.calls/3), b.bytes/2, b.time-b.time/3
+	return func() bool { return b.spent() || b.calls <= calls || b.bytes <= bytes || b.time <= left }
 }

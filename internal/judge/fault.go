@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
@@ -25,6 +26,12 @@ func (f *fault) absorb(other *fault) {
 }
 
 func compareObservations(a, b *observation) int { return compareExamples(a.Result, b.Result) }
+
+// compareSpecimens puts first those that experiments were made on.
+func compareSpecimens(a, b *specimen) int {
+	untested := map[bool]int{true: 1}
+	return cmp.Or(untested[a.untested]-untested[b.untested], compareExamples(a.Result, b.Result))
+}
 
 // faults returns the distinct faults behind all failures, each with a rule of its own.
 func (q *Inquiry) faults() []*fault {
@@ -105,6 +112,9 @@ func (d *side) cover() (faults []*fault, dependent []*observation) {
 		}
 	}
 	waiting := slices.Clone(d.specimens)
+	if len(dependent) == 0 {
+		waiting = append(waiting, d.overlooked(open)...)
+	}
 	for len(open) > 0 || len(waiting) > 0 {
 		if len(waiting) == 0 && len(dependent) > 0 {
 			// All that were tried of these passed alone.
@@ -115,7 +125,7 @@ func (d *side) cover() (faults []*fault, dependent []*observation) {
 		}
 		if len(waiting) == 0 {
 			smallest := slices.MinFunc(open, compareObservations)
-			waiting = []*specimen{{observation: smallest, origin: smallest}}
+			waiting = []*specimen{{observation: smallest, origin: smallest, untested: true}}
 		}
 		f := d.likeliestFault(waiting, open)
 		waiting = slices.DeleteFunc(waiting, func(s *specimen) bool { return slices.Contains(f.specimens, s) })
@@ -133,6 +143,27 @@ func (d *side) cover() (faults []*fault, dependent []*observation) {
 		}
 	}
 	return faults, dependent
+}
+
+// overlooked returns a failure, as it is, for each rule that no specimen exercises and nearly no case
+// survives. Otherwise a fault that the budget left no time for would vanish in a vaguer one.
+func (d *side) overlooked(failures []*observation) (specimens []*specimen) {
+	considered := map[string]bool{}
+	for _, s := range d.specimens {
+		maps.Copy(considered, s.traits.rules)
+	}
+	for _, o := range slices.SortedStableFunc(slices.Values(failures), compareObservations) {
+		fatal := false
+		for rule := range o.traits.rules {
+			if c := (condition{rule: rule}); !considered[rule] {
+				considered[rule], fatal = true, fatal || c.count(failures) >= 9*max(1, c.count(d.passes))
+			}
+		}
+		if fatal {
+			specimens = append(specimens, &specimen{observation: o, origin: o, untested: true})
+		}
+	}
+	return specimens
 }
 
 func (d *side) likeliestFault(specimens []*specimen, open []*observation) *fault {
@@ -195,7 +226,7 @@ func failOnSameCases(encoder, decoder *fault) bool {
 // ruleOf names a fault by the rule that best tells its failures from the passes, among
 // those that its smallest input needs and most of its failures exercise.
 func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
-	s := slices.MinFunc(f.specimens, func(a, b *specimen) int { return compareExamples(a.Result, b.Result) })
+	s := slices.MinFunc(f.specimens, compareSpecimens)
 	knownBytes := q.subject.readsStreams()
 	if !knownBytes && f.cause.rule == "" && f.cause.measure.quantity == rowCount && f.cause.least > 2 {
 		return ruleLong
@@ -204,6 +235,9 @@ func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
 	rule, best := ruleRoundTrip, -1.0
 	if !knownBytes && f.cause.rule == "" {
 		rule = cmp.Or(f.cause.measure.rule, rule)
+		if q := f.cause.measure.quantity; (q == cellValue || q == cellSize) && f.cause.most == math.MaxInt64 && f.cause.least > 1 {
+			rule = ruleExtremeInt
+		}
 	}
 	choose := func(ids []string) {
 		for _, id := range ids {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -58,7 +59,7 @@ func (q *Inquiry) describe(f *fault, failures []*observation) Finding {
 		return 0
 	}
 	slices.SortStableFunc(specimens, func(a, b *specimen) int {
-		return cmp.Or(a.Gravity().rank()-b.Gravity().rank(), stray(a)-stray(b), compareExamples(a.Result, b.Result))
+		return cmp.Or(a.Gravity().rank()-b.Gravity().rank(), stray(a)-stray(b), compareSpecimens(a, b))
 	})
 	if len(specimens) > 0 && specimens[0].Gravity() == best.Gravity() {
 		best = specimens[0]
@@ -69,9 +70,7 @@ func (q *Inquiry) describe(f *fault, failures []*observation) Finding {
 	}
 	finding.Observed = slices.Clone(best.observed)
 	finding.Observed = append(finding.Observed, q.otherForms(best, specimens)...)
-	if mixed := gravityCounts(failures); len(mixed) > 1 {
-		finding.Observed = append(finding.Observed, "Its cases fail in several ways: "+strings.Join(mixed, "; ")+".")
-	}
+	finding.Observed = append(finding.Observed, otherGravities(best.Gravity(), failures)...)
 	if f.cause != nil && stray(best) == 0 && !slices.ContainsFunc(failures, func(o *observation) bool { return o.traits == nil }) {
 		finding.Common = q.common(f, failures)
 	}
@@ -86,7 +85,7 @@ func (q *Inquiry) otherForms(shown *specimen, specimens []*specimen) (sentences 
 	described := []*specimen{shown}
 	for _, s := range specimens {
 		alike := slices.ContainsFunc(described, func(d *specimen) bool { return d.symptom == s.symptom && rowsOf(d) == rowsOf(s) })
-		if alike || s.symptom == "" || rowsOf(s) > fewRows || s.Evidence == nil || s.Evidence.Rows == nil || len(described) > fewRows {
+		if alike || s.untested || s.symptom == "" || rowsOf(s) > fewRows || s.Evidence == nil || s.Evidence.Rows == nil || len(described) > fewRows {
 			continue
 		}
 		described = append(described, s)
@@ -113,17 +112,18 @@ func (q *Inquiry) common(f *fault, failures []*observation) string {
 	return fmt.Sprintf("%s %s, and %s.", which, f.cause.describe(failures, severalColumns), spared)
 }
 
-func gravityCounts(failures []*observation) (counts []string) {
-	byGravity := map[Gravity]int{}
-	for _, o := range failures {
-		byGravity[o.Gravity()]++
-	}
+// otherGravities gives an example of each further way in which the cases fail.
+func otherGravities(shown Gravity, failures []*observation) (sentences []string) {
 	for _, gravity := range Gravities() {
-		if n := byGravity[gravity]; n > 0 {
-			counts = append(counts, fmt.Sprintf("%s in %d", gravity.Phrase(), n))
+		these := slices.DeleteFunc(slices.Clone(failures), func(o *observation) bool { return o.Gravity() != gravity })
+		if gravity == shown || len(these) == 0 {
+			continue
 		}
+		example := slices.MinFunc(these, compareObservations)
+		sentences = append(sentences, fmt.Sprintf("Also %s, in %d of the cases, such as %s: %s",
+			gravity.Phrase(), len(these), example.ID, safetext.Clip(example.Message, 240)))
 	}
-	return counts
+	return sentences
 }
 
 // halfOf names a half only if every failure shows which half is at fault.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 // Gravity says how much harm a fault does.
@@ -158,8 +159,17 @@ func (r *Report) AddFinding(f Finding, failures []*Result) {
 
 // compareExamples puts first the failure that shows a fault best: the gravest, and then the smallest.
 func compareExamples(a, b *Result) int {
+	rowBytes := func(r *Result) int { return len(cmp.Or(r.input, &vectors.Case{}).Values) }
 	bare := map[bool]int{true: 1}
-	return cmp.Or(a.Gravity().rank()-b.Gravity().rank(), bare[a.Evidence == nil]-bare[b.Evidence == nil], a.Size-b.Size)
+	return cmp.Or(a.Gravity().rank()-b.Gravity().rank(), bare[a.Evidence == nil]-bare[b.Evidence == nil],
+		bare[!a.inventsRow()]-bare[!b.inventsRow()], a.Size-b.Size,
+		rowBytes(a)-rowBytes(b))
+}
+
+// inventsRow reports whether an invalid stream was answered with a wrong row, which says more than a missing error.
+func (r *Result) inventsRow() bool {
+	e := r.Evidence
+	return r.Cause == Accepted && e != nil && e.Rows != nil && e.GotRows != nil && e.GotRows.Marked < min(e.GotRows.Total, e.Rows.Total)
 }
 
 // CompleteFindings gives each failure that has no finding yet one by its rules, as is

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/port"
-	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 // Inquiry finds the distinct faults behind the failures of one format. It never changes a verdict.
@@ -42,6 +42,8 @@ type observation struct {
 type specimen struct {
 	*observation
 	origin *observation
+	// untested is set if no experiment was made on it.
+	untested bool
 	// variations are changed copies of the input that fail too, so what they lack is not needed.
 	variations []*observation
 	// idleColumns are those whose values make no difference.
@@ -158,7 +160,10 @@ func (o *observation) family() string { return string(o.op) + o.input.Family() }
 // isReadable reports whether an input is too small to be worth shrinking.
 func isReadable(r *Result) bool {
 	const fewBytes = 48
-	return r.Size <= fewBytes || r.op == codec.Decode && r.Level == spec.Hardened && r.Size <= 4*fewBytes
+	if r.input.Kind == vectors.Reject {
+		return r.Size <= 4*fewBytes
+	}
+	return len(r.input.Values) <= fewBytes
 }
 
 func (q *Inquiry) investigateInRun(ctx context.Context, budget *Budget, failure *Result) error {
