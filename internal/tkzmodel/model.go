@@ -37,19 +37,20 @@ type taggedRow struct {
 
 // walk is what the assembly has worked out at the nodes of a segment, kept until it learns from them.
 type walk struct {
-	checks      [lanes]uint32
+	checks      [lanes]uint32 // of the blocks that are wanted
 	places      [lanes]uint32 // of the blocks to try first, in bytes
 	counters    [16][lanes]uint32
 	inputs      [16][lanes]int32
 	logits      [16][2]int32
 	finals      [16]uint32 // the final mixer's logits plus 2048
 	own, hashed *row
-	leaf        uint32
+	inner       uint32
+	leaf        uint32 // 1 or less once there is nothing to learn
 }
 
 // model predicts and codes segments. The assembly refers to its fields by name.
 type model struct {
-	walk  walk
+	walk  walk // first, so that its vectors are aligned
 	coder Coder
 	field Field
 	// contexts are the current field's; the last is mixer 2's selector.
@@ -93,39 +94,30 @@ func (m *model) reset(tableBits, ticks int) {
 	m.replaced, m.walk.leaf = false, 0
 }
 
-// segment codes one walk down a tree and returns the leaf. Node n has the
+// codeSegment codes one walk down a tree and returns the leaf. Node n has the
 // children 2n and 2n+1, and bit n of inner is set if it is not a leaf. The
-// encoder's bits are the top ones of path.
-func (m *model) segment(class, key, inner, path uint32) uint32 {
-	hash := Mix(m.contexts[maxContexts], class)
-	hashed := &m.hashedRows[hash>>(32-rowBits)]
-	if !m.vector || len(m.dense) == 0 || !m.classReady[class] || hashed.tag != hash|1 {
-		if m.prepare(class, key, hashed, hash|1); !m.vector {
-			return m.decide(class, key, hashed.row, inner, path)
-		}
-	}
-	return segmentVector(m, m.classRows[class], hashed.row, key, inner, path)
-}
-
-// prepare sets up a segment's rows, and finds its blocks unless the assembly will.
-func (m *model) prepare(class, key uint32, hashed *taggedRow, tag uint32) {
+// encoder's bits are the top ones of path. Callers go through the faster [segment].
+func codeSegment(m *model, class, key, inner, path uint32) uint32 {
 	if m.vector {
 		learnVector(m)
 	}
-	if !m.vector || len(m.dense) == 0 {
-		m.findBlocks(key)
-	}
+	m.findBlocks(key)
 	if !m.classReady[class] {
 		m.startClass(class)
 	}
-	if hashed.tag != tag {
+	hash := Mix(m.contexts[maxContexts], class)
+	hashed := &m.hashedRows[hash>>(32-rowBits)]
+	if hashed.tag != hash|1 {
 		if hashed.row == nil {
 			hashed.row = new(row)
 		}
-		// A new selector begins with what its class has learnt.
-		*hashed.row = *m.classRows[class]
-		hashed.tag = tag
+		*hashed.row = *m.classRows[class] // a new selector begins with what its class has learnt
+		hashed.tag = hash | 1
 	}
+	if m.vector {
+		return decideVector(m, m.classRows[class], hashed.row, inner, path)
+	}
+	return m.decide(class, key, hashed.row, inner, path)
 }
 
 func (m *model) findBlocks(key uint32) {
@@ -160,7 +152,7 @@ func (m *model) startClass(class uint32) {
 }
 
 // decide codes a segment's decisions: at each node it predicts the bit, codes it and learns
-// from it (section 7, "A decision"). It is the portable version of segmentVector.
+// from it (section 7, "A decision"). It is the portable version of decideVector.
 func (m *model) decide(class, key uint32, hashed *row, inner, path uint32) uint32 {
 	own := m.classRows[class]
 	node, final := uint32(1), &own.units[1].final

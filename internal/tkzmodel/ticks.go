@@ -142,7 +142,7 @@ func (c *tickCoder) codeTick(s *symbols) {
 func (c *tickCoder) tickType(bidMove, askMove int64, forceApart bool) uint32 {
 	path := flag(bidMove != 0)<<31 | flag(askMove != 0 || forceApart && bidMove != 0)<<30 | flag(bidMove == askMove)<<29
 	c.enter(FieldType)
-	return c.segment(classType, classType, typeTree, path)
+	return segment(&c.model, classType, classType, typeTree, path)
 }
 
 // split codes a level's residue, and returns it with the coarse part. When decoding,
@@ -181,7 +181,7 @@ func (c *tickCoder) move(group uint32, value int64, mayBeZero, forceRaw bool) in
 	class := classSign + 2*(group-groupBid)
 	negative := flag(value < 0)
 	if mayBeZero {
-		leaf := c.segment(class+1, class+1, 1<<1|1<<3, flag(value != 0)<<31|negative<<30)
+		leaf := segment(&c.model, class+1, class+1, 1<<1|1<<3, flag(value != 0)<<31|negative<<30)
 		if leaf == 2 {
 			return 0
 		}
@@ -251,7 +251,7 @@ func (c *tickCoder) raw(class uint32, value uint64) (got uint64) {
 // bits codes the low bits of value as one segment.
 func (c *tickCoder) bits(class, key, width, value uint32) uint32 {
 	leaves := uint32(1) << (width & 7)
-	return c.segment(class, key, 1<<(leaves&31)-2, value<<((32-width)&31)) - leaves
+	return segment(&c.model, class, key, 1<<(leaves&31)-2, value<<((32-width)&31)) - leaves
 }
 
 func flag(set bool) uint32 {

@@ -3,11 +3,17 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// SPLAT defines a constant with one value in all eight lanes.
-#define SPLAT(name, v) \
+// The float instructions here stand in for integer ones that AVX2 lacks, on
+// numbers below 2^24, where they give exactly the same results.
+
+// LANES defines a constant with v in seven lanes and last in the eighth.
+#define LANES(name, v, last) \
 	DATA name<>+0(SB)/4, $(v); DATA name<>+4(SB)/4, $(v); DATA name<>+8(SB)/4, $(v); DATA name<>+12(SB)/4, $(v); \
-	DATA name<>+16(SB)/4, $(v); DATA name<>+20(SB)/4, $(v); DATA name<>+24(SB)/4, $(v); DATA name<>+28(SB)/4, $(v); \
+	DATA name<>+16(SB)/4, $(v); DATA name<>+20(SB)/4, $(v); DATA name<>+24(SB)/4, $(v); \
+	DATA name<>+28(SB)/4, $(last); \
 	GLOBL name<>(SB), RODATA|NOPTR, $32
+
+#define SPLAT(name, v) LANES(name, v, v)
 
 SPLAT(mixAdd, 0x7F4A7C15)
 SPLAT(mixFirst, 0x9E3779B1)
@@ -16,18 +22,19 @@ SPLAT(mixThird, 0xC2B2AE35)
 SPLAT(one, 1)
 SPLAT(certain, 4096<<16)
 SPLAT(oneAndAHalf, 0x3FC00000)
-SPLAT(mirror, 8190)
+LANES(oddOrBias, 1, 8191)
+LANES(mirror, 8190, 8191-2047)
 SPLAT(countMask, const_maxCount)
-SPLAT(bias, const_biasInput)
 SPLAT(highLogit, const_maxLogit)
 SPLAT(lowLogit, -const_maxLogit)
 SPLAT(highWeight, const_maxWeight)
 SPLAT(lowWeight, -const_maxWeight)
 
+// The last lane, which has no context, has a 0 here, so that it always counts as in use.
 DATA laneNumbers<>+0(SB)/8, $0x0000000100000000
 DATA laneNumbers<>+8(SB)/8, $0x0000000300000002
 DATA laneNumbers<>+16(SB)/8, $0x0000000500000004
-DATA laneNumbers<>+24(SB)/8, $0x0000000700000006
+DATA laneNumbers<>+24(SB)/8, $0x0000000000000006
 GLOBL laneNumbers<>(SB), RODATA|NOPTR, $32
 
 #define CHECKS (model_walk+walk_checks)
@@ -149,111 +156,19 @@ done:
 #define BUFLEN (model_coder+Coder_buf+8)(DI)
 #define POS (model_coder+Coder_pos)(DI)
 
+#define ROOT unit__size // in a row
 #define OWN (model_walk+walk_own)(DI)
 #define HASHED (model_walk+walk_hashed)(DI)
+#define INNER (model_walk+walk_inner)(DI)
 #define LEAF (model_walk+walk_leaf)(DI)
 #define COUNTERS (model_walk+walk_counters)
 #define INPUTS (model_walk+walk_inputs)
 #define LOGITS (model_walk+walk_logits)
 #define FINALS (model_walk+walk_finals)
 
-#define GATHER_TWO(lane, into) \
-	MOVQ (model_blocks+8*lane)(DI), AX; \
-	VPBROADCASTQ (AX)(DX*8), into
+#include "predict_amd64.h"
 
-// STRETCH turns counters into inputs. The top half of a float is linearLog plus a constant.
-#define STRETCH(y) \
-	VPSRLD $19, y, y; \
-	VPOR Y11, y, y; \
-	VPXOR Y12, y, Y2; \
-	VCVTDQ2PS y, y; \
-	VCVTDQ2PS Y2, Y2; \
-	VPSUBW Y2, y, y; \
-	VPSRAD $16, y, y; \
-	VPAND Y10, y, y; \
-	VPBLENDD $0x80, Y13, y, y
-
-// PRODUCTS leaves in inputs four partial sums of mixer 1 and, between them, four of mixer 2.
-// The units are at 4×at + offset in the rows. The upper halves of their curves are fetched too.
-#define PRODUCTS(offset, at, inputs) \
-	PREFETCHT0 (offset+64)(R8)(at*4); \
-	PREFETCHT0 (offset+64)(R9)(at*4); \
-	VPMULLD (offset+unit_weights)(R8)(at*4), inputs, Y2; \
-	VPMULLD (offset+unit_weights)(R9)(at*4), inputs, Y3; \
-	VPUNPCKLDQ Y3, Y2, inputs; \
-	VPUNPCKHDQ Y3, Y2, Y2; \
-	VPADDD Y2, inputs, inputs
-
-// LOGITS_OF_SUMS adds the halves of Y0 and Y2, and turns the sums into logits in X0.
-#define LOGITS_OF_SUMS \
-	VPADDD Y2, Y0, Y0; \
-	VEXTRACTI128 $1, Y0, X2; \
-	VPADDD X2, X0, X0; \
-	VPSRAD $16, X0, X0; \
-	VPMINSD X14, X0, X0; \
-	VPMAXSD X15, X0, X0
-
-// PREDICT_CHILDREN stores the counters, inputs and logits of the two children of node DX.
-#define PREDICT_CHILDREN \
-	GATHER_TWO(0, Y0); \
-	GATHER_TWO(1, Y1); \
-	GATHER_TWO(2, Y2); \
-	GATHER_TWO(3, Y3); \
-	GATHER_TWO(4, Y4); \
-	GATHER_TWO(5, Y5); \
-	GATHER_TWO(6, Y6); \
-	VPBLENDD $0x0C, Y1, Y0, Y0; \
-	VPBLENDD $0x0C, Y3, Y2, Y2; \
-	VPBLENDD $0xC0, Y5, Y4, Y4; \
-	VPBLENDD $0xF0, Y4, Y0, Y4; \
-	VPBLENDD $0xF0, Y6, Y2, Y2; \
-	VSHUFPS $0x88, Y2, Y4, Y0; \
-	VSHUFPS $0xDD, Y2, Y4, Y1; \
-	SHLL $6, DX; \
-	VMOVDQU Y0, COUNTERS(DI)(DX*1); \
-	VMOVDQU Y1, (COUNTERS+32)(DI)(DX*1); \
-	STRETCH(Y0); \
-	STRETCH(Y1); \
-	VMOVDQU Y0, INPUTS(DI)(DX*1); \
-	VMOVDQU Y1, (INPUTS+32)(DI)(DX*1); \
-	PRODUCTS(0, DX, Y0); \
-	PRODUCTS(128, DX, Y1); \
-	VPUNPCKLQDQ Y1, Y0, Y2; \
-	VPUNPCKHQDQ Y1, Y0, Y0; \
-	LOGITS_OF_SUMS; \
-	SHRL $2, DX; \
-	VMOVDQU X0, LOGITS(DI)(DX*1)
-
-#define GATHER_ONE(lane, into) \
-	MOVQ (model_blocks+8*lane)(DI), AX; \
-	VPBROADCASTD (AX)(CX*4), into
-
-// PREDICT_NODE does the same for node CX.
-#define PREDICT_NODE \
-	GATHER_ONE(0, Y0); \
-	GATHER_ONE(1, Y1); \
-	GATHER_ONE(2, Y2); \
-	GATHER_ONE(3, Y3); \
-	GATHER_ONE(4, Y4); \
-	GATHER_ONE(5, Y5); \
-	GATHER_ONE(6, Y6); \
-	VPBLENDD $0x02, Y1, Y0, Y0; \
-	VPBLENDD $0x08, Y3, Y2, Y2; \
-	VPBLENDD $0x20, Y5, Y4, Y4; \
-	VPBLENDD $0x0C, Y2, Y0, Y0; \
-	VPBLENDD $0x40, Y6, Y4, Y4; \
-	VPBLENDD $0xF0, Y4, Y0, Y0; \
-	MOVL CX, AX; \
-	SHLL $5, AX; \
-	VMOVDQU Y0, COUNTERS(DI)(AX*1); \
-	STRETCH(Y0); \
-	VMOVDQU Y0, INPUTS(DI)(AX*1); \
-	PRODUCTS(0, AX, Y0); \
-	VPSHUFD $0x4E, Y0, Y2; \
-	LOGITS_OF_SUMS; \
-	VMOVQ X0, LOGITS(DI)(CX*8)
-
-// INTERPOLATE adds to R12 the value of a row's curve at offset AX, DX/128 of the way to the next entry.
+// INTERPOLATE adds to R12 the value of the node's curve in a row, at entry AX of the row and DX/128 of the way to the next.
 #define INTERPOLATE(row) \
 	MOVWLZX unit_curve(row)(AX*2), R13; \
 	MOVWLZX (unit_curve+2)(row)(AX*2), R11; \
@@ -279,48 +194,98 @@ outside: \
 	NEGL r; \
 	JMP back
 
-// TRAIN_FINAL updates a final weight by its mixer's logit and the miss in R10.
+// TRAIN_FINAL updates a final weight by its mixer's logit and the miss, times the rate, in R10.
 #define TRAIN_FINAL(mixer, weight) \
-	IMUL3L $const_finalRate, (LOGITS+4*mixer)(DI)(CX*8), AX; \
+	MOVL (LOGITS+4*mixer)(DI)(CX*8), AX; \
 	IMULL R10, AX; \
 	ADDL $(1<<(const_rateShift-1)), AX; \
 	SARL $const_rateShift, AX; \
 	ADDL AX, weight
 
-// func segmentVector(m *model, own, hashed *row, key, inner, path uint32) uint32
-//
-// The float instructions stand in for integer ones that AVX2 lacks, on numbers
-// below 2^24, where they give exactly the same results.
-//
-// DI model, CX node, BX path, SI squash table, R8 and R9 the rows,
-// R14 and R15 the final weights, Y10 lanes in use.
-TEXT ·segmentVector(SB), NOSPLIT, $0-44
-	MOVQ m+0(FP), DI
-	CMPQ (model_dense+8)(DI), $0
-	JEQ found
-	MOVQ own+8(FP), R8
-	MOVQ hashed+16(FP), R9
-	PREFETCHT0 128(R8)
-	PREFETCHT0 128(R9)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 192(R9)
-	MOVL key+24(FP), AX
-	CALL find<>(SB)
+// FETCH asks for the first lines of a row: the root's unit, and the weights of its children.
+#define FETCH(row) \
+	PREFETCHT0 ROOT(row); \
+	PREFETCHT0 (ROOT+64)(row); \
+	PREFETCHT0 (2*unit__size)(row); \
+	PREFETCHT0 (3*unit__size)(row)
 
-found:
+// XOR_SHIFTED is a step of Mix, on AX.
+#define XOR_SHIFTED(by) \
+	MOVL AX, DX; \
+	SHRL $by, DX; \
+	XORL DX, AX
+
+// func segment(m *model, class, key, inner, path uint32) uint32
+TEXT ·segment(SB), NOSPLIT, $16-28
+	MOVQ m+0(FP), DI
+	MOVL class+8(FP), CX
+	CMPB model_vector(DI), $0
+	JEQ unprepared
+	CMPQ (model_dense+8)(DI), $0
+	JEQ unprepared
+	CMPB model_classReady(DI)(CX*1), $0
+	JEQ unprepared
+
+	// Mix the selector and the class, and look for their row.
+	MOVL (model_contexts+4*const_maxContexts)(DI), AX
+	ADDL mixAdd<>(SB), AX
+	IMULL mixFirst<>(SB), AX
+	XOR_SHIFTED(15)
+	ADDL CX, AX
+	IMULL mixSecond<>(SB), AX
+	XOR_SHIFTED(13)
+	IMULL mixThird<>(SB), AX
+	XOR_SHIFTED(16)
+	MOVL AX, DX
+	SHRL $(32-const_rowBits), DX
+	IMULL $taggedRow__size, DX
+	ORL $1, AX
+	CMPL AX, (model_hashedRows+taggedRow_tag)(DI)(DX*1)
+	JNE unprepared
+	MOVQ model_classRows(DI)(CX*8), R8
+	MOVQ (model_hashedRows+taggedRow_row)(DI)(DX*1), R9
+	FETCH(R8)
+	FETCH(R9)
+
+	MOVQ R8, 0(SP)
+	MOVQ R9, 8(SP)
+	MOVL key+12(FP), AX
+	CALL find<>(SB)
+	MOVQ 0(SP), R8
+	MOVQ 8(SP), R9
+	MOVL inner+16(FP), AX
+	MOVL path+20(FP), BX
+	CALL decide<>(SB)
+	MOVL CX, ret+24(FP)
+	RET
+
+unprepared:
+	RET ·codeSegment(SB)
+
+// func decideVector(m *model, own, hashed *row, inner, path uint32) uint32
+TEXT ·decideVector(SB), NOSPLIT, $0-36
+	MOVQ m+0(FP), DI
 	MOVQ own+8(FP), R8
 	MOVQ hashed+16(FP), R9
-	MOVL path+32(FP), BX
+	MOVL inner+24(FP), AX
+	MOVL path+28(FP), BX
+	CALL decide<>(SB)
+	MOVL CX, ret+32(FP)
+	RET
+
+// decide takes the model in DI, the rows in R8 and R9, inner in AX and the path in BX, and
+// leaves the leaf in CX. Meanwhile CX is the node, SI the squash table, and R14 and R15 the final weights.
+TEXT decide<>(SB), NOSPLIT|NOFRAME, $0
+	MOVL AX, INNER
 	LEAQ ·squashTable(SB), SI
 	MOVQ R8, OWN
 	MOVQ R9, HASHED
-	MOVL (128+unit_final)(R8), R14
-	MOVL (128+unit_final+4)(R8), R15
-	VPBROADCASTD model_count(DI), Y10
-	VPCMPGTD laneNumbers<>(SB), Y10, Y10
-	VMOVDQU one<>(SB), Y11
-	VMOVDQU mirror<>(SB), Y12
-	VMOVDQU bias<>(SB), Y13
+	MOVL (ROOT+unit_final)(R8), R14
+	MOVL (ROOT+unit_final+4)(R8), R15
+	VPBROADCASTD model_count(DI), Y12
+	VPCMPGTD laneNumbers<>(SB), Y12, Y12
+	VPAND mirror<>(SB), Y12, Y12
+	VMOVDQU oddOrBias<>(SB), Y11
 	VMOVDQU highLogit<>(SB), X14
 	VMOVDQU lowLogit<>(SB), X15
 	MOVL $1, CX
@@ -355,7 +320,7 @@ decision:
 
 	// Both children are predicted while this node is coded, so that no branch depends on its bit.
 	LEAL (CX)(CX*1), AX
-	MOVL inner+28(FP), DX
+	MOVL INNER, DX
 	SHRXL AX, DX, DX
 	TESTL $3, DX
 	JEQ code
@@ -383,9 +348,9 @@ narrow:
 	SBBL DX, DX
 
 	// The final mixer learns at once, since the next decision needs it.
+	IMULL $-const_finalRate, R10
 	MOVL DX, AX
-	ANDL $4096, AX
-	NEGL R10
+	ANDL $(4096*const_finalRate), AX
 	ADDL AX, R10
 	TRAIN_FINAL(0, R14)
 	CLAMP(R14, const_maxWeight, firstOutside, firstInside)
@@ -401,14 +366,13 @@ settle:
 	JEQ shift
 	MOVL R13, LOW
 	MOVL R11, HIGH
-	MOVL inner+28(FP), AX
+	MOVL INNER, AX
 	BTL CX, AX
 	JCS decision
 
-	MOVL R14, (128+unit_final)(R8)
-	MOVL R15, (128+unit_final+4)(R8)
+	MOVL R14, (ROOT+unit_final)(R8)
+	MOVL R15, (ROOT+unit_final+4)(R8)
 	MOVL CX, LEAF
-	MOVL CX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -449,7 +413,7 @@ shifted:
 	JMP settle
 
 // TRAIN updates the weights of the node's unit in a row. A lane's top half has 16 times the input in
-// Y1 and the target in Y3, so the rounded top of their product is what the function train adds.
+// Y1 and the target in Y3. At a firstRate of 8, the rounded top of input times miss is what train adds.
 #define TRAIN(mixer, row) \
 	MOVLQSX (LOGITS+4*mixer)(DI)(CX*8), AX; \
 	VPBROADCASTW 4096(SI)(AX*2), Y4; \
