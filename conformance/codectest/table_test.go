@@ -18,7 +18,7 @@ type trade struct {
 // keeper stores rows as they are, after a change to each.
 func keeper(change func(*trade)) Codec[trade] {
 	return Codec[trade]{
-		Cases: []string{"any-table/roundtrip/special-floats/*", "any-table/roundtrip/ends/*", "any-table/roundtrip/nulls/column-*"},
+		Cases: []string{"*/special-floats/*", "*/ends/*", "*/nulls/column-*"},
 		Encode: func(rows []trade, _ Params) ([]byte, error) {
 			rows = append([]trade{}, rows...)
 			for i := range rows {
@@ -62,10 +62,12 @@ func TestFieldsBecomeColumns(t *testing.T) {
 		t.Fatal(schema, err)
 	}
 	values := tableWire([]trade{{7, 1.5, nil, -2}, {8, 2, new(uint32(9)), 1}})
-	if got := schema.FormatRow(values, 0) + "; " + schema.FormatRow(values, 1); got != "7, 1.5 (0x3fc00000), null, -2; 8, 2 (0x40000000), 9, 1" {
+	got := schema.FormatRow(values, 0) + "; " + schema.FormatRow(values, 1)
+	if got != "7, 1.5 (0x3fc00000), null, -2; 8, 2 (0x40000000), 9, 1" {
 		t.Error(got)
 	}
-	if _, err := tableSchema(reflect.TypeFor[struct{ Size int }]()); err == nil || !strings.Contains(err.Error(), "Size is int") {
+	_, err = tableSchema(reflect.TypeFor[struct{ Size int }]())
+	if err == nil || !strings.Contains(err.Error(), "Size is int") {
 		t.Error(err)
 	}
 	if _, err := (Codec[trade]{}).judge(t.Context(), "any-points"); err == nil {

@@ -10,7 +10,9 @@ import (
 
 func TestColumnsGetTheirPartOfTheMarket(t *testing.T) {
 	market, _ := scenario.Lookup("futures-0.25")
-	data := scenario.Columns{Time: []int64{5e6, 7e6, 9e6}, Price: []float64{4500.25, math.NaN(), 4500}, Size: []int64{300, 7, 100}}
+	data := scenario.Columns{
+		Time: []int64{5e6, 7e6, 9e6}, Price: []float64{4500.25, math.NaN(), 4500}, Size: []int64{300, 7, 100},
+	}
 	schema, _ := codec.ParseColumns("at:time,price:i32?,ask:f32,size:u16,side:u8")
 	values := Rows(market, data, schema)
 	for row, want := range []string{

@@ -178,13 +178,15 @@ func (t *toy) putFloats(columnType *codec.ColumnType, cells []uint64) error {
 	windows := make([]uint64, 0, 950)
 	for i, word := range cells {
 		switch value := columnType.Float(word); {
-		case t.fault == "a large value takes its neighbours' precision" && largest >= 1e18 && largest < 1e23 && math.Abs(value) < 1e3:
+		case t.fault == "a large value takes its neighbours' precision" &&
+			largest >= 1e18 && largest < 1e23 && math.Abs(value) < 1e3:
 			word = fromCents(columnType, 0)
 		case t.fault == "a 32-bit float passes through 64 bits" && columnType == codec.Float32 && math.IsNaN(value):
 			word |= 1 << 22
 		}
 		xor := word ^ previous
-		if t.fault == "a 32-bit XOR of full length is lost" && i > 0 && xor>>31 == 1 && xor&1 == 1 && columnType == codec.Float32 {
+		if t.fault == "a 32-bit XOR of full length is lost" &&
+			i > 0 && xor>>31 == 1 && xor&1 == 1 && columnType == codec.Float32 {
 			xor = 0
 		}
 		if i > 0 && xor&^window != 0 && t.fault == "the table of windows is too small" {

@@ -103,7 +103,8 @@ func Runs(t *codec.ColumnType, first int64) (all []Words) {
 		}
 		name := Signed(step)
 		add("falling", name+"/through-zero", note, "ANY-ORDER", stepping(-2*step, Repeat(step, 5)))
-		add("falling", name+"/ever-faster", note, "ANY-ORDER", stepping(from(step), []int64{step, 2 * step, 3 * step, 4 * step}))
+		faster := []int64{step, 2 * step, 3 * step, 4 * step}
+		add("falling", name+"/ever-faster", note, "ANY-ORDER", stepping(from(step), faster))
 		add("falling", name+"/after-a-rise", note, "ANY-ORDER", stepping(from(step), Repeat(-step, 9), Repeat(step, 9)))
 	}
 	return all

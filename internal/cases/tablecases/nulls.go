@@ -101,7 +101,8 @@ func (t *table) nullsBesideEdges(turn []int) {
 		word uint64
 	}
 	markers := []marker{
-		{"zero", 0}, {"all-bits", columnType.Wrap(1<<64 - 1)}, {"top-bit", top}, {"all-but-the-top-bit", columnType.Wrap(top - 1)},
+		{"zero", 0}, {"all-bits", columnType.Wrap(1<<64 - 1)},
+		{"top-bit", top}, {"all-but-the-top-bit", columnType.Wrap(top - 1)},
 	}
 	switch columnType {
 	case codec.Float64:
