@@ -36,6 +36,8 @@ type taggedRow struct {
 }
 
 // walk is what the assembly has worked out at the nodes of a segment, kept until it learns from them.
+//
+//nolint:unused // only the assembly uses most of it
 type walk struct {
 	checks      [lanes]uint32 // of the blocks that are wanted
 	places      [lanes]uint32 // of the blocks to try first, in bytes

@@ -13,6 +13,8 @@ var HasVector = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
 //go:noescape
 func segment(m *model, class, key, inner, path uint32) uint32
 
+var _ = codeSegment // which only the assembly calls
+
 // decideVector is decide without an observer. Only the final mixer learns at once.
 // The rest waits in m.walk for the next segment, or for learnVector.
 //

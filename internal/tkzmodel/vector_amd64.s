@@ -168,7 +168,7 @@ done:
 
 #include "predict_amd64.h"
 
-// INTERPOLATE adds to R12 the value of the node's curve in a row, at entry AX of the row and DX/128 of the way to the next.
+// INTERPOLATE adds to R12 the value of a curve, DX/128 of the way from entry AX of a row to the next.
 #define INTERPOLATE(row) \
 	MOVWLZX unit_curve(row)(AX*2), R13; \
 	MOVWLZX (unit_curve+2)(row)(AX*2), R11; \
