@@ -81,6 +81,7 @@ var tableArchive = &Archive{
 		}
 		return point, err
 	},
+	FirstTime: tablefile.FirstTime,
 	Split: func(archive *io.SectionReader, maxBytes int64) iter.Seq2[Part, error] {
 		index, err := tablefile.ReadIndex(archive, archive.Size())
 		s := splitter{archive: archive, maxBytes: maxBytes, endMark: tablefile.EndMark, walkErr: err}

@@ -105,6 +105,9 @@ func UnitOfFirstTime(f *codec.Format) Unit {
 	return UnitOf(f)
 }
 
+// LikelyUnit returns the only unit in which a count since 1970 falls in the years 1980 to 2099, or 0.
+func LikelyUnit(count int64) Unit { return likelyUnit(fmt.Sprint(count)) }
+
 // Unit returns the unit that all columns of times have in the rows so far, or 0 if there is no such unit.
 func (r *Reader) Unit() Unit {
 	var units []Unit

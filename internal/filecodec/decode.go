@@ -145,15 +145,20 @@ func (r *decodingRun) prepare() (err error) {
 }
 
 func (r *decodingRun) parseRange() (err error) {
-	if r.ranged() && !slices.ContainsFunc(r.Format.Schema.Columns(), func(c codec.Column) bool { return c.Type == codec.Time }) {
+	if r.want.From, r.want.To = math.MinInt64, math.MaxInt64; !r.ranged() {
+		return nil
+	}
+	if timeColumn(r.Format) < 0 {
 		return fmt.Errorf("%s has no column of times, so it takes no %s or %s", r.src.in.Name, optFrom, optTo)
 	}
 	given, err := csvimport.ParseUnit(r.TimeUnit)
 	if err != nil {
 		return err
 	}
-	unit := cmp.Or(csvimport.UnitOfFirstTime(r.Format), given)
-	r.want.From, r.want.To = math.MinInt64, math.MaxInt64
+	unit := csvimport.UnitOfFirstTime(r.Format)
+	if unit == 0 {
+		unit = cmp.Or(csvimport.LikelyUnit(r.Format.Archive.FirstTime(r.head)), given)
+	}
 	if r.From != "" {
 		if r.want.From, _, err = csvimport.ParseTime(r.From, unit, r.TimeUnit); err != nil {
 			return fmt.Errorf("%s: %w", optFrom, err)

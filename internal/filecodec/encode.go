@@ -31,6 +31,9 @@ type Encoding struct {
 	Append, DropTorn bool
 	// Limit is the most rows to gather for a format that is coded in memory; 0 means [DefaultRows].
 	Limit int
+
+	// storedUnit is what the times of a table that is appended to look like, if nothing says their unit.
+	storedUnit csvimport.Unit
 }
 
 func (e *Encoding) check() error {
@@ -186,6 +189,9 @@ func (r *encodingRun) encodeTicks() error {
 		if encoder == nil {
 			if r.Format.IsTable() {
 				r.adoptColumns(reader)
+			}
+			if err := r.checkUnit(values); err != nil {
+				return err
 			}
 			if encoder, err = r.newEncoder(); err != nil {
 				return err

@@ -41,8 +41,29 @@ func (e *Encoding) settleColumns() error {
 		return fmt.Errorf("%s has the columns %s; leave out %s", e.Out, stored[codec.ParamColumns], optColumns)
 	}
 	e.Params[codec.ParamColumns], e.Params[codec.ParamUnit] = stored[codec.ParamColumns], stored[codec.ParamUnit]
-	e.Format = e.Format.ForStream(head)
+	if e.Format = e.Format.ForStream(head); csvimport.UnitOfFirstTime(e.Format) == 0 {
+		e.storedUnit = csvimport.LikelyUnit(e.Format.Archive.FirstTime(head))
+	}
 	return nil
+}
+
+// timeColumn returns the column that a range of times goes by, or -1.
+func timeColumn(f *codec.Format) int {
+	return slices.IndexFunc(f.Schema.Columns(), func(c codec.Column) bool { return c.Type == codec.Time })
+}
+
+// checkUnit refuses first rows whose times are plainly in another unit than those that they would follow.
+func (e *Encoding) checkUnit(values []byte) error {
+	if e.storedUnit == 0 || len(values) == 0 {
+		return nil
+	}
+	added := csvimport.LikelyUnit(int64(e.Format.Schema.Word(values, 0, timeColumn(e.Format))))
+	if added == 0 || added == e.storedUnit {
+		return nil
+	}
+	return fmt.Errorf("nothing was appended: the times in %s look like %v, and the new ones like %v\n"+
+		"times are converted only for a table that states its unit, as one does that is made with %s",
+		e.Out, e.storedUnit, added, optTimeUnit)
 }
 
 // headOf returns the first bytes of a file, or none if there is no such file.

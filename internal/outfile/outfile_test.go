@@ -106,6 +106,7 @@ type watchedStore struct {
 
 func (s *watchedStore) WriteAt(p []byte, offset int64) (int, error) {
 	if len(s.states) == s.failAt {
+		s.failAt = -1
 		return 0, syscall.ENOSPC
 	}
 	n, err := s.File.WriteAt(p, offset)
@@ -140,6 +141,24 @@ func TestSpliceIsMarkedUntilWholeAndUndoneOnFailure(t *testing.T) {
 	if _, _, err := openLocked(stopped, path); !errors.Is(err, context.Canceled) {
 		t.Error("the lock does not hold:", err)
 	}
+	must(t, file.Close())
+}
+
+func TestAFailedSplicePutsTheEndMarkBack(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "archive")
+	must(t, os.WriteFile(path, []byte("keep.END"), 0o600))
+	file, _, err := openLocked(t.Context(), path)
+	must(t, err)
+	splice := Splice{Keep: 4, EndMark: ".END", Header: 2, From: 2}
+	addition := io.NewSectionReader(strings.NewReader("H:addition.END"), 0, 14)
+	for failAt := range 3 {
+		if err := splice.apply(&watchedStore{File: file, failAt: failAt}, addition); !errors.Is(err, syscall.ENOSPC) {
+			t.Error(err)
+		}
+		holds(t, path, "keep.END")
+	}
+	must(t, splice.apply(file, addition))
+	holds(t, path, "keepaddition.END")
 	must(t, file.Close())
 }
 

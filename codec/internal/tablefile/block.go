@@ -92,6 +92,19 @@ func (h *Header) parseBlock(data []byte, offset int64) (Block, error) {
 	return b, nil
 }
 
+// FirstTime returns the least time in the first block of a file that begins with head, or 0 if it shows none.
+func FirstTime(head []byte) int64 {
+	h, err := ParseHeader(head)
+	if err != nil {
+		return 0
+	}
+	b, err := h.parseBlock(head[h.Size():], h.Size())
+	if err != nil || b.MinTime > b.MaxTime {
+		return 0
+	}
+	return b.MinTime
+}
+
 func (h *Header) headerChecksum(header []byte) uint32 {
 	return crc32.Update(h.checksum, crc32.IEEETable, header[:headerChecksumAt])
 }

@@ -9,8 +9,37 @@ import (
 
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/plaintable"
+	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/spec"
 )
+
+const line = "%5v  %-15s  %-22s  %-22s  %s\n"
+
+func checkInDocument(t *testing.T, trace string) {
+	t.Helper()
+	if document, _ := spec.Find("ticktable"); !strings.Contains(document.Text, "```text\n"+trace+"```") {
+		t.Errorf("the document lacks this trace:\n%s", trace)
+	}
+}
+
+func TestTheWorkedStreamIsThePlainReadersTrace(t *testing.T) {
+	columns := []plaintable.Column{{Name: "at", Type: "time"}, {Name: "size", Type: "u32"}}
+	p := plaintable.Params{Columns: columns, Unit: "ms", Block: new(int64(2))}
+	stream, err := plaintable.Write(words.Wire([]int64{5000, 100, 6000, 100, 9000, 300}), p, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	trace := fmt.Sprintf(line, "byte", "field", "bytes", "meaning", "rule")
+	plaintable.Read(stream, plain.Options{OnField: func(f plain.Field) {
+		switch at := f.Bit / 8; {
+		case f.Name == "column length":
+			trace += fmt.Sprintf(line, at, "a column", fmt.Sprintf("%x", stream[at:][:1+stream[at]]), f.Value, f.Rule)
+		case f.Row == plain.NoRow:
+			trace += fmt.Sprintf(line, at, f.Name, fmt.Sprintf("%x", stream[at:][:f.Width/8]), f.Value, f.Rule)
+		}
+	}})
+	checkInDocument(t, trace)
+}
 
 func TestTheWorkedExampleIsThePlainReadersTrace(t *testing.T) {
 	columns := []plaintable.Column{{Type: "time"}, {Type: "f64", Nullable: true}}
@@ -32,7 +61,6 @@ func TestTheWorkedExampleIsThePlainReadersTrace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const line = "%5v  %-15s  %-22s  %-22s  %s\n"
 	fmt.Fprintf(&trace, "block   %x\n\n"+line, block, "bit", "field", "bits", "meaning", "rule")
 	var bits string
 	for _, b := range block {
@@ -45,7 +73,5 @@ func TestTheWorkedExampleIsThePlainReadersTrace(t *testing.T) {
 	if reading := c.Finish(); reading.Err != nil || string(reading.Values) != string(wire) {
 		t.Fatalf("the block gives other rows, or the error %v", reading.Err)
 	}
-	if document, _ := spec.Find("ticktable"); !strings.Contains(document.Text, "```text\n"+trace.String()+"```") {
-		t.Errorf("the document lacks this trace:\n%s", trace.String())
-	}
+	checkInDocument(t, trace.String())
 }
