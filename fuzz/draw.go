@@ -10,6 +10,9 @@ import (
 // A long case costs as much as thousands of the others, so each format gets one only now and then.
 const firstLong, longEvery = 2000, 16384
 
+// With outside=refused, one input in so many is left where it was drawn.
+const outsideEvery = 5
+
 // subjectOf returns the format of a case. The formats take turns, a case each.
 func (c *campaign) subjectOf(number int) *subject { return c.subjects[number%len(c.subjects)] }
 
@@ -22,17 +25,10 @@ func (c *campaign) draw(number int) *vectors.Case {
 		generate = randomcase.Long
 	}
 	drawn := generate(s.Format, c.Seed, index)
-	isInput := drawn.Kind == vectors.Canonical || drawn.Kind == vectors.RoundTrip
-	if !isInput || s.Limits.Outside(drawn.Values, drawn.Params) == "" {
+	if s.Limits.OutsideRefused && index%outsideEvery == 1 {
 		return drawn
 	}
-	if values, params, fits := s.Limits.Fit(drawn.Values, drawn.Params); fits {
-		if moved := randomcase.FromInput(s.Format, values, params); moved != nil {
-			moved.Name, moved.Damage = drawn.Name, drawn.Damage
-			return moved
-		}
-	}
-	return drawn
+	return randomcase.Inside(s.Format, s.Limits, drawn)
 }
 
 // drawAhead yields the cases in order, and draws the next ones while the port works.

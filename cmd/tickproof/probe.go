@@ -82,3 +82,12 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 	fmt.Fprintf(w, "Wrote %s. To judge the port by it:\n  %s\n", safetext.Line(f.out), safetext.Line(safetext.Command(next...)))
 	return nil
 }
+
+// probeWords returns the command that probes the same port. An adapter names its formats itself.
+func (p *portFlags) probeWords(cmd *cobra.Command, args, formats []string) []string {
+	words := []string{"probe", "-o", "profile.json"}
+	if p.encodeCmd+p.decodeCmd != "" {
+		words = append(words, "--format", strings.Join(formats, ","))
+	}
+	return p.commandWords(cmd, args, append(words, p.claimWords()...)...)
+}

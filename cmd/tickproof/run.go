@@ -72,6 +72,9 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	for i, finding := range result.Findings {
 		result.Findings[i].Rerun = f.rerunWords(cmd, args, &finding.Smallest)
 	}
+	if formats := result.WorthProbing(); len(formats) > 0 && tested.Profile == nil && tested.Outputs == "" {
+		result.Probe = f.port.probeWords(cmd, args, formats)
+	}
 	rerun := func(failure *judge.Result) string { return safetext.Command(f.rerunWords(cmd, args, failure)...) }
 	if err := f.reports.write(cmd, outputs, result, report.Style{Examples: f.examples, Rerun: rerun}); err != nil {
 		return err

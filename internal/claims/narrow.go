@@ -35,7 +35,7 @@ func (l Limits) For(format *codec.Format) Limits {
 	return l
 }
 
-// OffTheEnds returns the limits with the claimed range of times a little narrower.
+// OffTheEnds returns the limits with the claims on times a little narrower.
 func (l Limits) OffTheEnds() Limits {
 	margin := int64(min(gapBetween(l.TimeMin, l.TimeMax).size/8, 1000))
 	if l.TimeMin > math.MinInt64 {
@@ -43,6 +43,11 @@ func (l Limits) OffTheEnds() Limits {
 	}
 	if l.TimeMax < math.MaxInt64 {
 		l.TimeMax -= margin
+	}
+	for _, most := range []*uint64{&l.MaxGap, &l.MaxStepChange} {
+		if *most < math.MaxUint64 {
+			*most -= *most / 8
+		}
 	}
 	return l
 }

@@ -31,6 +31,8 @@ type Check struct {
 	// Applies chooses cases for the check, besides those that name it.
 	Applies func(*Subject, *vectors.Case) bool
 
+	// asGiven checks take a case that lies outside the claims as it is.
+	asGiven bool
 	// witness is the stream that has to decode to the case's values, if any. Such
 	// checks are repeated later, to find a decoder that depends on earlier requests.
 	witness whoseStream

@@ -76,7 +76,7 @@ func (e *experiment) askCheck(c *vectors.Case, check *Check) *Result {
 	}
 	checks, _ := e.subject.Checks(c)
 	outside := c.Kind != vectors.Reject && c != e.failure.input && e.subject.For(c).Limits.Outside(c.Values, c.Params) != ""
-	if outside || !slices.Contains(checks, check) {
+	if outside && !check.asGiven || !slices.Contains(checks, check) {
 		return nil
 	}
 	results, err := e.subject.Judge(e.ctx, e.budget, c, []*Check{check})

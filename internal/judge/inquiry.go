@@ -192,12 +192,11 @@ func (r *run) groupFailures(ctx context.Context) error {
 		if len(failures) == 0 {
 			continue
 		}
-		if r.Explain != nil {
-			if err := r.Explain(ctx, s, r.Port, r.report, failures); err != nil {
-				return err
-			}
+		inside, err := r.fileEdges(ctx, s, results)
+		if err != nil {
+			return err
 		}
-		q := NewInquiry(s)
+		q := NewInquiry(inside)
 		needsPasses := slices.ContainsFunc(failures, func(c *Result) bool { return c.unexplained })
 		for _, result := range results {
 			if result.Finding == "" && (needsPasses || result.Failed()) {

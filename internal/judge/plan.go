@@ -64,6 +64,9 @@ func (r *run) planSuite(suite *Suite, matched []bool) error {
 		return nil
 	}
 	subject := r.Subject(suite)
+	if r.Vectors == nil {
+		cases = slices.Concat(cases, subject.casesOfClaims())
+	}
 	before := len(r.tasks) + len(r.lateTasks)
 	for _, c := range cases {
 		early, late := task{subject: subject, c: c}, task{subject: subject, c: c, late: true}

@@ -26,9 +26,11 @@ type Report struct {
 	// Narrowed is empty for a full run, and nil in a report of 0.1.0, which did not say.
 	Narrowed []Narrowing `json:"narrowed"`
 	// Problems fail the run although no level does.
-	Problems []string        `json:"problems,omitempty"`
-	Notes    []string        `json:"notes,omitempty"`
-	Formats  []FormatVerdict `json:"formats"`
+	Problems []string `json:"problems,omitempty"`
+	Notes    []string `json:"notes,omitempty"`
+	// Probe are the words of a command that finds the limits or the layout that the failures point to.
+	Probe   []string        `json:"probe,omitempty"`
+	Formats []FormatVerdict `json:"formats"`
 	// Rules are those that the cases cite, by id, so that a saved report can be shown
 	// without its suites. A report of 0.1.0 has none; see [Report.AddRules].
 	Rules map[string]ReportRule `json:"rules"`

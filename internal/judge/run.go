@@ -28,9 +28,6 @@ type Options struct {
 	Patience time.Duration
 	// FailFast gives up at the first failure, without settling its rule.
 	FailFast bool
-	// Explain, if set, gets each format's failures before they are grouped by their cause.
-	// It may file some of them with [Report.AddFinding].
-	Explain func(ctx context.Context, s *Subject, p port.Port, report *Report, failures []*Result) error
 	// Progress, if set, is told of the number of tasks, and returns a function
 	// that is called after each.
 	Progress func(tasks int) (step func())

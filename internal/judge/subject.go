@@ -25,7 +25,6 @@ type Subject struct {
 	// sets it, so a port that writes the variant by mistake fails.
 	variant *codec.Variant
 	info    port.Info
-	claimed claims.Set
 	checks  []*Check
 	// tiers returns the cases that every further use is tried on.
 	tiers func() map[string]effort
@@ -33,7 +32,7 @@ type Subject struct {
 
 // Subject prepares to judge the port by one of its suites.
 func (t *Target) Subject(suite *Suite) *Subject {
-	s := &Subject{Suite: suite, Limits: suite.LimitsUnder(t.Claims), info: t.Port.Info(), claimed: t.Claims}
+	s := &Subject{Suite: suite, Limits: suite.LimitsUnder(t.Claims), info: t.Port.Info()}
 	s.checks = slices.Concat(commonChecks, suite.Checks)
 	s.tiers = sync.OnceValue(s.chooseTiers)
 	if s.Limits.Variant {
@@ -50,7 +49,7 @@ func (s *Subject) For(c *vectors.Case) *Subject {
 	}
 	suite, subject := *s.Suite, *s
 	suite.Format, subject.Suite = format, &suite
-	subject.Limits = suite.LimitsUnder(s.claimed)
+	subject.Limits = s.Limits.For(format)
 	return &subject
 }
 
@@ -80,20 +79,27 @@ func (s *Subject) samples(n int) ([]*vectors.Case, error) {
 func (s *Subject) Judge(ctx context.Context, p port.Port, c *vectors.Case, checks []*Check) ([]Result, error) {
 	forCase := s.For(c)
 	fitted, skipCause, skipReason := forCase.fitToClaims(c)
-	t := &Trial{Subject: forCase, ctx: ctx, port: p, c: fitted}
+	fittedTrial := &Trial{Subject: forCase, ctx: ctx, port: p, c: fitted}
 	results := make([]Result, len(checks))
 	for i, check := range checks {
 		result := s.passingResult(c, check)
+		t := fittedTrial
+		if check.asGiven {
+			t = &Trial{Subject: forCase, ctx: ctx, port: p, c: c}
+		}
 		switch {
 		case s.lacksDirection(check):
 			result = result.skip(Claimed, "outside the claim ops="+string(s.Limits.OnlyOp))
-		case skipCause != "":
+		case t.c == nil:
 			result = result.skip(skipCause, skipReason)
 		default:
 			began := time.Now()
-			result.input = fitted
+			result.input = t.c
 			result = t.checkInputKept(check.Judge(t, result))
 			result.Elapsed = time.Since(began)
+			if t.c != c && result.Failed() && result.SameAs == "" {
+				result.Message += "; the case was moved inside the claim " + forCase.excludingClaim(forCase.Limits, c)
+			}
 		}
 		if t.err != nil {
 			return nil, t.err
@@ -107,51 +113,6 @@ func (s *Subject) Judge(ctx context.Context, p port.Port, c *vectors.Case, check
 		results[i] = result
 	}
 	return results, nil
-}
-
-// fitToClaims returns the case, moved inside the port's claims if that is needed and
-// possible. Otherwise it returns why the case is skipped.
-func (s *Subject) fitToClaims(c *vectors.Case) (*vectors.Case, Cause, string) {
-	if s.variant != nil && !c.Recorded && (c.Kind == vectors.Valid || c.Kind == vectors.Reject) {
-		return nil, Variant, s.variant.Unreadable
-	}
-	if c.Kind == vectors.Reject {
-		return c, "", ""
-	}
-	params := c.Params
-	if c.Kind == vectors.Valid && s.Format.StreamParams != nil {
-		params = s.Format.StreamParams(c.Stream)
-	}
-	claim := s.Limits.Outside(c.Values, params)
-	if claim == "" {
-		return c, "", ""
-	}
-	if c.Kind == vectors.RoundTrip && !s.info.FixedInputs && !s.excludesEdge(c) {
-		moved := *c
-		var fits bool
-		if moved.Values, moved.Params, fits = s.Limits.Fit(c.Values, c.Params); fits {
-			return &moved, "", ""
-		}
-	}
-	return nil, Claimed, "outside the claim " + claim
-}
-
-// excludesEdge reports whether the claims rule out what a case is meant to test.
-func (s *Subject) excludesEdge(c *vectors.Case) bool {
-	if len(c.Rules) == 0 {
-		return false
-	}
-	switch c.Rules[0] {
-	case ruleNaN:
-		return s.Limits.Floats != ""
-	case ruleOrder:
-		return s.Limits.Order == "increasing"
-	case ruleTextLines:
-		return s.Limits.StrictCSV
-	case ruleEmpty:
-		return s.Limits.MinCount > 0
-	}
-	return false
 }
 
 // passable returns those of a case's parameters that reach the port's encoder.

@@ -78,7 +78,25 @@ func headingLines(r *judge.Report) []string {
 	if r.Narrowed == nil {
 		lines = append(lines, "That release did not record whether a run was narrowed.")
 	}
-	return lines
+	return append(lines, limitLines(r)...)
+}
+
+// limitLines tell a port that has no profile how to get one.
+func limitLines(r *judge.Report) []string {
+	limits := 0
+	for _, f := range r.Findings {
+		if f.Claim != "" && !f.Known {
+			limits++
+		}
+	}
+	if limits == 0 || r.Probe == nil {
+		return nil
+	}
+	lead := fmt.Sprintf("%d findings look like limits of the port.", limits)
+	if limits == 1 {
+		lead = "One finding looks like a limit of the port."
+	}
+	return []string{lead + " To claim those that it refuses, and judge the rest with --profile:", "  " + safetext.Command(r.Probe...)}
 }
 
 // layoutLines stand in for the wall of broken rules that a foreign layout causes.
@@ -89,8 +107,11 @@ func layoutLines(r *judge.Report, format judge.FormatVerdict) []string {
 		fmt.Sprintf("It round-trips %d of %d samples through its own streams, of which %d can be read as %s.",
 			layout.RoundTrips, layout.Samples, layout.Readable, format.Format),
 		fmt.Sprintf("The format that fits is %s: name that in the adapter's hello, or in --format for a command.", layout.Fits),
-		"", "  " + layout.Example.ID,
 	}
+	if r.Probe != nil {
+		lines = append(lines, "Then this finds its limits and, for a Gorilla codec, its layout:", "  "+safetext.Command(r.Probe...))
+	}
+	lines = append(lines, "", "  "+layout.Example.ID)
 	for _, line := range layout.Example.Describe()[1:] {
 		lines = append(lines, "    "+line)
 	}

@@ -185,10 +185,7 @@ func (m *maker) lateTimes() dimension {
 	time := func(size uint64) int64 { return m.origin + int64(size) }
 	return dimension{
 		name: "late-times", topic: "high " + m.times(), most: distance(m.origin, math.MaxInt64),
-		inputs: func(size uint64) []Input {
-			steps := m.fewestSteps()
-			return m.from(time(size)-int64(len(steps))*int64(m.leastGap), step{}, steps)
-		},
+		inputs: func(size uint64) []Input { return m.atTime(time(size), true) },
 		claim:  func(size uint64) string { return fmt.Sprint("time-max=", time(size)) },
 		beyond: func(size uint64) string { return m.times() + " from " + spellSigned(time(size)) },
 		rule:   always("ANY-EXTREME-INT"),
@@ -199,7 +196,7 @@ func (m *maker) earlyTimes() dimension {
 	time := func(size uint64) int64 { return m.origin - int64(size) }
 	return dimension{
 		name: "early-times", topic: "low " + m.times(), most: distance(math.MinInt64, m.origin),
-		inputs: func(size uint64) []Input { return m.from(time(size), step{}, m.fewestSteps()) },
+		inputs: func(size uint64) []Input { return m.atTime(time(size), false) },
 		claim:  func(size uint64) string { return fmt.Sprint("time-min=", time(size)) },
 		beyond: func(size uint64) string { return m.times() + " below " + spellSigned(time(size-1)) },
 		rule:   always("ANY-EXTREME-INT"),

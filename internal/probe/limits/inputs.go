@@ -120,9 +120,16 @@ func (m *maker) from(start int64, first step, steps []step) []Input {
 // gaps returns the input that begins at its start and takes some steps.
 func (m *maker) gaps(steps ...[]step) []Input { return m.walk(step{}, slices.Concat(steps...)...) }
 
-// fewestSteps are those of the shortest input that has a row.
-func (m *maker) fewestSteps() []step {
-	return slices.Repeat(forward(m.leastGap), max(m.known.MinCount-1, 0))
+// atTime returns the inputs that begin or end at a time: the shortest that has a row, and one of ordinary length.
+func (m *maker) atTime(time int64, ends bool) (inputs []Input) {
+	for _, rows := range slices.Compact([]int{max(m.known.MinCount, 1), m.rows}) {
+		first := time
+		if ends {
+			first -= int64(rows-1) * int64(m.leastGap)
+		}
+		inputs = append(inputs, m.from(first, step{}, slices.Repeat(forward(m.leastGap), max(rows-1, 0)))...)
+	}
+	return inputs
 }
 
 // counted returns an ordinary input of some length.
@@ -161,7 +168,7 @@ func (m *maker) varied(inputs []Input) []Input {
 
 // holding returns an ordinary input in which the chosen columns hold some words, a row each.
 func (m *maker) holding(rows int, word func(column codec.Column, row int) (_ uint64, chosen bool)) []Input {
-	inputs := m.counted(max(min(rows, m.known.MaxCount), m.known.MinCount))
+	inputs := m.counted(max(min(rows, m.known.MaxCount), m.rows))
 	for _, in := range inputs {
 		for i, column := range m.format.Schema.Columns() {
 			for row := range m.format.Schema.Rows(in.Values) {

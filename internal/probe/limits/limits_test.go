@@ -152,6 +152,18 @@ func TestEdgesOfOtherRows(t *testing.T) {
 	expect(t, through("any-csv", strict), 0, []string{"csv=strict refused", "max-count=5000 refused"})
 }
 
+func TestOtherFaultsAreNotTakenForLimits(t *testing.T) {
+	singleRow := testport.Limit{Does: "change", Past: func(_ int64, points []testport.Point) bool { return len(points) == 1 }}
+	fullBuffer := testport.Limit{Does: "crash", Past: func(_ int64, points []testport.Point) bool {
+		return len(points)+9*len(slices.Compact(slices.Clone(points))) > 5000
+	}}
+	for _, fault := range []testport.Limit{singleRow, fullBuffer} {
+		if result, err := find(t, testport.Limited(fault)); err != nil || len(result.Edges) > 0 || len(result.Holes) == 0 {
+			t.Errorf("%+v, %v", result, err)
+		}
+	}
+}
+
 func TestAPortThatKeepsNothingHasNoLimits(t *testing.T) {
 	_, err := find(t, through("any-ints", func([]byte) ([]byte, error) { return nil, errors.New("never") }))
 	if !errors.Is(err, limits.ErrNothingKept) || !strings.Contains(err.Error(), "are refused: never") {

@@ -150,8 +150,11 @@ func (s *survey) keeps(size uint64) bool { return s.try(size).behaviour == Kept 
 
 // edges returns where the port stops keeping the inputs and, if that is later, where it starts to refuse them.
 func (s *survey) edges(top uint64) []Edge {
+	if !s.keeps(s.least) {
+		return nil // something else is wrong with these inputs
+	}
 	last := s.lastSize(s.least, top, s.keeps)
-	if last == top || s.everyInput && s.keepsSomeFarPast(last, top) {
+	if last == top || s.everyInput && s.keepsSomeFarPast(last, top) || s.costly && s.dependsOnContent(last) {
 		return nil
 	}
 	edges := []Edge{s.edgeAt(last)}
@@ -169,6 +172,13 @@ func (s *survey) keepsSomeFarPast(last, top uint64) bool {
 	const far = 3
 	kept := func(in Input) bool { return s.roundTrip(in).behaviour == Kept }
 	return last+far <= top && slices.ContainsFunc(s.allowedInputs(last+far), kept)
+}
+
+// dependsOnContent reports whether some rows meet the fate of those past an edge before they reach it.
+// That is a limit on the size of the stream, which no count of rows describes.
+func (s *survey) dependsOnContent(last uint64) bool {
+	past := s.try(last + 1).behaviour
+	return slices.ContainsFunc(s.allowedInputs(last), func(in Input) bool { return s.roundTrip(in).behaviour == past })
 }
 
 func (s *survey) edgeAt(last uint64) Edge {
@@ -201,8 +211,11 @@ func (s *survey) holes(edges []Edge) (holes []hole) {
 	refusing := len(edges) > 0 && edges[len(edges)-1].Past == Refused
 	for _, size := range sizes {
 		t := s.tried[size]
-		if t.behaviour == Kept || t.Params == nil {
+		if t.behaviour == Kept || t.behaviour == "" {
 			continue
+		}
+		if s.costly {
+			t.Input = s.allowedInputs(size)[0]
 		}
 		inside := len(edges) == 0 || !excludes(s.only(edges[0].Claim), t.Input)
 		pastRefusal := refusing && t.behaviour != Refused && excludes(s.only(edges[len(edges)-1].Claim), t.Input)
