@@ -41,7 +41,12 @@ type termStrip struct {
 	terms [stripRows]int32
 	// ends has where each row's offset ends, counted from the start of its group of eight.
 	ends [stripRows]uint8 //nolint:unused // only the assembly uses it
+	// toMend lists the rows of a sparse sequence that have no constant. A spare set is read past the last.
+	toMend [stripRows/expandGroup + 1]rowSet //nolint:unused // likewise
 }
+
+// rowSet is some of the 32 rows from first on, with a bit for each.
+type rowSet struct{ members, first uint32 } //nolint:unused // likewise
 
 func (f *fastExpansion) prepare(s *sequenceReader, count int, strip *termStrip) {
 	f.strip = strip
@@ -90,7 +95,8 @@ func (f *fastExpansion) expand(s *sequenceReader, d *destination, row int) (done
 	var end uint64
 	if f.sparse {
 		done, end = sparseTermsAVX2(f, s.rowBins[:n], &offsets[0], s.pos%8)
-	} else {
+	}
+	if done == 0 {
 		done, end = termsAVX2(f, s.rowBins[:n], &offsets[0], s.pos%8)
 	}
 	s.pos += end - s.pos%8
@@ -127,8 +133,8 @@ func (f *fastExpansion) widen(s *sequenceReader, d *destination, row, count int)
 	s.last = widenAVX2(&w, f.strip.terms[:count])
 }
 
-// These two fill f.strip.terms from the offsets at bit pos. They stop at a multiple of
-// eight rows if they cannot go on, and return the rows done and the bit after them.
+// These two fill f.strip.terms from the offsets at bit pos, and return the rows done and the bit after
+// them. If a row is too wide, termsAVX2 stops at a multiple of eight rows, and sparseTermsAVX2 does none.
 
 //go:noescape
 func termsAVX2(f *fastExpansion, rowBins []byte, offsets *byte, pos uint64) (done int, end uint64)

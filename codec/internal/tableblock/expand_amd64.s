@@ -109,6 +109,9 @@ done:
 	VZEROUPPER
 	RET
 
+// The first loop gives every row its constant, and lists the groups in which some rows have none.
+// The second mends those rows. Neither has a branch that depends on where they are.
+//
 // func sparseTermsAVX2(f *fastExpansion, rowBins []byte, offsets *byte, pos uint64) (done int, end uint64)
 TEXT ·sparseTermsAVX2(SB), NOSPLIT, $0-64
 	MOVQ           f+0(FP), DI
@@ -120,6 +123,7 @@ TEXT ·sparseTermsAVX2(SB), NOSPLIT, $0-64
 	VBROADCASTI128 fastExpansion_constants(DI), Y4
 	VBROADCASTI128 (fastExpansion_constants+16)(DI), Y6
 	SPLAT($0x8080808080808080, X5, Y5) // hasOffset
+	LEAQ           termStrip_toMend(R15), R11
 	XORL           BX, BX
 
 loop:
@@ -141,46 +145,55 @@ loop:
 	VMOVDQU      Y1, (termStrip_terms+32)(R15)(BX*4)
 	VMOVDQU      Y2, (termStrip_terms+64)(R15)(BX*4)
 	VMOVDQU      Y3, (termStrip_terms+96)(R15)(BX*4)
+	MOVL         R10, rowSet_members(R11)
+	MOVL         BX, rowSet_first(R11)
+	LEAQ         rowSet__size(R11), AX
 	TESTL        R10, R10
-	JNE          mend
-
-next:
+	CMOVQNE      AX, R11
 	NEXT(32, loop)
-
-done:
-	MOVQ BX, done+48(FP)
-	MOVQ R9, end+56(FP)
 	VZEROUPPER
-	RET
+
+	LEAQ termStrip_toMend(R15), BX
+	MOVL rowSet_members(BX), R10
+	CMPQ BX, R11
+	JEQ  done
 
 mend:
-	MOVQ R9, R11 // moves on only if the whole group can be done
-
-mendRow:
 	TZCNTL  R10, R12
-	ADDQ    BX, R12     // the row
+	ADDL    rowSet_first(BX), R12 // the row
 	MOVBLZX (SI)(R12*1), AX
 	MOVL    fastExpansion_entries(DI)(AX*4), R13
-	MOVBLZX R13, R14    // the width
+	MOVBLZX R13, R14              // the width
 	CMPL    R14, $const_tooWide
-	JEQ     done
-	MOVQ    R11, AX
+	JEQ     giveUp
+	MOVQ    R9, AX
 	SHRQ    $3, AX
 	MOVBEQ  (R8)(AX*1), AX
-	MOVL    R11, DX
+	MOVL    R9, DX
 	ANDL    $7, DX
 	ADDL    R14, DX
 	NEGL    DX
 	SHRXQ   DX, AX, AX
-	BZHIL   R14, AX, AX // the offset
-	ADDQ    R14, R11
+	BZHIL   R14, AX, AX           // the offset
+	ADDQ    R14, R9
 	SARL    $8, R13
 	ADDL    AX, R13
 	MOVL    R13, termStrip_terms(R15)(R12*4)
+	LEAQ    rowSet__size(BX), AX
 	BLSRL   R10, R10
-	JNE     mendRow
-	MOVQ    R11, R9
-	JMP     next
+	CMOVLEQ rowSet_members(AX), R10
+	CMOVQEQ AX, BX
+	CMPQ    BX, R11
+	JNE     mend
+
+done:
+	MOVQ CX, done+48(FP)
+	MOVQ R9, end+56(FP)
+	RET
+
+giveUp:
+	MOVQ $0, done+48(FP)
+	RET
 
 // FLAT and STEPPED set Y0 and Y13 to the numbers of eight rows.
 #define FLAT \

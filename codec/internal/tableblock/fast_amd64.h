@@ -20,8 +20,8 @@
 	SPLAT($(TWO_TO_52+(1<<(const_mantissaBits-1))), X5, Y5) \
 	VBROADCASTSD power, Y6                                  \
 	VBROADCASTSD reciprocal, Y7                             \
-	SPLAT($0x8000000000000000, X8, Y8)                      \
-	SPLAT($0x3fe0000000000000, X9, Y9)
+	SPLAT($1, X9, Y9)                                       \
+	VPADDQ       Y7, Y9, Y9
 
 // Flipping a mantissa's sign bit adds 2^50, which goes away together with the 2^52 that makes it a float.
 #define TO_FLOATS(y) \
@@ -39,14 +39,11 @@
 	VMULPD  Y7, y, y \
 	VMOVUPD y, to
 
-// The whole part takes no division. With 0.5 (Y9) of its own sign (Y8) added, a
-// mantissa is further from a multiple of the power than the product's error can bring it.
+// The whole part takes no division. Y9, the float after the reciprocal, gives a product that is
+// never short of the quotient, and over by at most 2^-51 of it: less than half a step of a mantissa.
 #define SPLIT(y, to) \
 	TO_FLOATS(y)        \
-	VANDPD   Y8, y, Y2  \
-	VORPD    Y9, Y2, Y2 \
-	VADDPD   y, Y2, Y2  \
-	VMULPD   Y7, Y2, Y2 \
+	VMULPD   Y9, y, Y2  \
 	VROUNDPD $3, Y2, Y2 \
 	VMULPD   Y6, Y2, Y3 \
 	VSUBPD   Y3, y, y   \
