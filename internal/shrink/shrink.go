@@ -4,6 +4,7 @@
 package shrink
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"iter"
@@ -33,14 +34,14 @@ func Case(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool) *vec
 // Until is [Case], but ends with the best case so far once stop returns true.
 func Until(f *codec.Format, c *vectors.Case, fails func(*vectors.Case) bool, stop func() bool) *vectors.Case {
 	f, _ = f.For(c.Params) // c is well formed
-	s := &search{format: f, original: c, fails: fails, stop: stop, answers: map[[sha256.Size]byte]bool{digest(c): true}}
+	s := &search{format: f, original: c, fails: fails, stop: stop, answers: map[[sha256.Size]byte]*vectors.Case{digest(c): c}}
 	switch {
 	case c.Recorded: // only the other codec can write its streams
 		return c
 	case c.Kind == vectors.Valid || c.Kind == vectors.Reject:
-		return s.shrinkStream()
+		return s.asShown(s.shrinkStream())
 	}
-	return s.shrinkInput(c, c.Values, f.ParamsFor(codec.Encode, c.Params), s.fromInput)
+	return s.asShown(s.shrinkInput(c, c.Values, f.ParamsFor(codec.Encode, c.Params), s.fromInput))
 }
 
 // search tries candidates with the caller's function, and remembers the answers.
@@ -49,8 +50,9 @@ type search struct {
 	original *vectors.Case
 	fails    func(*vectors.Case) bool
 	stop     func() bool
-	answers  map[[sha256.Size]byte]bool
-	work     int
+	// answers holds nil for a case that passes, and else the case as the caller was shown it.
+	answers map[[sha256.Size]byte]*vectors.Case
+	work    int
 }
 
 func (s *search) fromInput(values []byte, p codec.Params) *vectors.Case {
@@ -78,11 +80,16 @@ func (s *search) stillFails(c *vectors.Case) bool {
 	key := digest(c)
 	answer, asked := s.answers[key]
 	if !asked && s.calls() < MaxCalls && !s.stop() {
-		answer = s.fails(c)
+		if s.fails(c) {
+			answer = c
+		}
 		s.answers[key] = answer
 	}
-	return answer
+	return answer != nil
 }
+
+// asShown returns the very case that the caller saw fail, since the search may have built an equal one again.
+func (s *search) asShown(c *vectors.Case) *vectors.Case { return cmp.Or(s.answers[digest(c)], c) }
 
 func (s *search) calls() int { return len(s.answers) - 1 }
 
