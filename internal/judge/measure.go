@@ -34,7 +34,7 @@ var (
 	changeValue  = &quantity{phrase: "a change of step of %s", rule: ruleStep}
 	changeSize   = &quantity{phrase: "a change of step, up or down, of %s", rule: ruleStep}
 	spread       = &quantity{phrase: "a distance of %s between its least and its greatest value"}
-	equalSteps   = &quantity{phrase: "a run of %s equal steps", rule: ruleLong}
+	equalSteps   = &quantity{phrase: "a run of %s equal steps", rule: ruleRun}
 	nanCount     = &quantity{phrase: "a NaN%.0s", rule: ruleNaN}
 	floatSize    = &quantity{phrase: "a float whose size is %s", isFloat: true}
 	negativeSize = &quantity{phrase: "a negative float whose size is %s", isFloat: true}
@@ -42,7 +42,7 @@ var (
 	floatDigits  = &quantity{phrase: "a float with %s significant digits"}
 	xorLead      = &quantity{phrase: "a float that shares %s leading bits with the one before it"}
 	xorLength    = &quantity{phrase: "a float that differs from the one before it in a span of %s bits"}
-	floatRatio   = &quantity{phrase: "two floats whose binary exponents are %s apart"}
+	floatRatio   = &quantity{phrase: "two floats whose binary exponents are %s apart", rule: ruleNeighbours}
 	lineLength   = &quantity{phrase: "a line of %s bytes", rule: ruleTextLines}
 	bareLines    = &quantity{phrase: "%s lines that end in LF without CR", rule: ruleTextLines}
 	textByte     = &quantity{phrase: "a byte of %s"}

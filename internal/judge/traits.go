@@ -21,6 +21,8 @@ const (
 	ruleNearFloats   = "ANY-NEAR-FLOATS"
 	ruleFarFloats    = "ANY-FAR-FLOATS"
 	ruleDecimal      = "ANY-DECIMAL"
+	ruleNeighbours   = "ANY-NEIGHBOURS"
+	ruleRun          = "ANY-RUN"
 	ruleStep         = "ANY-STEP"
 	ruleWideStep     = "ANY-WIDE-STEP"
 	ruleFirstTime    = "ANY-FIRST-TIME"
