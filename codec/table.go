@@ -7,7 +7,9 @@ import (
 	"strings"
 )
 
-var formats = []*Format{
+var formats = slices.Concat(tunedFormats, recordedLayouts(), anyFormats)
+
+var tunedFormats = []*Format{
 	// Gorilla and the tickpack columns.
 	gorillaFormat,
 	gorillaTSZFormat,
@@ -23,8 +25,10 @@ var formats = []*Format{
 	// Archives.
 	tkzFormat,
 	ticktableFormat,
+}
 
-	// Codecs whose bytes we do not know.
+// anyFormats are for codecs whose bytes we do not know.
+var anyFormats = []*Format{
 	anyFormat("any-floats", FloatSchema),
 	anyFormat("any-ints", IntSchema),
 	anyFormat("any-points", PointSchema, startParam),
@@ -40,9 +44,12 @@ func anyFormat(name string, schema *Schema, params ...Param) *Format {
 // All returns every format, the any- formats last.
 func All() []*Format { return slices.Clone(formats) }
 
-// Implemented returns the formats that have a codec here.
-func Implemented() []*Format {
-	return slices.DeleteFunc(All(), func(f *Format) bool { return !f.KnownBytes() })
+// Implemented returns the formats that have a tuned codec here.
+func Implemented() []*Format { return slices.Clone(tunedFormats) }
+
+// Described returns the Gorilla layouts of other projects, whose codec here follows from a description.
+func Described() []*Format {
+	return slices.DeleteFunc(All(), func(f *Format) bool { return !f.Untuned })
 }
 
 // Names returns the names of some formats.

@@ -15,7 +15,7 @@ func TestOurCodecsPassEveryCase(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !report.Passed || report.Totals.Skipped > 0 || len(report.Formats) != len(codec.Implemented()) {
+	if !report.Passed || report.Totals.Skipped > 0 || len(report.Formats) != len(codec.Implemented())+len(codec.Described()) {
 		t.Errorf("passed %v with %d formats and %+v", report.Passed, len(report.Formats), report.Totals)
 	}
 }

@@ -58,7 +58,7 @@ func TestEveryFormatHasALongCase(t *testing.T) {
 		want := vectors.MaxRows
 		if f.MaxRows > 0 {
 			want = f.MaxRows
-		} else if f.Archive != nil {
+		} else if f.Archive != nil || f.Untuned {
 			want = 100_001
 		}
 		cases, err := suites.Select(suites.Builtin(), "", []string{f.Name}, nil)

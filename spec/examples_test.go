@@ -1,16 +1,13 @@
 package spec_test
 
 import (
-	"bytes"
 	"flag"
-	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tickproof/tickproof/codec"
-	"github.com/tickproof/tickproof/internal/streamcheck"
+	"github.com/tickproof/tickproof/internal/layoutdoc"
 	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/spec"
 )
@@ -49,28 +46,11 @@ var columnExamples = map[string][]example{
 }
 
 func (e example) trace(t *testing.T, f *codec.Format) string {
-	stream, err := f.Write(e.values, e.params, nil)
+	text, err := layoutdoc.Trace(t.Context(), f, e.values, e.params)
 	if err != nil {
 		t.Fatal(err)
 	}
-	var out strings.Builder
-	if e.params != nil {
-		fmt.Fprintf(&out, "params  %v\n", e.params)
-	}
-	for row := range f.Schema.Rows(e.values) {
-		fmt.Fprintf(&out, "row %d   %s\n", row, f.Schema.FormatRow(e.values, row))
-	}
-	fmt.Fprintf(&out, "stream  %x\n\n", stream)
-	options := streamcheck.Options{Format: f, Params: f.WithCount(nil, e.values)}
-	file, err := streamcheck.Open(t.Context(), "-", bytes.NewReader(stream), options)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	if valid, err := file.Explain(&out, 0); err != nil || valid.Status != streamcheck.Yes {
-		t.Fatal(valid, err)
-	}
-	return out.String()
+	return text
 }
 
 func TestDocumentsAreAssembledFromTheirOutlines(t *testing.T) {

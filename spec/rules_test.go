@@ -18,7 +18,7 @@ import (
 
 func TestEveryFormatHasADocument(t *testing.T) {
 	for _, f := range codec.All() {
-		if document, ok := spec.Find(f.Name); !ok || len(document.Rules) == 0 {
+		if document, ok := spec.Find(f.Name); !f.Untuned && (!ok || len(document.Rules) == 0) { // see layoutdoc
 			t.Errorf("%s has no document with rules", f.Name)
 		}
 	}

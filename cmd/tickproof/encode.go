@@ -24,7 +24,7 @@ func newEncodeCommand() *cobra.Command {
 			"format, encode stops and names the flag that settles it.\n\n" +
 			"ticktable keeps every column of numbers or times, and names the columns of text that it leaves\n" +
 			"out. To choose the types yourself, give them as in --columns time_ms:time,price:f64,size:u32?\n\n" +
-			"Formats: " + strings.Join(codec.Names(codec.Implemented()), ", ") + ".",
+			"Formats: " + strings.Join(codec.Names(append(codec.Implemented(), codec.Described()...)), ", ") + ".",
 		Example: "  tickproof encode trades.csv -o trades.ticktable\n" +
 			"  tickproof encode --format tkz eurusd.csv.gz -o eurusd.tkz --symbol EURUSD\n" +
 			"  tickproof encode --format tkz today.csv -o eurusd.tkz --append\n" +

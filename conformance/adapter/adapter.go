@@ -67,7 +67,7 @@ type badRequest struct{ error }
 const paramRepeat = "repeat"
 
 // Builtin returns our own codecs, for whole encodes and decodes.
-func Builtin() Adapter { return Of(codec.Implemented()...) }
+func Builtin() Adapter { return Of(append(codec.Implemented(), codec.Described()...)...) }
 
 // Of returns our codecs for some formats whose bytes are known. A format without
 // a tuned codec is served by its plain reader and writer.

@@ -132,7 +132,7 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 
 func (b *benchmark) checkFit(inputs []Input) error {
 	for _, format := range b.Formats {
-		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(format) }) {
+		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(inputsLike(format)) }) {
 			return fmt.Errorf("the data has nothing that %s takes", format.Name)
 		}
 	}

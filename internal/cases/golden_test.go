@@ -38,7 +38,9 @@ func TestCorpus(t *testing.T) {
 		t.Skip("the plain readers must follow counts of more than 32 bits")
 	}
 	written, built := map[string]bool{"README.md": true}, []*cases.Corpus{}
-	for _, f := range codec.All() {
+	// Package suites pins the cases of the described layouts, which are not stored.
+	stored := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool { return f.Untuned })
+	for _, f := range stored {
 		t.Run(f.Name, func(t *testing.T) {
 			corpus := build(f)
 			for _, path := range checkFiles(t, corpus) {
@@ -56,7 +58,7 @@ func TestCorpus(t *testing.T) {
 		}
 		// With -run, only the formats that were built can be judged.
 		format, _, _ := strings.Cut(path, "/")
-		if !written[path] && (written[format] || len(built) == len(codec.All())) {
+		if !written[path] && (written[format] || len(built) == len(stored)) {
 			t.Errorf("nothing writes %s any more; remove it", path)
 		}
 		info, err := entry.Info()

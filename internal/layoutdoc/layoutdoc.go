@@ -38,9 +38,15 @@ func Document(ctx context.Context, f *codec.Format) (spec.Document, error) {
 
 // Documents returns the embedded documents and those of the table's described layouts, sorted by name.
 func Documents(ctx context.Context) ([]spec.Document, error) {
-	documents := slices.Clone(spec.Documents())
-	for _, f := range codec.All() {
-		if !f.Untuned {
+	described, err := Among(ctx, codec.Described())
+	byName := func(a, b spec.Document) int { return strings.Compare(a.Name, b.Name) }
+	return slices.SortedFunc(slices.Values(slices.Concat(spec.Documents(), described)), byName), err
+}
+
+// Among returns the documents of those formats that are known by their layout alone.
+func Among(ctx context.Context, formats []*codec.Format) (documents []spec.Document, err error) {
+	for _, f := range formats {
+		if !f.Untuned || f.Layout == nil {
 			continue
 		}
 		document, err := Document(ctx, f)
@@ -49,7 +55,6 @@ func Documents(ctx context.Context) ([]spec.Document, error) {
 		}
 		documents = append(documents, document)
 	}
-	slices.SortFunc(documents, func(a, b spec.Document) int { return strings.Compare(a.Name, b.Name) })
 	return documents, nil
 }
 

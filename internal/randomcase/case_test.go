@@ -17,7 +17,7 @@ import (
 
 // cases scales a number of cases down for the formats whose codecs are slow.
 func cases(f *codec.Format, n uint64) uint64 {
-	if f.SlowToWrite {
+	if f.SlowToWrite || f.Untuned {
 		n /= 20
 	}
 	if testing.Short() {

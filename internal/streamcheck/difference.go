@@ -31,10 +31,11 @@ func (file *File) difference(p part, want []byte) Answer {
 
 // firstOtherChoice passes over lengths and checksums, which differ only because something later does.
 func (file *File) firstOtherChoice(p part, want []byte) Answer {
+	wantBits, gotBits := file.format.InStreamOrder(want), file.format.InStreamOrder(p.Stream)
 	same := streams.CommonPrefix(want, p.Stream)
 	bit := 8 * int64(same)
 	if same < min(len(want), len(p.Stream)) {
-		bit += int64(bits.LeadingZeros8(want[same] ^ p.Stream[same]))
+		bit += int64(bits.LeadingZeros8(wantBits[same] ^ gotBits[same]))
 	}
 	ours, theirs := file.fieldsFrom(want, bit), file.fieldsFrom(p.Stream, bit)
 	// A whole chunk that the encoder leaves out is there for its count.
@@ -51,7 +52,7 @@ func (file *File) firstOtherChoice(p part, want []byte) Answer {
 		if b.Row != plain.NoRow {
 			where += fmt.Sprintf(", in row %d", p.firstRow+int64(b.Row))
 		}
-		return Answer{Status: No, Detail: fmt.Sprintf("%s, the file has %s where the encoder writes %s", where, describe(p.Stream, b), describe(want, a)), Rule: rule}
+		return Answer{Status: No, Detail: fmt.Sprintf("%s, the file has %s where the encoder writes %s", where, describe(gotBits, b), describe(wantBits, a)), Rule: rule}
 	}
 	return Answer{Status: No, Detail: fmt.Sprintf("from bit %d on, it is not what the encoder writes", p.Bit(bit))}
 }

@@ -32,11 +32,13 @@ func (file *File) Explain(w io.Writer, from int64) (Answer, error) {
 			explainEnd()
 			continue
 		}
+		shown := p
+		shown.Stream = file.format.InStreamOrder(p.Stream)
 		reading := file.format.Read(p.Stream, file.params, plain.Options{Limit: file.limit, NoValues: true, OnField: func(field plain.Field) {
 			repeated := p.Skipped > 0 && field.Bit < 8*p.Shared
 			added := p.Added > 0 && field.Bit >= 8*(int64(len(p.Stream))-p.Added)
 			if !repeated && !added && p.Bit(field.Bit)+max(field.Width, 1) > from {
-				printField(w, p, field)
+				printField(w, shown, field)
 			}
 		}})
 		if err := file.noteReading(&valid, p, reading); err != nil || valid.Status == No {

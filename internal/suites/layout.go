@@ -40,7 +40,7 @@ func WithProfile(catalog judge.Catalog, p *profile.Profile) judge.Catalog {
 		return failing(p.LayoutName(), err)
 	}
 	suite := ofDescribed(format)
-	suite.DeclaredAs = declared
+	suite.DeclaredAs, suite.Corpus = declared, catalog[0].Corpus
 	others := catalog.Where(func(s *judge.Suite) bool { return s.Format.Name != format.Name })
 	return append(judge.Catalog{suite}, others...)
 }

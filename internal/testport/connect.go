@@ -36,6 +36,10 @@ func ConnectBy(tb testing.TB, open port.Opener, catalog judge.Catalog, claims ..
 // their length, and take most of a run's time. Those past a 16-bit count are kept.
 var quickSuites = sync.OnceValue(func() (catalog judge.Catalog) {
 	for _, whole := range suites.Builtin() {
+		if whole.Format.Untuned { // it has no such cases
+			catalog = append(catalog, whole)
+			continue
+		}
 		document, _ := spec.Find(whole.Format.Name)
 		catalog = append(catalog, suites.New(whole.Format, document, func() ([]*vectors.Case, error) {
 			cases, err := whole.Cases()

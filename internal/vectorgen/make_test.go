@@ -57,7 +57,7 @@ func TestEveryFormatGetsVectorsThatOurCodecsPass(t *testing.T) {
 				t.Fatal(err)
 			}
 			report := must(judge.Run(t.Context(), connect(t, adapter.Builtin()), judge.Options{Vectors: must(vectors.ReadDir(dir, suites.Builtin()))}))
-			if !report.Passed || len(report.Formats) != len(codec.Implemented()) || report.Totals.Skipped > 0 {
+			if !report.Passed || len(report.Formats) != len(codec.Implemented())+len(codec.Described()) || report.Totals.Skipped > 0 {
 				t.Errorf("passed: %v, with %d formats and %+v", report.Passed, len(report.Formats), report.Totals)
 			}
 		})

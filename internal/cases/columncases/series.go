@@ -76,11 +76,11 @@ func (h builder) counts() {
 	}
 	counts := edges.Counts()
 	if h.Derived() {
-		counts = append(slices.DeleteFunc(counts, func(rows int) bool { return rows > 4097 && rows != 32768 }), longDerived)
+		counts = append(slices.DeleteFunc(counts, func(rows int) bool { return rows > 4097 && rows%32768 != 0 }), longDerived)
 	}
 	for _, rows := range counts {
 		const note = "A count, a block or an unrolled loop goes wrong at one length."
-		if rows > 20000 && rows != 70000 {
+		if rows > 20000 && rows < 70000 {
 			add("flat", note, flat, rows) // cheap for a slow port
 		} else {
 			add("walk", note, walk, rows)
