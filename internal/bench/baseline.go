@@ -78,11 +78,12 @@ func (r *Report) isVersion1() bool { return r != nil && r.Version == 1 }
 func (b *benchmark) measureAsBefore(ctx context.Context, was *Table, before *Result) (*Table, error) {
 	table := b.report.table(was)
 	at := slices.IndexFunc(b.inputs, func(in Input) bool { return in.Data == was.Data && in.Column == was.Column })
-	format, _ := codec.Lookup(before.Format)
-	if at < 0 || !slices.Contains(b.subjectFormats(), format) {
+	subjects := b.subjectFormats()
+	subject := slices.Index(codec.Names(subjects), before.Format)
+	if at < 0 || subject < 0 {
 		return table, nil
 	}
-	in := &b.inputs[at]
+	in, format := &b.inputs[at], subjects[subject]
 	most := b.rowLimit(in, format)
 	cut := b.newCutter(in, format, min(most, cmp.Or(was.StreamRows, most)))
 	switch {

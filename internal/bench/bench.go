@@ -67,10 +67,11 @@ func newContender(p port.Port, role Role, userClaims []string) (*contender, erro
 
 type benchmark struct {
 	Options
-	inputs []Input
-	meter  *meter
-	ports  []*contender
-	report *Report
+	formats []*codec.Format
+	inputs  []Input
+	meter   *meter
+	ports   []*contender
+	report  *Report
 	// probes are the timings that gates compare.
 	probes []*timing
 }
@@ -82,7 +83,7 @@ func Run(ctx context.Context, inputs []Input, options Options) (*Report, error) 
 }
 
 func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Report, error) {
-	b := &benchmark{Options: options, inputs: inputs, meter: m}
+	b := &benchmark{formats: withPrivate(options.Formats), Options: options, inputs: inputs, meter: m}
 	b.report = &Report{Version: reportVersion, Machine: thisMachine(), Workload: workloadName, Subject: Builtin}
 	if err := b.addPorts(); err != nil {
 		return nil, err
@@ -177,18 +178,23 @@ func (c *contender) takes(format *codec.Format) bool {
 }
 
 func (o Options) chosen(format *codec.Format) bool {
+	if o.Formats == nil && format.Untuned { // our plain codec of it is worth timing only beside a port's
+		return o.Port != nil && slices.Contains(o.Port.Info().Formats, format.Name)
+	}
 	return o.Formats == nil || slices.Contains(codec.Names(o.Formats), format.Name)
 }
 
 // shown reports whether a format is in the tables. We have no codec of an any-
 // format, so choosing one shows our formats for the same rows beside it.
 func (o Options) shown(format *codec.Format) bool {
-	anyWithSameRows := func(f *codec.Format) bool { return !f.KnownBytes() && f.Schema.SameRows(format.Schema) }
-	return o.chosen(format) || slices.ContainsFunc(o.Formats, anyWithSameRows)
+	brings := func(f *codec.Format) bool {
+		return inputsLike(f) == format || !f.KnownBytes() && !format.Untuned && f.Schema.SameRows(format.Schema)
+	}
+	return o.chosen(format) || slices.ContainsFunc(o.Formats, brings)
 }
 
 func (b *benchmark) subjectFormats() []*codec.Format {
-	return slices.DeleteFunc(codec.All(), func(format *codec.Format) bool {
+	return slices.DeleteFunc(slices.Clone(b.formats), func(format *codec.Format) bool {
 		if b.Port == nil {
 			return !b.chosen(format) || !format.KnownBytes()
 		}
@@ -247,8 +253,8 @@ func (b *benchmark) portsFor(format *codec.Format) []*contender {
 
 // newTable returns the empty table of an input, and the codecs to measure for it.
 func (b *benchmark) newTable(in *Input) (*Table, []*entry) {
-	formats := slices.DeleteFunc(codec.All(), func(f *codec.Format) bool {
-		return !b.shown(f) || !in.fits(f) || !f.KnownBytes() && len(b.portsFor(f)) == 0
+	formats := slices.DeleteFunc(slices.Clone(b.formats), func(f *codec.Format) bool {
+		return !b.shown(f) || !in.fits(inputsLike(f)) || !f.KnownBytes() && len(b.portsFor(f)) == 0
 	})
 	most := b.rowLimit(in, formats...)
 	var entries []*entry
