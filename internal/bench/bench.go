@@ -133,7 +133,7 @@ func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Repor
 
 func (b *benchmark) checkFit(inputs []Input) error {
 	for _, format := range b.Formats {
-		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(inputsLike(format)) }) {
+		if !slices.ContainsFunc(inputs, func(in Input) bool { return in.fits(format) }) {
 			return fmt.Errorf("the data has nothing that %s takes", format.Name)
 		}
 	}
@@ -254,7 +254,7 @@ func (b *benchmark) portsFor(format *codec.Format) []*contender {
 // newTable returns the empty table of an input, and the codecs to measure for it.
 func (b *benchmark) newTable(in *Input) (*Table, []*entry) {
 	formats := slices.DeleteFunc(slices.Clone(b.formats), func(f *codec.Format) bool {
-		return !b.shown(f) || !in.fits(inputsLike(f)) || !f.KnownBytes() && len(b.portsFor(f)) == 0
+		return !b.shown(f) || !in.fits(f) || !f.KnownBytes() && len(b.portsFor(f)) == 0
 	})
 	most := b.rowLimit(in, formats...)
 	var entries []*entry

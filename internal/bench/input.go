@@ -40,7 +40,9 @@ type Input struct {
 	cases []piece
 }
 
-func (in *Input) fits(format *codec.Format) bool { return slices.Contains(in.formats, format) }
+func (in *Input) fits(format *codec.Format) bool {
+	return slices.Contains(in.formats, inputsLike(format))
+}
 
 func (in *Input) isText() bool { return in.Schema.IsText() }
 
