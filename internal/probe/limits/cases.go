@@ -29,8 +29,8 @@ func Cases(format *codec.Format, claimed claims.Limits) (cases []*vectors.Case) 
 	}
 	inside := func(in Input) bool { return !excludes(claimed, in) }
 	for _, d := range m.dimensions(min(claimed.MaxCount, vectors.MaxRows-1) + 1) {
-		if d.costly && claimed.MaxCount >= vectors.MaxRows {
-			continue // the corpus has the longest input
+		if d.costly && (claimed.MaxCount < int(d.least) || claimed.MaxCount >= int(d.most)) {
+			continue // no count is claimed in this range
 		}
 		add := func(place string, size uint64, inputs []Input) {
 			for i, in := range inputs {
@@ -46,7 +46,7 @@ func Cases(format *codec.Format, claimed claims.Limits) (cases []*vectors.Case) 
 		atClaim := last < d.most && slices.ContainsFunc(d.inputs(last+1), func(in Input) bool {
 			return strings.HasPrefix(claimed.Outside(in.Values, in.Params), key+"=")
 		})
-		if last > d.least && (atClaim || claimed.OutsideRefused) {
+		if (last > d.least || d.costly) && (atClaim || claimed.OutsideRefused) {
 			add("at", last, slices.DeleteFunc(d.inputs(last), func(in Input) bool { return !inside(in) }))
 		}
 		if !atClaim || !claimed.OutsideRefused {

@@ -95,7 +95,7 @@ func (m *maker) dimensions(mostRows int) (all []dimension) {
 			all = append(all, m.integers(column, "max"), m.integers(column, "min"))
 		}
 	}
-	all = append(all, m.manyRows(mostRows))
+	all = append(all, m.manyRows("many-rows", m.rows, min(mostRows, maxRampRows+1)))
 	if schema.Has(codec.RoleTime) {
 		if m.hasStart() {
 			all = append(all, m.firstGap(), m.firstGapBack())
@@ -105,7 +105,8 @@ func (m *maker) dimensions(mostRows int) (all []dimension) {
 	if schema.HasFloats() {
 		all = append(all, m.nans(), m.infinities(), m.digits())
 	}
-	return all
+	// The longest inputs come last, so that a search which runs out of time has all the rest.
+	return append(all, m.manyRows("very-many-rows", max(m.rows, maxRampRows+1), mostRows))
 }
 
 func (m *maker) rowsOrBytes() string {
@@ -144,9 +145,9 @@ func (m *maker) fewRows() dimension {
 	}
 }
 
-func (m *maker) manyRows(most int) dimension {
+func (m *maker) manyRows(name string, least, most int) dimension {
 	return dimension{
-		name: "many-rows", topic: "many " + m.rowsOrBytes(), least: uint64(m.rows), most: uint64(most), costly: true,
+		name: name, topic: "many " + m.rowsOrBytes(), least: uint64(least), most: uint64(most), costly: true,
 		inputs: func(size uint64) []Input {
 			return slices.Concat(m.counted(int(size)), m.varied(m.counted(int(size))))
 		},

@@ -142,6 +142,9 @@ func Find(ctx context.Context, p port.Port, format *codec.Format, o Options) (*R
 	var holes []hole
 	var topics []string
 	for _, d := range pr.dimensions(cmp.Or(o.MostRows, vectors.MaxRows)) {
+		if d.costly && pr.known.MaxCount < int(d.least) {
+			continue
+		}
 		top := d.reach(pr.allows)
 		if top <= d.least {
 			continue
@@ -155,7 +158,10 @@ func Find(ctx context.Context, p port.Port, format *codec.Format, o Options) (*R
 			result.Incomplete = fmt.Sprintf("the search stopped at %s, as the port hangs or takes too long", d.topic)
 			break
 		}
-		result.Edges, holes, topics = append(result.Edges, edges...), append(holes, s.holes(edges)...), append(topics, d.topic)
+		result.Edges, holes = append(result.Edges, edges...), append(holes, s.holes(edges)...)
+		if !slices.Contains(topics, d.topic) {
+			topics = append(topics, d.topic)
+		}
 		for _, edge := range edges {
 			pr.known = pr.known.Narrowed(edge.Claim)
 		}

@@ -53,7 +53,7 @@ func drawClaims(random *rand.Rand) []string {
 		fmt.Sprint("time-min=", between(-1<<40, 1<<30)), fmt.Sprint("time-max=", between(1<<32, 1<<(33+random.IntN(30)))),
 		fmt.Sprint("max-gap=", gap), fmt.Sprint("max-first-gap=", between(0, gap)),
 		fmt.Sprint("max-step-change=", between(gap/50, gap-2)), fmt.Sprint("max-span=", between(40*gap, 90*gap)),
-		fmt.Sprint("max-count=", between(200, 9000)), fmt.Sprint("min-count=", between(1, 3)),
+		fmt.Sprint("max-count=", between(200, 1<<(8+random.IntN(9)))), fmt.Sprint("min-count=", between(1, 3)),
 		fmt.Sprint("digits=", between(2, 16)),
 		[]string{"order=increasing", "order=nondecreasing"}[random.IntN(2)],
 		[]string{"floats=finite", "floats=no-nan"}[random.IntN(2)],
