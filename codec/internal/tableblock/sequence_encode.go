@@ -106,6 +106,9 @@ func countGrains(counts *[grainTableSize]uint32, grains []uint16, quotients []ui
 		grains[row] = uint16(grainOf(quotient))
 		span |= uint64(quotient ^ quotient>>63)
 	}
+	if span < smallGrains/2 {
+		grains = countSmallGrains(counts, grains, int(span))
+	}
 	for ; len(grains) >= 4; grains = grains[4:] {
 		counts[grains[0]%grainTableSize]++
 		counts[grains[1]%grainTableSize]++
@@ -116,6 +119,27 @@ func countGrains(counts *[grainTableSize]uint32, grains []uint16, quotients []ui
 		counts[grain%grainTableSize]++
 	}
 	return span
+}
+
+// smallGrains is how many grains around 0 countSmallGrains can tell apart.
+const smallGrains = 256
+
+// countSmallGrains counts groups of four grains, and returns the rest. Small quotients repeat,
+// and each would wait for the count of the one before if they did not go to four tables in turn.
+func countSmallGrains(counts *[grainTableSize]uint32, grains []uint16, span int) []uint16 {
+	var parts [4][smallGrains]uint32
+	for ; len(grains) >= 4; grains = grains[4:] {
+		parts[0][grains[0]%smallGrains]++
+		parts[1][grains[1]%smallGrains]++
+		parts[2][grains[2]%smallGrains]++
+		parts[3][grains[3]%smallGrains]++
+	}
+	for grain := zeroGrain - span - 1; grain <= zeroGrain+span; grain++ {
+		for i := range parts {
+			counts[grain] += parts[i][grain%smallGrains]
+		}
+	}
+	return grains
 }
 
 // numberBins puts the binner's bins and the favourites in order (TABLE-BINS-ORDER).
