@@ -28,6 +28,9 @@ func (r *Reader) readField(f *field) (uint64, error) {
 // isNull reports whether a field that allows nulls has one in the current row. It has
 // none if the user has said that an empty cell stands for something else.
 func (r *Reader) isNull(f *field) bool {
+	if f.dateColumn >= 0 && r.cells[f.dateColumn] != "" { // a null would lose the date, or hide a row of totals
+		return false
+	}
 	return r.cells[f.column] == "" && (f.isTime || r.empty == emptyIsFault || r.empty == emptyIsUnchanged)
 }
 

@@ -93,6 +93,16 @@ func TestAFilesOwnColumnsAreFound(t *testing.T) {
 	}
 }
 
+func TestADateWithoutItsTimeIsNoNull(t *testing.T) {
+	r, err := NewTableReader(strings.NewReader("date,time,size\n2024-01-02,09:30:00,5\nTotal,,5\n"), "table", Options{})
+	if err == nil {
+		_, err = shownRows(r)
+	}
+	if err == nil || !strings.Contains(err.Error(), "line 3") {
+		t.Error(err)
+	}
+}
+
 func TestTextIsLeftOutWithANoteAndNumbersAmongItAreNot(t *testing.T) {
 	r, _ := NewTableReader(strings.NewReader("side,n\nbuy,1\nsell,2\n"), "table", Options{})
 	if got, err := shownRows(r); got != "1; 2" || err != nil || len(r.Notes()) != 1 || !strings.Contains(r.Notes()[0], "side") {
