@@ -37,6 +37,7 @@ var columnExamples = map[string][]example{
 	"gorilla-tsz":        {{nil, words.Wire(slices.Concat(figure2, []point{{figure2Start + 306, 12}}))}},
 	"gorilla-prometheus": {{nil, words.Wire([]point{{1000, 12}, {16000, 12}, {31000, 24}, {45998, 12}})}},
 	"gorilla-xor":        {{nil, words.Wire([]float64{12, 12, 24, 12, 12 + 0x1p-20})}},
+	"ticktable":          nil, // its traces are in the outline, and package plaintable tests them
 	"tickpack-time":      {{nil, words.Wire([]int64{1000, 1060, 1120, 1178, 1478, 101478})}},
 	"tickpack-size":      {{codec.Params{"block": "3"}, words.Wire([]int64{100, 300, 100, 37, -5})}},
 	"tickpack-price": {
