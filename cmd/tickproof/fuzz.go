@@ -103,7 +103,9 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	result.Notes = append(result.Notes, fmt.Sprintf("To repeat this run, give --seed %d --cases %d.", result.Fuzz.Seed, result.Fuzz.Cases))
+	f.port.recordRerun(cmd, args, result, "fuzz", "--seed", fmt.Sprint(result.Fuzz.Seed), "--cases", fmt.Sprint(result.Fuzz.Cases))
 	for i, finding := range result.Findings {
+		result.Findings[i].Rerun = result.Rerun
 		if path := finding.Smallest.Vector; path != "" {
 			result.Findings[i].Rerun = f.port.rerunWords(cmd, args, finding.Format, "--vectors", path)
 		}

@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -138,49 +136,6 @@ func (p *portFlags) showProgress(title string, options *conformance.Options) (cl
 		}
 	}
 	return func() { bar.Close() }
-}
-
-// programName is how the user called us, unless that was a passing build of go run or go test.
-func programName() string {
-	if strings.Contains(os.Args[0], "go-build") {
-		return "tickproof"
-	}
-	return os.Args[0]
-}
-
-// rerunWords returns the command that judges the same port on a selection of one format's cases.
-func (p *portFlags) rerunWords(cmd *cobra.Command, args []string, format string, selection ...string) []string {
-	if p.encodeCmd+p.decodeCmd != "" {
-		selection = append(selection, "--format", format)
-	}
-	return p.commandWords(cmd, args, slices.Concat([]string{"run"}, selection, p.claimWords())...)
-}
-
-func (p *portFlags) claimWords() (words []string) {
-	for _, claim := range p.claims {
-		words = append(words, "--claim", claim)
-	}
-	if p.profile.path != "" {
-		words = append(words, "--profile", p.profile.path)
-	}
-	return words
-}
-
-// commandWords returns a command that reaches the same port within the same time and memory.
-func (p *portFlags) commandWords(cmd *cobra.Command, args []string, command ...string) []string {
-	words := append([]string{programName()}, command...)
-	for _, name := range []string{"timeout", "memory", "encode-cmd", "decode-cmd", "outputs"} {
-		if flag := cmd.Flag(name); flag.Changed {
-			words = append(words, "--"+name, flag.Value.String())
-		}
-	}
-	if flag := cmd.Flag("panic-status"); flag.Changed {
-		words = append(words, "--panic-status", strings.Trim(flag.Value.String(), "[]"))
-	}
-	if _, adapterArgs := splitArgs(cmd, args); len(adapterArgs) > 0 {
-		words = append(append(words, "--"), adapterArgs...)
-	}
-	return words
 }
 
 type lockedWriter struct {

@@ -78,7 +78,7 @@ func (f *probeFlags) run(cmd *cobra.Command, args []string) error {
 	if len(f.port.formatNames) > 1 {
 		next = append(next, "--format", strings.Join(f.port.formatNames, ","))
 	}
-	next = f.port.commandWords(cmd, args, next...)
+	next = f.port.typedWords(cmd, args, next...)
 	fmt.Fprintf(w, "Wrote %s. To judge the port by it:\n  %s\n", safetext.Line(f.out), safetext.Line(safetext.Command(next...)))
 	return nil
 }

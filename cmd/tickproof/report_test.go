@@ -10,7 +10,7 @@ func TestReportPage(t *testing.T) {
 	for name, format := range map[string]string{"a.json": "gorilla-xor", "b.json": "tickpack-time"} {
 		tickproof(t, "run", "--format", format, "--case", "*/scenarios", "--json", name).expect(t, 0)
 	}
-	tickproof(t, "report", "a.json", "b.json", "-o", "-").expect(t, 0, "<!DOCTYPE html>", "a.json", "b.json", "tickpack-time", "not run")
+	tickproof(t, "report", "a.json", "b.json", "-o", "-").expect(t, 0, "<!DOCTYPE html>", "a.json", "b.json", "tickpack-time", "Passes (narrowed)")
 	tickproof(t, "report", "a.json").expect(t, 2, "-o FILE")
 	tickproof(t, "report", "a.json", "-o", "page.html").expect(t, 0, "wrote page.html")
 	tickproof(t, "report", "b.json", "-o", "page.html").expect(t, 2, "--force")

@@ -69,6 +69,7 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	f.port.recordRerun(cmd, args, result, "run")
 	for i, finding := range result.Findings {
 		result.Findings[i].Rerun = f.rerunWords(cmd, args, &finding.Smallest)
 	}

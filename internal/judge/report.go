@@ -28,6 +28,10 @@ type Report struct {
 	// Problems fail the run although no level does.
 	Problems []string `json:"problems,omitempty"`
 	Notes    []string `json:"notes,omitempty"`
+	// Rerun are the words of a command that repeats the run. No command in a report sets an
+	// environment variable; EnvironmentLeftOut says that the port's own did.
+	Rerun              []string `json:"rerun,omitempty"`
+	EnvironmentLeftOut bool     `json:"environment_left_out,omitempty"`
 	// Probe are the words of a command that finds the limits or the layout that the failures point to.
 	Probe   []string        `json:"probe,omitempty"`
 	Formats []FormatVerdict `json:"formats"`

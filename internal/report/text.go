@@ -183,7 +183,10 @@ func levelReasons(r *judge.Report, include func(judge.LevelVerdict) bool) (lines
 	return lines
 }
 
-const skipReasonsShown = 8
+const (
+	skipReasonsShown  = 8
+	environmentRemark = "The commands here leave out the environment variables that the port was given. Set them first."
+)
 
 // remarks are what the table cannot show.
 func remarks(r *judge.Report) []string {
@@ -198,6 +201,9 @@ func remarks(r *judge.Report) []string {
 	slices.SortStableFunc(reasons, func(a, b string) int { return skips[b] - skips[a] })
 	for _, reason := range reasons[:min(len(reasons), skipReasonsShown)] {
 		lines = append(lines, fmt.Sprintf("Skipped %s: %s", cases(skips[reason]), reason))
+	}
+	if r.EnvironmentLeftOut && len(r.Findings) > 0 {
+		lines = append(lines, environmentRemark)
 	}
 	for _, narrowing := range r.Narrowed {
 		lines = append(lines, narrowing.String())
