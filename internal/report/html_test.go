@@ -2,133 +2,153 @@ package report
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"github.com/tickproof/tickproof/conformance/adapter"
+	"github.com/tickproof/tickproof/fuzz"
 	"github.com/tickproof/tickproof/internal/judge"
-	"github.com/tickproof/tickproof/internal/safetext"
+	"github.com/tickproof/tickproof/internal/port"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/testport"
-	"github.com/tickproof/tickproof/internal/testtools"
+	"github.com/tickproof/tickproof/spec"
 )
 
+func pageOf(t *testing.T, reports ...Named) string {
+	t.Helper()
+	var page strings.Builder
+	if err := HTML(&page, reports); err != nil {
+		t.Fatal(err)
+	}
+	return page.String()
+}
+
+// oldReport was written by 0.1.0, about a port that accepts two invalid streams.
+func oldReport(t *testing.T) *judge.Report {
+	text, err := os.ReadFile("testdata/report-0.1.0.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := ParseJSON(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.AddRules(suites.Builtin())
+	return r
+}
+
+// stickyPort keeps its error: after one rejection it rejects every request.
+type stickyPort struct {
+	port.Port
+	last port.Outcome
+}
+
+func (p *stickyPort) Restart() { p.last = port.Outcome{} }
+
+func (p *stickyPort) Call(ctx context.Context, request port.Request) (_ port.Outcome, err error) {
+	if p.last.Status != port.Reject {
+		p.last, err = p.Port.Call(ctx, request)
+	}
+	return p.last, err
+}
+
+// fuzzReport has findings that need earlier requests.
+func fuzzReport(t *testing.T) *judge.Report {
+	open := func(ctx context.Context) (port.Port, error) {
+		p, err := adapter.InProcess(testport.Of("gorilla-xor", testport.Wrap("gorilla-xor", testport.None)), 0)(ctx)
+		return &stickyPort{Port: p}, err
+	}
+	options := fuzz.Options{Seed: 1, Cases: 30, Require: []spec.Level{spec.Lossless}, Folder: t.TempDir()}
+	r, err := fuzz.Run(t.Context(), testport.Connect(t, open), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.Port.Name, r.Rerun = "sticky", []string{"tickproof", "fuzz", "--seed", "1", "--", "./sticky"}
+	for i := range r.Findings {
+		r.Findings[i].Rerun = []string{"tickproof", "run", "--vectors", "my finding.json", "--", "./sticky"}
+	}
+	return r
+}
+
+func twentyPorts() (reports []Named) {
+	for i := range 20 {
+		r := *faultyReport()
+		r.Port.Name, r.Port.Version = fmt.Sprint("gorilla-port-", i), "v1.2.3-rc.1"
+		reports = append(reports, Named{fmt.Sprint(i, ".json"), &r})
+	}
+	return reports
+}
+
 func TestPageStaysSmall(t *testing.T) {
-	r := judged(testport.Of("gorilla-tsz", testport.Wrap("gorilla-tsz", testport.RejectsEverything)))
-	r.Cases = append(r.Cases, faultyReport().Cases...)
-	failures := r.Totals.Failed + faultyReport().Totals.Failed
-	if size := len(written(t, onePage, r)); failures < 2000 || size > 200*failures {
-		t.Errorf("%d bytes for %d failures", size, failures)
+	failures := 20 * faultyReport().Totals.Failed
+	size := len(pageOf(t, twentyPorts()...))
+	if t.Logf("%d bytes for %d failures", size, failures); failures < 10_000 || size > 600_000 {
+		t.Fail()
 	}
 }
 
 func TestPageShowsALayoutOfItsOwn(t *testing.T) {
-	r := judged(testport.Of("gorilla-tsz", testport.TSZ(testport.LengthLessOne)))
-	if page := written(t, onePage, r); !strings.Contains(page, `<pre class="notice">`) || !strings.Contains(page, "any-points") {
-		t.Error("the page does not name the format that fits")
+	page := written(t, onePage, judged(testport.Of("gorilla-tsz", testport.TSZ(testport.LengthLessOne))))
+	for _, want := range []string{"Its layout is not that of gorilla-tsz", "The format that fits is any-points"} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page does not say %q", want)
+		}
 	}
 }
 
-// visit is what testdata/visit.html saw.
-type visit struct {
-	Error, Heading                 string
-	Planted, Built, Listed, Hidden int
-	Failures                       []struct {
-		ID, Text string
-		// For each stream, the marked bit and the text of the marked field.
-		Bits, Fields []string
-		Colours      int
-		InView       bool
+func TestPageLeavesOutFormatsThatDidNotRun(t *testing.T) {
+	r := *soundReport()
+	r.Formats = append(slices.Clone(r.Formats), judge.FormatVerdict{Format: "never-ran", Levels: new(judge.Tally).Verdicts(judge.Doubt{})})
+	if page := pageOf(t, Named{"", &r}); strings.Contains(page, "never-ran") || !strings.Contains(page, "<dt>gorilla-tsz") {
+		t.Error("the page does not show just the format that ran")
 	}
 }
 
-// inBrowser has a page beside ours click through it, as ours lets no other script in.
-func inBrowser(t *testing.T, page string) (seen visit) {
-	chromium := testtools.Need(t, "chromium")
-	answers := make(chan []byte, 1)
-	routes := http.NewServeMux()
-	routes.HandleFunc("GET /visit", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, "testdata/visit.html") })
-	routes.HandleFunc("GET /page", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
-	routes.HandleFunc("POST /seen", func(_ http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // a part of it will not parse
-		answers <- body
-	})
-	routes.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { t.Errorf("the page asked for %s", r.URL) })
-	server := httptest.NewServer(routes)
-	defer server.Close()
-
-	ctx, stop := context.WithTimeout(t.Context(), 3*time.Minute)
-	defer stop()
-	args := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-		"--user-data-dir=" + t.TempDir(), server.URL + "/visit",
+func TestPageClearsARuleOnlyWhereItsCasesPassed(t *testing.T) {
+	result := func(id string, status judge.Status, rules ...string) judge.Result {
+		return judge.Result{ID: id, Format: "f", Status: status, Rules: rules}
 	}
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // it will not start as root otherwise
+	passed := result("a", judge.Pass, "RULE")
+	ports := map[string][]judge.Result{
+		"sound":      {passed, result("b", judge.Pass, "RULE")},
+		"crashes":    {passed, result("b", judge.Fail, "PORT-NO-CRASH", "RULE")},
+		"known":      {passed, result("b", judge.KnownFailure, "RULE")},
+		"other rule": {passed, result("b", judge.Fail, "PORT-NO-CRASH", "OTHER")},
+		"narrowed":   {passed},
+		"skips":      {result("a", judge.Skip, "RULE")},
+		"fuzzed":     {result("z", judge.Fail, "RULE")},
+		"fuzzed too": {},
 	}
-	cmd := exec.CommandContext(ctx, chromium, args...)
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 20*time.Second
-	output := make(chan []byte, 1)
-	go func() {
-		out, _ := cmd.CombinedOutput() // it ends by our signal
-		output <- out
-	}()
-	select {
-	case out := <-output:
-		t.Fatalf("the browser gave no answer:\n%s", out)
-	case answer := <-answers:
-		stop()
-		<-output
-		if err := json.Unmarshal(answer, &seen); err != nil || seen.Error != "" {
-			t.Fatal(err, seen.Error)
+	var shown []*pagePort
+	for title, cases := range ports {
+		r := &judge.Report{Cases: cases}
+		if strings.HasPrefix(title, "fuzzed") {
+			r.Fuzz = new(judge.FuzzRun)
+		}
+		shown = append(shown, &pagePort{Named: Named{Report: r}, Title: title, Levels: []pageLevels{{Format: "f"}}})
+	}
+	rules := rulesByFormat(shown)[0].Rules
+	got := map[string]standing{}
+	for _, s := range rules[slices.IndexFunc(rules, func(r pageRule) bool { return r.ID == "RULE" })].Standings {
+		for _, link := range s.Ports {
+			got[link.Title] = s.standing
 		}
 	}
-	return seen
-}
-
-func TestPageInABrowser(t *testing.T) {
-	r := faultyReport()
-	var page strings.Builder
-	if err := HTML(&page, []Named{{markup, r}, {"sound.json", soundReport()}}); err != nil {
-		t.Fatal(err)
+	want := map[string]standing{
+		"sound": keeps, "crashes": breaks, "known": breaks, "other rule": failsItsCases, "narrowed": keepsInPart,
+		"skips": notJudged, "fuzzed": breaks,
 	}
-	seen := inBrowser(t, page.String())
-	if want := strings.Repeat(safetext.Line(markup)+" ", 2); !strings.HasPrefix(seen.Heading, strings.TrimSpace(want)) || seen.Planted > 0 {
-		t.Errorf("the port is shown as %q, and %d elements are its own", seen.Heading, seen.Planted)
-	}
-	if seen.Built > 0 || seen.Listed != r.Totals.Failed || seen.Hidden != len(seen.Failures) {
-		t.Errorf("%d failures were built at once, %d of %d were listed, and %d of %d lists closed again", seen.Built, seen.Listed, r.Totals.Failed, seen.Hidden, len(seen.Failures))
-	}
-
-	pairs := 0
-	for _, shown := range seen.Failures {
-		if !strings.Contains(shown.Text, `<img id="planted" src=x>`) || strings.ContainsAny(shown.Text, "\x1b\u202e\u009b") {
-			t.Errorf("%s: the message is not plain text: %q", shown.ID, shown.Text)
-		}
-		e := r.Cases[slices.IndexFunc(r.Cases, func(c judge.Result) bool { return c.ID == shown.ID })].Evidence
-		if e == nil || e.Fields == nil || e.GotFields == nil {
-			continue
-		}
-		pairs++
-		want, got := e.Fields[slices.IndexFunc(e.Fields, isMarked)], e.GotFields[slices.IndexFunc(e.GotFields, isMarked)]
-		if len(shown.Fields) != 2 || !strings.HasPrefix(shown.Fields[0], want.Bits+want.Name) || !strings.HasPrefix(shown.Fields[1], got.Bits+got.Name) {
-			t.Errorf("%s: the marked fields are %q, want %v and %v", shown.ID, shown.Fields, want, got)
-		}
-		if len(shown.Bits) != 2 || shown.Bits[0] == shown.Bits[1] || shown.Colours < 3 || !shown.InView {
-			t.Errorf("%s: the marked bits are %v, in view: %v, among %d colours", shown.ID, shown.Bits, shown.InView, shown.Colours)
-		}
-	}
-	if pairs == 0 {
-		t.Error("no failure showed two streams")
+	if fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
-func isMarked(f judge.Field) bool { return f.Marked }
+func TestPageOfAFuzzerDoesNotSayNotJudged(t *testing.T) {
+	page := pageOf(t, Named{"fuzz", fuzzReport(t)})
+	if !strings.Contains(page, "Broken by") || strings.Contains(page, "Not judged") {
+		t.Error("its rule is not shown as broken, or another as not judged")
+	}
+}

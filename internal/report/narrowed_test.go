@@ -7,13 +7,12 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance"
 	"github.com/tickproof/tickproof/conformance/adapter"
-	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
 
-const greenVerdict = `class="pass"><b>PASS`
+const greenVerdict = `class="tag pass">Passes`
 
 func TestEveryReportSaysThatItWasNarrowed(t *testing.T) {
 	writers := map[string]writer{"text": Text, "markdown": Markdown, "junit": JUnit, "json": JSON, "html": onePage}
@@ -52,21 +51,6 @@ func TestEveryReportSaysThatItWasNarrowed(t *testing.T) {
 		text := written(t, write, soundReport())
 		if strings.Contains(strings.ToLower(text), "narrowed by") || name == "html" && !strings.Contains(text, greenVerdict) {
 			t.Errorf("the %s report of a full run is not a plain pass", name)
-		}
-	}
-}
-
-func TestPageNeverClearsARuleThatDidNotRun(t *testing.T) {
-	// The faulty port breaks rules that this one case is not after.
-	oneCase := *soundReport()
-	oneCase.Cases = oneCase.Cases[:1]
-	for r, cleared := range map[*judge.Report]bool{soundReport(): true, &oneCase: false} {
-		var page strings.Builder
-		if err := HTML(&page, []Named{{"faulty", faultyReport()}, {"other", r}}); err != nil {
-			t.Fatal(err)
-		}
-		if got := strings.Contains(page.String(), ">no failure</td></tr>"); got != cleared {
-			t.Errorf(`with %d cases, "no failure" is shown: %v`, len(r.Cases), got)
 		}
 	}
 }

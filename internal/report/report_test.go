@@ -57,6 +57,11 @@ var faultyReport = sync.OnceValue(func() *judge.Report {
 			c.Message += markup
 		}
 	}
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		f.Smallest.Message += markup
+		f.Message, f.Rerun = f.Smallest.Message, []string{"tickproof", "run", "--case", f.Smallest.ID, "--", "./it's $(mine)", markup}
+	}
 	return r
 })
 

@@ -1,150 +1,115 @@
-"use strict";
 
-const BATCH = 25;
-const HUES = [210, 45, 140, 285, 175, 85, 245, 315];
+const BATCH = 20;
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
-// Text from a port enters the page only here: as text, with control characters spelled out.
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  const spell = (c) => `\\u{${c.codePointAt(0).toString(16)}}`;
-  node.append(...children.filter(Boolean).map((child) => (child instanceof Node ? child : String(child).replace(/\p{C}/gu, spell))));
-  return node;
-}
+const unpacked = new Map();
 
-function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-// Where no document names the fields, each of the first bytes is one.
-function bytesAsFields(stream) {
-  return (stream.hex.match(/../g) ?? []).slice(0, 32).map((hex, i) => ({
-    bit: 8 * i, width: 8, name: `byte ${i}`, row: -1, value: `0x${hex}`, bits: parseInt(hex, 16).toString(2).padStart(8, "0"),
-  }));
-}
-
-const firstBitShown = (field) => field.bit + (field.skipped ?? 0);
-
-// The report gives the field that differs; this finds the bit in it.
-function firstDifferentBit(want, got) {
-  const bitsOf = (fields) => new Map(fields.flatMap((field) => [...field.bits].map((bit, i) => [firstBitShown(field) + i, bit])));
-  const others = bitsOf(got);
-  return [...bitsOf(want)].find(([at, bit]) => others.has(at) && others.get(at) !== bit)?.[0];
-}
-
-function fieldBox(field, differentBit, hueOf) {
-  const bits = element("span", "bits", field.skipped && "…");
-  const at = differentBit - firstBitShown(field);
-  if (at >= 0 && at < field.bits.length) {
-    bits.append(field.bits.slice(0, at), element("mark", "", field.bits[at]), field.bits.slice(at + 1));
-  } else {
-    bits.append(field.bits);
+// The details of a port's findings, by address. See pack in htmldetails.go.
+function detailsOf(port) {
+  if (!unpacked.has(port)) {
+    const bytes = Uint8Array.from(atob(port.dataset.details.replaceAll("-", "+").replaceAll("_", "/")), (c) => c.charCodeAt(0));
+    unpacked.set(port, new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json());
   }
-  if (firstBitShown(field) + field.bits.length < field.bit + field.width) bits.append("…");
-  const box = element("div", field.marked ? "field marked" : "field", bits, element("small", "", field.name),
-    element("small", "", field.value), element("small", "", `bit ${field.bit}`, field.row >= 0 && `, row ${field.row}`));
-  box.style.setProperty("--hue", hueOf(field.name));
-  box.style.setProperty("--characters", Math.max(bits.textContent.length, 14));
+  return unpacked.get(port);
+}
+
+// Where the browser denies the clipboard, the text is selected instead.
+function commandBox({ purpose, line }) {
+  const code = element("code", "", line);
+  const button = element("button", "", "Copy");
+  button.setAttribute("aria-live", "polite");
+  button.onblur = () => { button.textContent = "Copy"; };
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(line);
+      button.textContent = "Copied";
+    } catch {
+      getSelection().selectAllChildren(code);
+      button.textContent = "Selected";
+    }
+  };
+  return element("div", "", element("h4", "", purpose), element("div", "command", code, button));
+}
+
+function caseBox(failure) {
+  const box = element("details", "case", element("summary", "", element("code", "", failure.id), " ", element("small", "", failure.cause)));
+  box.addEventListener("toggle", () => box.append(element("div", "", failureParts(failure))), { once: true });
   return box;
 }
 
-// The streams scroll together, so that they line up as far as they agree.
-function streams(evidence) {
-  const sides = [
-    [evidence.op === "encode" ? "Expected stream" : "Stream to decode", evidence.stream, evidence.fields],
-    ["The port's stream", evidence.got_stream, evidence.got_fields],
-  ].filter(([, stream]) => stream).map(([title, stream, fields]) => ({ title, stream, fields: fields ?? bytesAsFields(stream) }));
-  const differentBit = sides.length === 2 ? firstDifferentBit(sides[0].fields, sides[1].fields) : undefined;
-  const names = [...new Set(sides.flatMap((side) => side.fields.map((field) => field.name)))];
-  const hueOf = (name) => HUES[names.indexOf(name) % HUES.length];
-
-  return element("div", "streams", element("div", "", ...sides.flatMap(({ title, stream, fields }) => {
-    const last = fields.at(-1);
-    const goesOn = last && last.bit + last.width < 8 * stream.length;
-    const endDiffers = evidence.difference && !goesOn && !fields.some((field) => field.marked);
-    const end = element("div", endDiffers ? "field marked" : "field", goesOn ? "…" : "end");
-    end.style.setProperty("--characters", 4);
-    return [
-      element("h4", "", `${title}, ${stream.length} bytes`),
-      element("div", "stream", fields[0]?.bit > 0 && "…", ...fields.map((field) => fieldBox(field, differentBit, hueOf)), end),
-    ];
-  })));
-}
-
-function rows(title, excerpt) {
-  return excerpt && element("div", "", element("h4", "", `${title}, ${excerpt.total} in all`), element("div", "rows",
-    ...excerpt.shown.map((row, i) => {
-      const marked = excerpt.first + i === excerpt.marked;
-      return element("div", marked ? "marked" : "", `${marked ? ">" : " "} ${String(excerpt.first + i).padStart(4)}  ${row}`);
-    })));
-}
-
-function hex(title, stream) {
-  return stream?.hex && element("details", "", element("summary", "", title),
-    element("code", "", stream.hex, stream.hex.length < 2 * stream.length && "…"));
-}
-
-function evidenceParts(failure) {
-  const { evidence } = failure;
-  const d = evidence.difference;
-  const rowsTitle = evidence.op === "encode" ? "Input" : failure.cause === "accepted" ? "Original rows" : "Expected rows";
-  return [
-    evidence.params && element("p", "", "Parameters: ", element("code", "", Object.entries(evidence.params).map((p) => p.join("=")).join(" "))),
-    streams(evidence),
-    d && element("div", "difference", element("b", "", `First difference: ${d.field || "the row that begins"}${d.field && ","} at bit ${d.bit}`, d.row >= 0 && `, row ${d.row}`),
-      element("div", "rows", `expected  ${d.want}`), element("div", "rows", `got       ${d.got}`)),
-    element("div", "sides", rows(rowsTitle, evidence.rows), rows("The port's rows", evidence.got_rows)),
-    hex("The stream in hex", evidence.stream),
-    hex("The port's stream in hex", evidence.got_stream),
-  ];
-}
-
-function failureBox(failure, open) {
-  const box = element("details", "failure",
-    element("summary", "", element("code", "", failure.id), ` ${failure.cause}`, failure.status === "known-failure" && ", known"));
-  box.addEventListener("toggle", () => {
-    const absent = failure.same_as ? `This follows from ${failure.same_as}.` : "The report keeps no streams for this case; run it alone with --case.";
-    box.append(element("div", "", element("p", "", failure.message), ...(failure.evidence ? evidenceParts(failure) : [element("small", "", absent)])));
-    const scroller = box.querySelector(".streams");
-    const mark = box.querySelector("mark") ?? box.querySelector(".field.marked");
-    if (mark) scroller.scrollLeft = mark.getBoundingClientRect().left - scroller.getBoundingClientRect().left - 0.6 * scroller.clientWidth;
-  }, { once: true });
-  box.open = open;
-  return box;
-}
-
-function failureList(failures) {
+function caseList({ cases, unlisted = 0 }) {
   const list = element("div", "");
   const more = element("button", "more");
-  more.onclick = () => {
-    const from = list.childElementCount;
-    list.append(...failures.slice(from, from + BATCH).map((failure, i) => failureBox(failure, from + i === 0)));
-    const left = failures.length - list.childElementCount;
-    more.textContent = `Show more (${left} left)`;
-    more.hidden = left === 0;
+  const showMore = () => {
+    const boxes = cases.slice(list.childElementCount, list.childElementCount + BATCH).map(caseBox);
+    list.append(...boxes);
+    more.textContent = `Show more (${cases.length - list.childElementCount} left)`;
+    more.hidden = list.childElementCount === cases.length;
+    return boxes[0];
   };
-  more.onclick();
-  return [list, more];
+  showMore();
+  // The keyboard goes on at the first new case, since the button moves away or goes.
+  more.onclick = () => showMore().firstChild.focus();
+  return element("details", "cases", element("summary", "", `Its ${cases.length + unlisted} cases, smallest first`), list, more,
+    unlisted > 0 && element("p", "", element("small", "", `The page holds ${cases.length}. The JSON report lists the other ${unlisted}.`)));
 }
 
-function panelFor(button) {
-  const cell = button.closest("td");
-  const port = cell.closest("table").rows[0].cells[cell.cellIndex].cloneNode(true);
-  const body = element("td", "", element("h3", "", ...port.childNodes));
-  body.colSpan = cell.parentElement.cells.length;
-  const panel = element("tr", "failures", body);
-  cell.parentElement.after(panel);
-  unpack(button.dataset.failures).then((failures) => body.append(...failureList(failures)));
-  return panel;
+async function fill(finding) {
+  const port = finding.closest(".port");
+  const details = (await detailsOf(port))[finding.id];
+  const paragraph = (text) => text && element("p", "", text);
+  const link = element("a", "", "Link to this finding");
+  link.href = `#${finding.id}`;
+  finding.append(element("div", "",
+    details.rules.map(({ id, sentence }) =>
+      element("p", "", element("b", "", port.querySelector(".name").textContent), " breaks ", element("code", "", id), ". ", sentence)),
+    details.remarks.map(paragraph),
+    element("h4", "", details.shrunk ? "Smallest input, shrunk from " : "Smallest case: ", element("code", "", details.smallest.id)),
+    failureParts(details.smallest), details.observed?.map(paragraph), details.commands.map(commandBox),
+    details.commandRemark && element("p", "", element("small", "", details.commandRemark)),
+    details.cases && caseList(details), element("p", "", link)));
 }
 
-for (const button of document.querySelectorAll("[data-failures]")) {
-  let panel;
-  button.onclick = () => {
-    const open = button.getAttribute("aria-expanded") === "false";
-    button.setAttribute("aria-expanded", open);
-    panel ??= panelFor(button);
-    panel.hidden = !open;
-  };
+// The filter keeps the findings and rules that hold every word, also in the headings above them.
+const filter = document.getElementById("_filter");
+const wordsOf = (...nodes) => nodes.map((node) => node.textContent).join(" ").toLowerCase();
+const searched = new Map([
+  ...all(".port").map((port) => [port, wordsOf(port.querySelector(".name"))]),
+  ...all(".finding").map((f) => [f, wordsOf(f, f.parentElement.querySelector("h3"), f.closest(".port").querySelector(".name"))]),
+  ...all(".rule").map((rule) => [rule, wordsOf(...rule.children, rule.parentElement.querySelector(".name"))]),
+]);
+
+function applyFilter() {
+  const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
+  const holdsMatch = (node) => node.querySelector(":is(.finding, .rule):not([hidden])");
+  for (const [node, text] of searched) node.hidden = !words.every((word) => text.includes(word));
+  for (const node of all(".group, .format, .rules")) node.hidden = !holdsMatch(node);
+  for (const port of all(".port")) port.hidden &&= !holdsMatch(port);
+  document.getElementById("_matches").textContent =
+    words.length ? `${all(".finding:not([hidden])").length} of ${counted(all(".finding").length, "finding")}` : "";
 }
+
+// The address of a gravity opens its first finding.
+function openAddress(hash) {
+  const target = document.getElementById(hash.slice(1));
+  if (!target) return;
+  const finding = target.matches(".group") ? target.querySelector(".finding") : target.closest(".finding");
+  if ((finding ?? target).closest("[hidden]")) {
+    filter.value = "";
+    applyFilter();
+  }
+  if (finding) finding.open = true;
+  finding?.querySelector("summary").focus({ preventScroll: true });
+  target.scrollIntoView();
+}
+
+for (const finding of all(".finding")) finding.addEventListener("toggle", () => fill(finding), { once: true });
+for (const part of all("header, main")) keepWordsWhole(part);
+filter.oninput = applyFilter;
+filter.parentElement.hidden = false;
+addEventListener("hashchange", () => openAddress(location.hash));
+// A link to the present address changes nothing, and still has to open it.
+addEventListener("click", ({ target }) => {
+  if (target.closest("a")?.hash === location.hash) setTimeout(openAddress, 0, location.hash);
+});
+openAddress(location.hash);
