@@ -96,7 +96,9 @@ func (c *columnReader) readIntegers(count int, cells []uint64, ahead *byte) {
 	}
 	if c.grid.form == formXOR {
 		c.xor.ReadAll(&c.r, view[float64](c.integers))
-		d.complete(0, count)
+		for i, term := range d.references()[:count] {
+			c.integers[i] += term
+		}
 	} else {
 		c.numbers.read(&d)
 	}
@@ -109,7 +111,9 @@ func (c *columnReader) makeCells(cells, nulls, marks []uint64) {
 	} else if &cells[0] != &c.integers[0] {
 		copy(cells, c.integers)
 	}
-	if c.marked {
+	if c.marked && c.marks.below(markNull) { // all are corrections, so they can be added as they are read
+		c.marks.read(&destination{integers: cells, reference: cells})
+	} else if c.marked {
 		c.marks.read(&destination{integers: marks[:len(cells)]})
 		c.applyMarks(cells, nulls, marks[:len(cells)])
 	}

@@ -74,8 +74,6 @@ func (f *fastExpansion) prepare(s *sequenceReader, count int, strip *termStrip) 
 	}
 }
 
-var noReference [stripRows]uint64
-
 // expand does the rows of [sequenceReader.read] from row on, as far as it can. It
 // returns how many it did, and how many after them are for the portable loop.
 func (f *fastExpansion) expand(s *sequenceReader, d *destination, row int) (done, slow int) {
@@ -118,13 +116,10 @@ type widening struct {
 
 func (f *fastExpansion) widen(s *sequenceReader, d *destination, row, count int) {
 	var w widening
-	w.integers, w.reference, w.ahead = &d.integers[row : row+count][0], &noReference[0], d.ahead
+	w.integers, w.reference, w.ahead = &d.integers[row : row+count][0], &d.references()[row : row+count][0], d.ahead
 	w.base, w.unit, w.stepped = s.centre, s.unit, s.stepped
 	if s.stepped {
 		w.base = s.last
-	}
-	if d.reference != nil {
-		w.reference = &d.reference[row : row+count][0]
 	}
 	if d.doubles != nil {
 		w.doubles, w.form, w.power = &d.doubles[row : row+count][0], d.grid.form, d.grid.power()

@@ -143,7 +143,7 @@ func readModel(r *bitio.Reader, m *tans.Model, symbols int) {
 // after a sequence are part of reading it so that they can share one loop.
 type destination struct {
 	integers  []uint64 // gets the numbers
-	reference []uint64 // is added to them, unless it is nil
+	reference []uint64 // is added to them, unless it is nil; it may be the same slice
 	doubles   []uint64 // gets the integers' float64 values on grid, unless it is nil
 	grid      grid
 	// ahead, unless it is nil, starts as many words that will soon be written. It is only a hint for the cache.
@@ -157,20 +157,25 @@ func (s *sequenceReader) read(d *destination) {
 		s.rowBins = s.rowBins[done:]
 		from := row + done
 		if row = from + slow; slow > 0 {
-			s.expand(d.integers[from:row])
+			s.expand(d.integers[from:row], d.references()[from:row])
 			d.complete(from, row)
 		}
 	}
 }
 
-// complete takes the steps that follow once these rows' numbers are in d.integers.
+var noReference [stripRows]uint64
+
+// references returns d.reference, or zeros in its place.
+func (d *destination) references() []uint64 {
+	if d.reference == nil {
+		return noReference[:]
+	}
+	return d.reference
+}
+
+// complete makes the doubles, once these rows' integers are known.
 func (d *destination) complete(from, to int) {
 	integers := d.integers[from:to]
-	if d.reference != nil {
-		for i, term := range d.reference[from:to] {
-			integers[i] += term
-		}
-	}
 	if d.doubles != nil {
 		d.grid.rebuildDoubles(d.doubles[from:to], integers)
 	}
@@ -178,7 +183,7 @@ func (d *destination) complete(from, to int) {
 
 // expand turns bins and offsets into numbers (TABLE-RESIDUAL). Offsets past the
 // end of the stream read as zeros; finish then reports them.
-func (s *sequenceReader) expand(numbers []uint64) {
+func (s *sequenceReader) expand(numbers, reference []uint64) {
 	var kept uint64
 	if s.stepped {
 		kept = ^kept
@@ -190,9 +195,19 @@ func (s *sequenceReader) expand(numbers []uint64) {
 			last += bitio.Peek(s.stream, pos) >> (-width & 63) * s.unit
 			pos += width
 		}
-		numbers[i] = last
+		numbers[i] = last + reference[i]
 	}
 	s.last, s.pos, s.rowBins = last, pos, s.rowBins[len(numbers):]
+}
+
+// below reports whether the bins show that every number, as a signed one, is below limit.
+func (s *sequenceReader) below(limit int64) bool {
+	for i, b := range s.bins {
+		if s.stepped || b.width > 0 || int64(s.bases[i]) >= limit {
+			return false
+		}
+	}
+	return true
 }
 
 // finish is called after the last number.
