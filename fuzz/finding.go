@@ -14,8 +14,6 @@ const (
 	maxInvestigated = 24
 	// maxEvidence is how many passes of a format, and how many failures, help to choose the rules.
 	maxEvidence = 2000
-	// maxSlowCases is how many time-outs or memory overruns end an investigation, as each takes seconds.
-	maxSlowCases = 2
 )
 
 // finding is an investigated failure.
@@ -52,7 +50,7 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 		c.port.Restart()
 		c.fresh = c.next
 	}
-	if found.history != nil && !found.history.recurs && f.result.Cause == judge.Timeout && err == nil {
+	if found.history != nil && !found.history.Recurs && f.result.Cause == judge.Timeout && err == nil {
 		// The machine stalled for longer than the port's own retry.
 		f.result.Status, f.result.Message = judge.Skip, "a time-out that did not recur on a fresh port"
 		return nil

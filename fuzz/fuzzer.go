@@ -5,7 +5,6 @@ package fuzz
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/tickproof/tickproof/internal/judge"
@@ -122,22 +121,4 @@ type failure struct {
 	c       *vectors.Case
 	check   *judge.Check
 	result  *judge.Result
-}
-
-// again runs the failed check on a case, and returns the new failure if it has the same
-// cause. The checks before it run too, since they may leave the state that makes it fail.
-func (f failure) again(ctx context.Context, p port.Port, c *vectors.Case) (*failure, error) {
-	checks, err := f.subject.Checks(c)
-	at := slices.Index(checks, f.check)
-	if at < 0 {
-		return nil, err
-	}
-	results, err := f.subject.Judge(ctx, p, c, checks[:at+1])
-	if err != nil {
-		return nil, err
-	}
-	if r := &results[at]; r.Status == judge.Fail && r.SameAs == "" && r.Cause == f.result.Cause {
-		return &failure{f.subject, c, f.check, r}, nil
-	}
-	return nil, nil
 }

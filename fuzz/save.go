@@ -38,7 +38,7 @@ func (c *campaign) list(findings []*finding) (err error) {
 // rule and their content, so that the findings of many runs can share a folder.
 func (f *finding) vectors(seed uint64) (cases []*vectors.Case) {
 	if f.history != nil {
-		cases = slices.Clone(f.history.before)
+		cases = slices.Clone(f.history.Before)
 	}
 	cases = append(cases, f.c)
 	hash := sha256.New()

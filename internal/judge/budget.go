@@ -35,6 +35,11 @@ func NewBudget(p port.Port, limit time.Duration) *Budget {
 	return &Budget{Port: p, calls: budgetCalls, bytes: budgetBytes, time: cmp.Or(limit, math.MaxInt64)}
 }
 
+// NewReplayBudget allows any number of requests, until two of them have stalled.
+func NewReplayBudget(p port.Port) *Budget {
+	return &Budget{Port: p, calls: math.MaxInt, bytes: math.MaxInt, time: math.MaxInt64, AllowStalls: true}
+}
+
 // Call passes a request on even if the budget is spent, so that no check is cut short.
 func (b *Budget) Call(ctx context.Context, r port.Request) (port.Outcome, error) {
 	began := time.Now()
