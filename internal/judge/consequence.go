@@ -26,7 +26,9 @@ func (q *Inquiry) mergeConsequences(inferred, seen []*fault) []*fault {
 		}
 		return at >= 0
 	})
-	same := func(a, b *fault) bool { return breakDownAlike(a, b) || writeSameFieldWrongly(a, b) }
+	same := func(a, b *fault) bool {
+		return breakDownAlike(a, b) || writeSameFieldWrongly(a, b) || breakUsesAlike(a, b)
+	}
 	return append(inferred, mergeWhere(largestFirst(seen), same)...)
 }
 
@@ -41,6 +43,22 @@ func writeSameFieldWrongly(first, second *fault) bool {
 	})
 }
 
+// breakUsesAlike reports whether two further uses, such as appending and reading in parts, fail on mostly the
+// same cases, as they do for a fault in the reader that they share.
+func breakUsesAlike(first, second *fault) bool {
+	names := func(f *fault) map[string]bool {
+		names := map[string]bool{}
+		for _, o := range f.failures {
+			if o.check.Rule != "" && o.check.Level == spec.Lossless {
+				names[o.input.Name] = true
+			}
+		}
+		return names
+	}
+	a, b := names(first), names(second)
+	return len(a) > 0 && len(b) > 0 && 2*overlap(a, b) >= len(b) && 2*overlap(a, b) >= len(a)/2
+}
+
 // sharesAll reports whether each failure of the second fault has a mark, and one that a failure of the first has.
 func sharesAll(first, second *fault, mark func(*observation) string) bool {
 	known := map[string]bool{}
@@ -51,12 +69,14 @@ func sharesAll(first, second *fault, mark func(*observation) string) bool {
 	return !slices.ContainsFunc(second.failures, func(o *observation) bool { return !known[mark(o)] })
 }
 
-// misreadsFirst reports whether all of some invalid streams have, before their invalid field, something
-// that the decoder mostly misreads in valid ones. Then it never reaches that field as it was written.
+// misreadsFirst reports whether all of some invalid streams or inputs have something that the same half of the codec
+// mostly gets wrong in valid ones. Then it may never see the invalid part as it was meant.
 func (q *Inquiry) misreadsFirst(misreading, invalid *fault) bool {
-	decodes := slices.ContainsFunc(misreading.failures, func(o *observation) bool { return o.op == codec.Decode })
-	return decodes && misreading.spared < misreading.explained && !slices.ContainsFunc(invalid.failures, func(o *observation) bool {
-		return o.input.Kind != vectors.Reject || !misreading.cause.holds(q.observe(o.Result).traits)
+	op := invalid.failures[0].op
+	sameHalf := slices.ContainsFunc(misreading.failures, func(o *observation) bool { return o.op == op })
+	return sameHalf && !misreading.isVague() && !slices.ContainsFunc(invalid.failures, func(o *observation) bool {
+		isInvalid := o.input.Kind == vectors.Reject || o.input.Kind == vectors.Refuse
+		return !isInvalid || o.check.Rule != "" || !misreading.cause.holds(q.observe(o.Result).traits)
 	})
 }
 
@@ -65,9 +85,9 @@ var numbers = regexp.MustCompile(`[0-9]+`)
 // breakDownAlike reports whether the port breaks down with the same words in the first fault and, always, in the second.
 func breakDownAlike(first, second *fault) bool {
 	return sharesAll(first, second, func(o *observation) string {
-		if !o.Cause.Faulted() {
+		if !o.Cause.Faulted() || o.portWords == "" {
 			return ""
 		}
-		return string(o.op) + string(o.Cause) + numbers.ReplaceAllString(o.portWords, "")
+		return string(o.Cause) + numbers.ReplaceAllString(o.portWords, "")
 	})
 }

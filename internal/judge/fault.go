@@ -40,12 +40,12 @@ func (q *Inquiry) faults() []*fault {
 	for i, op := range []codec.Op{codec.Encode, codec.Decode} {
 		var dependent []*observation
 		found[i], dependent = q.sides[op].cover()
-		named, found[i] = append(named, dependent...), mergeWhere(found[i], cannotBeToldApart)
+		named, found[i] = append(named, dependent...), mergeWhere(found[i], q.sides[op].isLeftover)
 		for _, f := range found[i] {
 			f.rule = cmp.Or(q.divergedRule(f, q.sides[op].failures), q.ruleOf(f, q.sides[op].passes))
 		}
 	}
-	inferred := mergeWhere(slices.Concat(found[0], found[1]), failOnSameCases)
+	inferred := mergeWhere(slices.Concat(found[0], found[1]), q.failOnSameCases)
 	seen := groupByRule(named)
 	for _, s := range q.shrunk {
 		if at := slices.IndexFunc(seen, func(f *fault) bool { return f.rule == lastRule(s.origin.Result) }); at >= 0 {
@@ -192,37 +192,6 @@ func (d *side) likeliestFault(specimens []*specimen, open []*observation) *fault
 	return f
 }
 
-// isVague reports whether most inputs that meet the fault's cause pass all the same.
-func (f *fault) isVague() bool { return f.spared > f.explained }
-
-// cannotBeToldApart reports whether nothing shows two faults of one half to be distinct: no condition
-// explains either of them well, or none explains one, and the port gives up on both with the same words.
-func cannotBeToldApart(a, b *fault) bool {
-	words := func(o *observation) string { return numbers.ReplaceAllString(o.portWords, "") }
-	return a.isVague() && b.isVague() || (a.isVague() || b.isVague()) && sharesAll(a, b, words) && sharesAll(b, a, words)
-}
-
-// failOnSameCases reports whether an encoder's fault and a decoder's show on mostly the same
-// cases, as they do where both halves misread the document alike.
-func failOnSameCases(encoder, decoder *fault) bool {
-	if encoder.failures[0].op == decoder.failures[0].op {
-		return false
-	}
-	encoded := map[string]bool{}
-	for _, o := range encoder.failures {
-		encoded[o.input.Name] = true
-	}
-	both, either := 0, len(encoded)
-	for _, o := range decoder.failures {
-		if encoded[o.input.Name] {
-			both++
-		} else if slices.Contains(o.input.Checks(), encodeCheck.Name) {
-			either++
-		}
-	}
-	return 2*both > either
-}
-
 // ruleOf names a fault by the rule that best tells its failures from the passes, among
 // those that its smallest input needs and most of its failures exercise.
 func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
@@ -253,7 +222,11 @@ func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
 		}
 	}
 	// Of rules that tell equally well, the first is taken: that of the field that differs, if it is known.
-	choose(slices.DeleteFunc(slices.Concat(s.nearby, s.input.Rules, slices.Sorted(maps.Keys(s.traits.rules))), func(id string) bool {
+	exercised := slices.Concat(s.nearby, s.input.Rules, slices.Sorted(maps.Keys(s.traits.rules)))
+	if f.cause.rule == "" && f.cause.measure.quantity == rowCount && len(s.nearby) > 0 && f.cause.least < longInput {
+		exercised = slices.Clone(s.nearby) // the rows before the wrong one are only there to reach it
+	}
+	choose(slices.DeleteFunc(exercised, func(id string) bool {
 		return !s.traits.rules[id] || !condition{rule: id}.holdsForAll(s.variations)
 	}))
 	// A rule that most passing cases exercise says little. The failing cases may have been made for a better one.

@@ -82,6 +82,9 @@ func Run(ctx context.Context, target *Target, options Options) (*Report, error) 
 		if err := r.groupFailures(ctx); err != nil {
 			return nil, err
 		}
+		if err := r.traceDependence(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if r.Known != nil {
 		report.Problems = append(report.Problems, r.Known.apply(report, r.outOfScope)...)
