@@ -28,8 +28,9 @@ func onlyLossless(t *testing.T, report *judge.Report) judge.Finding {
 
 func TestFindingSaysWhatTheFailingInputsShare(t *testing.T) {
 	t.Parallel()
-	f := onlyLossless(t, run(t, asAnyPoints(tsz, testport.BucketTooWide), losslessOnly, "max-count=300"))
-	if want := "Every failing input has a change of step of 257 (column time), and no passing one has."; f.Common != want {
+	a := planted{tsz, points, testport.StepOf128Lost, ""}.adapter()
+	f := onlyLossless(t, run(t, a, losslessOnly, "max-count=20"))
+	if want := "Every failing input has a step of 128 (column time), and no passing one has."; f.Common != want {
 		t.Errorf("got %q, want %q", f.Common, want)
 	}
 	if f.Half != "" || f.Smallest.Evidence.Rows.Total > 3 || !strings.Contains(strings.Join(f.Observed, ""), "the column value") {

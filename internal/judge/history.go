@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/vectors"
@@ -95,33 +96,51 @@ func (p *recordingPort) Call(ctx context.Context, r port.Request) (port.Outcome,
 
 // traceDependence adds to each finding of [RuleStateless] the requests that lead to it, if they can be found.
 func (r *run) traceDependence(ctx context.Context) error {
-	// A run's longest cases would make the requests too long for a report.
-	const reach, longestRequests = 64, 1 << 20
+	const tries = 4
 	for i := range r.report.Findings {
-		smallest := &r.report.Findings[i].Smallest
-		at := slices.IndexFunc(r.tasks, func(t task) bool {
-			return r.report.Findings[i].Rule == RuleStateless && slices.ContainsFunc(t.results, func(c Result) bool { return c.ID == smallest.ID })
-		})
-		if at < 0 || smallest.Cause == Timeout || !r.report.Requires(smallest.Level) {
+		f := &r.report.Findings[i]
+		if f.Rule != RuleStateless || !r.report.Requires(f.Level) {
 			continue
 		}
-		s := r.tasks[at].subject
-		past := Past{min(at, reach), func(p port.Port, back int) (*vectors.Case, error) {
-			t := r.tasks[at-back]
-			_, err := t.subject.Judge(ctx, p, t.c, t.checks)
-			return t.c, err
-		}}
-		h, err := s.TraceHistory(ctx, r.budgetFor(r.Port, s), smallest, past)
-		if err != nil {
-			return err
-		}
-		size := 0
-		for _, request := range h.Requests {
-			size += len(request)
-		}
-		if h.Recurs && size <= longestRequests {
-			smallest.Requests = h.Requests
+		failures := r.report.CasesOf(f)
+		budget := r.budgetFor(r.Port, r.tasks[r.taskIndex(failures[0])].subject)
+		for _, failure := range failures[:min(len(failures), tries)] {
+			requests, err := r.requestsBefore(ctx, budget, failure)
+			if err != nil {
+				return err
+			}
+			if requests != nil {
+				f.Smallest, f.Message, f.Input = *failure, failure.Message, inputOf(failure)
+				f.Smallest.Requests = requests
+				break
+			}
 		}
 	}
 	return nil
+}
+
+func (r *run) taskIndex(result *Result) int {
+	return slices.IndexFunc(r.tasks, func(t task) bool {
+		return slices.ContainsFunc(t.results, func(c Result) bool { return c.ID == result.ID })
+	})
+}
+
+// requestsBefore returns nil unless replaying the tasks before a failure makes it recur.
+func (r *run) requestsBefore(ctx context.Context, budget *Budget, failure *Result) ([]string, error) {
+	// A run's longest cases would make the requests too long for a report.
+	const reach, longestRequests = 64, 1 << 20
+	if failure.Cause == Timeout {
+		return nil, nil
+	}
+	at := r.taskIndex(failure)
+	past := Past{min(at, reach), func(p port.Port, back int) (*vectors.Case, error) {
+		t := r.tasks[at-back]
+		_, err := t.subject.Judge(ctx, p, t.c, t.checks)
+		return t.c, err
+	}}
+	h, err := r.tasks[at].subject.TraceHistory(ctx, budget, failure, past)
+	if len(strings.Join(h.Requests, "")) > longestRequests {
+		return nil, err
+	}
+	return h.Requests, err
 }

@@ -20,12 +20,28 @@ func (d *side) isLeftover(earlier, later *fault) bool {
 	const fewFailures = 5
 	words := func(o *observation) string { return numbers.ReplaceAllString(o.portWords, "") }
 	switch {
+	case needOtherColumns(earlier, later):
+		return false
 	case !earlier.isSharp() && (!later.isSharp() || len(later.failures) < fewFailures):
 		return true
 	case (earlier.isVague() || later.isVague()) && sharesAll(earlier, later, words) && sharesAll(later, earlier, words):
 		return true
 	}
 	return d.goWrongInSameField(earlier, later) || d.haveWiderCause(earlier, later)
+}
+
+// needOtherColumns reports whether experiments showed that each fault fails whatever a column holds that the other always needs.
+func needOtherColumns(a, b *fault) bool {
+	idle := func(f *fault) (columns []string) {
+		for _, s := range f.specimens {
+			columns = append(columns, s.idleColumns...)
+		}
+		return columns
+	}
+	onlyIn := func(these, those []string) bool {
+		return slices.ContainsFunc(these, func(column string) bool { return !slices.Contains(those, column) })
+	}
+	return onlyIn(idle(a), idle(b)) && onlyIn(idle(b), idle(a))
 }
 
 // goWrongInSameField reports whether the encoder's streams differ first in the same field. That says nothing
