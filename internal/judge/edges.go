@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tickproof/tickproof/internal/claims"
@@ -63,11 +64,11 @@ func (r *run) fileEdges(ctx context.Context, s *Subject, results []*Result) (*Su
 }
 
 // WorthProbing returns the formats in which the failures look like limits, or like a layout of the port's own.
-// For the latter it gives the format that fits.
+// For the latter it gives the any- format that fits.
 func (r *Report) WorthProbing() (formats []string) {
 	for _, format := range r.Formats {
 		isLimit := func(f Finding) bool { return f.Format == format.Format && f.Claim != "" && !f.Known }
-		if format.Layout != nil {
+		if format.Layout != nil && strings.HasPrefix(format.Layout.Fits, "any-") {
 			formats = append(formats, format.Layout.Fits)
 		} else if slices.ContainsFunc(r.Findings, isLimit) {
 			formats = append(formats, format.Format)
@@ -88,7 +89,8 @@ func (r *run) deadlineIn(wait time.Duration) time.Time {
 }
 
 func (r *run) findEdges(ctx context.Context, s *Subject, results []*Result) (edges []*edgeFailures, err error) {
-	options := limits.Options{Bounds: s.Limits, MostRows: rowsWorthSearching(s, results), Deadline: r.deadlineIn(r.Patience / 2)}
+	options := limits.Options{Bounds: s.Limits, MostRows: rowsWorthSearching(s, results)}
+	options.Deadline = r.deadlineIn(r.Patience / 2)
 	if s.Limits.OutsideRefused {
 		options.Bounds = s.Limits.OnlyUnchecked()
 	}
@@ -153,7 +155,8 @@ func (r *run) fileEdge(ctx context.Context, s *Subject, edge *edgeFailures) erro
 		f.Claim += claims.Unchecked
 	}
 	if edge.Confirmations > 1 {
-		f.Observed = []string{fmt.Sprintf("The last input before that edge comes back whole; %d sizes past it fared alike.", edge.Confirmations)}
+		const observed = "The last input before that edge comes back whole; %d sizes past it fared alike."
+		f.Observed = []string{fmt.Sprintf(observed, edge.Confirmations)}
 	}
 	for _, failure := range edge.failures {
 		failure.Rules = rulesOf(failure.Cause, edge.Rule)
@@ -162,7 +165,8 @@ func (r *run) fileEdge(ctx context.Context, s *Subject, edge *edgeFailures) erro
 	// The first input past the edge shows it best.
 	origin := slices.MinFunc(edge.failures, compareExamples)
 	first := &vectors.Case{
-		Format: origin.Format, Kind: vectors.RoundTrip, Name: origin.input.Name, Values: edge.First.Values, Params: edge.First.Params,
+		Format: origin.Format, Kind: vectors.RoundTrip, Name: origin.input.Name,
+		Values: edge.First.Values, Params: edge.First.Params,
 	}
 	unclaimed := *s
 	unclaimed.Limits = s.Limits.OnlyUnchecked()

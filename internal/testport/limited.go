@@ -34,7 +34,8 @@ func Limited(limits ...Limit) adapter.Adapter {
 	encode := func(_, values []byte, p codec.Params) ([]byte, error) {
 		start, err := p.Int(codec.ParamStart, 0)
 		does := func(what string) bool {
-			return slices.ContainsFunc(limits, func(l Limit) bool { return l.Does == what && l.Past(start, words.Rows[Point](values)) })
+			points := words.Rows[Point](values)
+			return slices.ContainsFunc(limits, func(l Limit) bool { return l.Does == what && l.Past(start, points) })
 		}
 		switch {
 		case err != nil || does("refuse"):

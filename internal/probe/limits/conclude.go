@@ -18,9 +18,6 @@ func (p *prober) conclude(r *Result, topics []string, holes []hole) {
 			i++
 		}
 	}
-	for _, edge := range r.Edges {
-		r.Safe = r.Safe.Narrowed(edge.Claim)
-	}
 	r.Unlimited = slices.DeleteFunc(topics, func(topic string) bool {
 		return slices.ContainsFunc(r.Edges, func(e Edge) bool { return e.topic == topic })
 	})

@@ -269,7 +269,8 @@ func (m *maker) shrinkingGap() dimension {
 			}
 			return inputs
 		},
-		claim: claimOf("max-step-change"), beyond: phrase("gaps that fall short of the one before by %s or more"), rule: stepRule,
+		claim: claimOf("max-step-change"), beyond: phrase("gaps that fall short of the one before by %s or more"),
+		rule: stepRule,
 	}
 }
 
@@ -313,7 +314,8 @@ func (m *maker) span() dimension {
 			}
 			// The same number of gaps, all alike, keeps clear of a hole that the last, odd gap may fall into.
 			n := uint64(len(sizes))
-			even := slices.Concat(slices.Repeat([]uint64{size / n}, int(n-size%n)), slices.Repeat([]uint64{size/n + 1}, int(size%n)))
+			even := slices.Repeat([]uint64{size / n}, int(n-size%n))
+			even = append(even, slices.Repeat([]uint64{size/n + 1}, int(size%n))...)
 			if inputs = m.gaps(forward(sizes...)); size/n < m.known.MaxStepChange {
 				inputs = append(inputs, m.gaps(forward(even...))...)
 			}

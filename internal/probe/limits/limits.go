@@ -89,8 +89,6 @@ type Result struct {
 	Holes []string
 	// Unlimited name the ways in which inputs were extreme without meeting an edge of their own.
 	Unlimited []string
-	// Safe are the limits inside all the edges.
-	Safe claims.Limits
 	// Incomplete says why the search stopped early, if it did.
 	Incomplete string
 }
@@ -138,7 +136,7 @@ func Find(ctx context.Context, p port.Port, format *codec.Format, o Options) (*R
 	if err := pr.findOrdinary(); err != nil {
 		return nil, cmp.Or(pr.err, err)
 	}
-	result := &Result{Safe: o.Bounds}
+	result := &Result{}
 	var holes []hole
 	var topics []string
 	for _, d := range pr.dimensions(cmp.Or(o.MostRows, vectors.MaxRows)) {
@@ -173,6 +171,9 @@ func Find(ctx context.Context, p port.Port, format *codec.Format, o Options) (*R
 	return result, pr.err
 }
 
+// origins are today in four units, and then times for ports with a narrower range.
+var origins = []int64{series.Start, series.Start * 1e3, series.Start * 1e6, series.Start * 1e9, 1e9, 1e4, 100, 1}
+
 // findOrdinary looks for a time and a count of rows that the port keeps.
 func (p *prober) findOrdinary() error {
 	p.leastGap = 1
@@ -182,7 +183,7 @@ func (p *prober) findOrdinary() error {
 	}
 	var first trial
 	for _, rows := range counts {
-		for _, origin := range []int64{series.Start, series.Start * 1e3, series.Start * 1e6, series.Start * 1e9, 1e9, 1e4, 100, 1} {
+		for _, origin := range origins {
 			p.rows = min(max(rows, p.Bounds.MinCount), p.Bounds.MaxCount, vectors.MaxRows)
 			p.origin = min(max(origin, p.Bounds.TimeMin), p.Bounds.TimeMax)
 			for _, in := range slices.DeleteFunc(p.counted(p.rows), func(in Input) bool { return !p.allows(in) }) {
