@@ -42,6 +42,7 @@ type benchFlags struct {
 	print, json, plot string
 	baseline, against string
 	threshold         float64
+	scenarios         []string
 }
 
 func newBenchCommand() *cobra.Command {
@@ -62,6 +63,7 @@ func newBenchCommand() *cobra.Command {
 	f.ticks = addTickFlags(cmd)
 	flags := cmd.Flags()
 	flags.IntVar(&f.n, "n", defaultScenarioRows, "`rows` of each scenario")
+	addScenarioFlag(cmd, &f.scenarios)
 	flags.IntVar(&f.block, "block", 0, "`values` to a block, in the column formats that have blocks (default 1024)")
 	flags.IntVar(&f.repeat, "repeat", bench.DefaultRounds,
 		"timed `rounds`; a confidence interval needs 6, and 0 gives sizes alone")
@@ -131,16 +133,13 @@ func (f *benchFlags) check(cmd *cobra.Command, paths []string) error {
 	if err := refuseEmpty(cmd, "json", "plot", "baseline", "against"); err != nil {
 		return err
 	}
+	if err := checkAmounts(cmd, f.n, f.repeat, paths); err != nil {
+		return err
+	}
 	byFiles := changed("outputs")
 	switch {
-	case f.n < 1 || f.n > mostScenarioRows:
-		return fmt.Errorf("--n takes 1 to %d", mostScenarioRows)
-	case changed("n") && len(paths) > 0:
-		return errors.New("--n is for the scenarios; a tick file is measured whole")
 	case changed("block") && f.block < 1:
 		return errors.New("--block takes 1 or more")
-	case f.repeat < 0 || f.repeat > mostRounds:
-		return fmt.Errorf("--repeat takes 0 to %d", mostRounds)
 	case !(f.threshold >= 0) || math.IsInf(f.threshold, 0):
 		return errors.New("--threshold takes a percentage of 0 or more")
 	case benchPrinters[strings.ToLower(f.print)] == nil:
@@ -153,14 +152,41 @@ func (f *benchFlags) check(cmd *cobra.Command, paths []string) error {
 		return errors.New("--json and --plot name the same file")
 	case changed("threshold") && f.baseline == "" && f.against == "":
 		return errors.New("--threshold needs --baseline or --against")
-	case byFiles && (len(paths) > 0 || changed("n") || changed("block")):
-		return errors.New("--outputs has results for the exported cases only, so it takes no tick file, --n or --block")
+	case byFiles && (len(paths) > 0 || changed("n") || changed("block") || changed("scenario")):
+		return errors.New("--outputs has results for the exported cases only, so it takes no tick file, --n, --scenario or --block")
 	case f.against != "" && (byFiles || changed("encode-cmd") || changed("decode-cmd")):
 		return errors.New("--against compares two adapters; for commands and files, use --json and then --baseline")
 	}
-	for _, path := range []string{f.json, f.plot} {
+	return refuseOverwriting(append([]string{f.baseline}, paths...), f.json, f.plot)
+}
+
+func addScenarioFlag(cmd *cobra.Command, names *[]string) {
+	cmd.Flags().StringSliceVar(names, "scenario", nil, "only the synthetic data of this `scenario`; may be repeated")
+}
+
+// checkAmounts checks the flags that say how much is measured.
+func checkAmounts(cmd *cobra.Command, rows, rounds int, paths []string) error {
+	changed := cmd.Flags().Changed
+	scenarios, _ := cmd.Flags().GetStringSlice("scenario")
+	switch {
+	case rows < 1 || rows > mostScenarioRows:
+		return fmt.Errorf("--n takes 1 to %d", mostScenarioRows)
+	case changed("n") && len(paths) > 0:
+		return errors.New("--n is for the scenarios; a tick file is measured whole")
+	case changed("scenario") && len(paths) > 0:
+		return errors.New("--scenario narrows the synthetic data, which tick files replace")
+	case changed("scenario") && len(scenarios) == 0:
+		return errors.New("--scenario is empty")
+	case rounds < 0 || rounds > mostRounds:
+		return fmt.Errorf("--repeat takes 0 to %d", mostRounds)
+	}
+	return nil
+}
+
+func refuseOverwriting(inputs []string, outputs ...string) error {
+	for _, path := range outputs {
 		existing, _ := os.Stat(path) // SameFile takes nil
-		for _, input := range append([]string{f.baseline}, paths...) {
+		for _, input := range inputs {
 			if info, err := os.Stat(input); err == nil && os.SameFile(info, existing) {
 				return fmt.Errorf("%s is an input of this run, and would be overwritten", path)
 			}
@@ -214,7 +240,11 @@ func (f *benchFlags) inputs(cmd *cobra.Command, paths []string, options bench.Op
 	}
 	if len(paths) == 0 {
 		tables, err := bench.SyntheticTables(f.n, options)
-		return append(bench.Synthetic(f.n), tables...), nil, err
+		if err != nil {
+			return nil, nil, err
+		}
+		inputs, err := bench.OnlyScenarios(append(bench.Synthetic(f.n), tables...), f.scenarios)
+		return inputs, nil, err
 	}
 	load := func(path string) (*csvimport.File, error) {
 		return csvimport.Load(cmd.Context(), path, cmd.InOrStdin(), *f.ticks)

@@ -59,7 +59,8 @@ func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		newAdapterCommand(), newBenchCommand(), newCheckCommand(), newDecodeCommand(), newEncodeCommand(),
+		newAdapterCommand(), newBenchCommand(), newCheckCommand(), newCompareCommand(),
+		newDecodeCommand(), newEncodeCommand(),
 		newExplainCommand(), newFuzzCommand(), newGenCommand(), newInitCommand(), newInspectCommand(),
 		newProbeCommand(), newReportCommand(), newRunCommand(), newSelfTestCommand(), newSpecCommand(), newVectorsCommand(),
 		newVersionCommand(),

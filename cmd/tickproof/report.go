@@ -20,7 +20,8 @@ func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report REPORT.json... -o PAGE.html",
 		Short: "Show JSON reports side by side on one page",
-		Long: "Show the reports of `tickproof run --json` side by side, by format, level and rule.\n" +
+		Long: "Show the reports of `tickproof run --json` side by side, by format, level and rule,\n" +
+			"or the comparison of `tickproof compare --json`.\n" +
 			"The page needs no network. The status is 0 once it is written, whatever the verdicts.",
 		Example: "  tickproof report old.json new.json -o report.html",
 		Args:    cobra.MinimumNArgs(1),
@@ -28,7 +29,7 @@ func newReportCommand() *cobra.Command {
 			if path == "" {
 				return errors.New("name the page with -o FILE, or -o - for standard output")
 			}
-			reports, err := readReports(args, path)
+			write, err := readPage(args, path)
 			if err != nil {
 				return err
 			}
@@ -37,7 +38,7 @@ func newReportCommand() *cobra.Command {
 				return err
 			}
 			defer files.discard()
-			err = files.fill(path, func(w io.Writer) error { return report.HTML(w, reports) })
+			err = files.fill(path, write)
 			if err == nil && !files[path].IsStdout {
 				fmt.Fprintln(cmd.OutOrStdout(), "wrote", safetext.Line(path))
 			}
@@ -52,7 +53,9 @@ func newReportCommand() *cobra.Command {
 // reportLimit is some ten times the report on a port that fails the whole corpus.
 var reportLimit = infile.Limit{Bytes: 256 << 20, What: "a report"}
 
-func readReports(paths []string, output string) (reports []report.Named, err error) {
+// readPage reads reports, or one comparison, and returns the function that writes their page.
+func readPage(paths []string, output string) (func(io.Writer) error, error) {
+	var reports []report.Named
 	page, _ := os.Stat(output) // there need be none yet
 	for _, path := range paths {
 		if input, err := os.Stat(path); err == nil && os.SameFile(input, page) {
@@ -62,6 +65,14 @@ func readReports(paths []string, output string) (reports []report.Named, err err
 		if err != nil {
 			return nil, err
 		}
+		switch compared, err := report.ParseComparison(text); {
+		case err != nil:
+			return nil, fmt.Errorf("%s: %w", path, err)
+		case compared != nil && len(paths) > 1:
+			return nil, fmt.Errorf("%s is a comparison, which takes a page of its own", path)
+		case compared != nil:
+			return func(w io.Writer) error { return comparisonPage(w, compared) }, nil
+		}
 		parsed, err := report.ParseJSON(text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -69,5 +80,5 @@ func readReports(paths []string, output string) (reports []report.Named, err err
 		parsed.AddRules(suites.Builtin()) // a report of 0.1.0 holds only their ids
 		reports = append(reports, report.Named{Name: path, Report: parsed})
 	}
-	return reports, nil
+	return func(w io.Writer) error { return report.HTML(w, reports) }, nil
 }

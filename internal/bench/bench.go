@@ -49,6 +49,9 @@ type Options struct {
 	Threshold float64
 	// AnyProcessor lets a gate compare speeds with a baseline from another kind of processor.
 	AnyProcessor bool
+
+	// onlyChosen keeps a chosen format from bringing ours for the same rows.
+	onlyChosen bool
 }
 
 // contender is a port, with what it said about itself.
@@ -84,7 +87,7 @@ func Run(ctx context.Context, inputs []Input, options Options) (*Report, error) 
 
 func run(ctx context.Context, inputs []Input, options Options, m *meter) (*Report, error) {
 	b := &benchmark{formats: withPrivate(options.Formats), Options: options, inputs: inputs, meter: m}
-	b.report = &Report{Version: reportVersion, Machine: thisMachine(), Workload: workloadName, Subject: Builtin}
+	b.report = &Report{Version: reportVersion, Machine: ThisMachine(), Workload: workloadName, Subject: Builtin}
 	if err := b.addPorts(); err != nil {
 		return nil, err
 	}
@@ -190,7 +193,7 @@ func (o Options) shown(format *codec.Format) bool {
 	brings := func(f *codec.Format) bool {
 		return inputsLike(f) == format || !f.KnownBytes() && !format.Untuned && f.Schema.SameRows(format.Schema)
 	}
-	return o.chosen(format) || slices.ContainsFunc(o.Formats, brings)
+	return o.chosen(format) || !o.onlyChosen && slices.ContainsFunc(o.Formats, brings)
 }
 
 func (b *benchmark) subjectFormats() []*codec.Format {
@@ -348,7 +351,8 @@ func (r *Report) compare() {
 
 var cpuModel = regexp.MustCompile(`(?m)^model name\s*: (.*)$`)
 
-func thisMachine() Machine {
+// ThisMachine describes where this process runs.
+func ThisMachine() Machine {
 	m := Machine{OS: runtime.GOOS, Arch: runtime.GOARCH, Go: runtime.Version()}
 	info, _ := os.ReadFile("/proc/cpuinfo") // elsewhere the processor goes unnamed
 	if match := cpuModel.FindSubmatch(info); match != nil {

@@ -25,12 +25,15 @@ type entry struct {
 	ops    []codec.Op
 	pieces []piece
 	cut    cutter
+	// skipsMemory saves the restarts that measuring memory takes.
+	skipsMemory bool
 }
 
 // fault is a failure of one codec, which then gets no figures. Any other error ends the run.
 type fault struct {
 	status  port.Status
 	message string
+	mishap  Mishap
 }
 
 func (f *fault) Error() string { return f.message }
@@ -42,7 +45,7 @@ func (e *entry) recordFault(err error) error {
 		return err
 	}
 	r := e.result
-	*r = Result{Format: r.Format, Role: r.Role, Name: r.Name, Version: r.Version, Failure: f.message}
+	*r = Result{Format: r.Format, Role: r.Role, Name: r.Name, Version: r.Version, Failure: f.message, Mishap: f.mishap}
 	if f.status == port.Unsupported {
 		r.Failure, r.Skipped = "", f.message
 	}
@@ -67,7 +70,11 @@ func (e *entry) call(ctx context.Context, request port.Request, p *piece) (port.
 	outcome, err := by.Call(ctx, request)
 	if err == nil && outcome.Status != port.OK {
 		message := safetext.Clip(outcome.Message, 200)
-		err = &fault{outcome.Status, fmt.Sprintf("%s: %s: %s", op, outcome.Status, message)}
+		f := &fault{status: outcome.Status, message: fmt.Sprintf("%s: %s: %s", op, outcome.Status, message)}
+		if outcome.Status == port.Reject {
+			f.mishap = map[codec.Op]Mishap{codec.Encode: Refused, codec.Decode: Lost}[op]
+		}
+		err = f
 	}
 	return outcome, err
 }
@@ -81,7 +88,7 @@ func (e *entry) run(ctx context.Context, op codec.Op, p *piece, repeat int) (tim
 	}
 	switch {
 	case op == codec.Decode && !bytes.Equal(outcome.Payload, p.values):
-		err = &fault{message: "loses data: " + e.difference(p.values, outcome.Payload)}
+		err = &fault{mishap: Lost, message: "loses data: " + e.difference(p.values, outcome.Payload)}
 	case op == codec.Encode && (p.stream == nil || !bytes.Equal(outcome.Payload, p.stream)):
 		p.stream = append([]byte{}, outcome.Payload...)
 		_, err = e.run(ctx, codec.Decode, p, 0)
@@ -154,6 +161,9 @@ func (e *entry) ourDecoderReads(p piece) bool {
 // measureMemory measures a first call in each direction: in this process with no
 // buffer to reuse, and in a port that was just restarted.
 func (e *entry) measureMemory(ctx context.Context) error {
+	if e.skipsMemory {
+		return nil
+	}
 	for _, op := range e.ops {
 		var outcome port.Outcome
 		var err error

@@ -13,55 +13,17 @@ import (
 	"github.com/tickproof/tickproof/internal/table"
 )
 
-// section is a title, a table and lines below it; each may be missing.
-type section struct {
-	title string
-	table table.Table
-	lines []string
-}
-
 // WriteTerminal prints the report as plain tables.
-func (r *Report) WriteTerminal(w io.Writer) error {
-	return r.write(w, "%s\n", "%s\n", safetext.Line, table.Table.Terminal)
-}
+func (r *Report) WriteTerminal(w io.Writer) error { return table.WriteTerminal(w, r.sections()) }
 
 // WriteMarkdown prints the report as Markdown.
-func (r *Report) WriteMarkdown(w io.Writer) error {
-	withGap := func(t table.Table, w io.Writer) error {
-		defer fmt.Fprintln(w)
-		return t.Markdown(w)
-	}
-	return r.write(w, "### %s\n\n", "- %s\n", table.EscapeMarkdown, withGap)
-}
+func (r *Report) WriteMarkdown(w io.Writer) error { return table.WriteMarkdown(w, r.sections()) }
 
-func (r *Report) write(
-	w io.Writer, title, line string, escape func(string) string, draw func(table.Table, io.Writer) error,
-) error {
-	var parts []string
-	for _, s := range r.sections() {
-		var out bytes.Buffer
-		if s.title != "" {
-			fmt.Fprintf(&out, title, escape(s.title))
-		}
-		if len(s.table.Rows) > 0 {
-			if err := draw(s.table, &out); err != nil {
-				return err
-			}
-		}
-		for _, text := range s.lines {
-			fmt.Fprintf(&out, line, escape(text))
-		}
-		parts = append(parts, strings.TrimRight(out.String(), "\n"))
-	}
-	_, err := fmt.Fprintln(w, strings.Join(parts, "\n\n"))
-	return err
-}
-
-func (r *Report) sections() []section {
-	var sections []section
+func (r *Report) sections() []table.Section {
+	var sections []table.Section
 	for _, format := range codec.Implemented() {
 		for _, role := range []Role{Builtin, Port} {
-			if s := r.summary(format, role); len(s.table.Rows) > 0 {
+			if s := r.summary(format, role); len(s.Table.Rows) > 0 {
 				sections = append(sections, s)
 			}
 		}
@@ -73,9 +35,9 @@ func (r *Report) sections() []section {
 	if r.timed() {
 		sections = append(sections, r.comparisonSections()...)
 	}
-	sections = append(sections, section{lines: slices.Concat(r.Notes, r.legend())})
+	sections = append(sections, table.Section{Lines: slices.Concat(r.Notes, r.legend())})
 	if failures := r.failures(); len(failures) > 0 {
-		sections = append(sections, section{lines: failures})
+		sections = append(sections, table.Section{Lines: failures})
 	}
 	for _, gate := range r.Gates {
 		sections = append(sections, gate.section())
@@ -84,12 +46,12 @@ func (r *Report) sections() []section {
 }
 
 // summary compares a format that has a price grid with its fallback, on every input.
-func (r *Report) summary(format *codec.Format, role Role) section {
-	s := section{table: table.Table{Header: []string{
+func (r *Report) summary(format *codec.Format, role Role) table.Section {
+	s := table.Section{Table: table.Table{Header: []string{
 		"data", "seed", format.Fallback, format.Name, "ratio", "extra bits/block", "grid blocks",
 	}}}
 	if r.timed() {
-		s.table.Header = append(s.table.Header, "encode MB/s", "decode MB/s")
+		s.Table.Header = append(s.Table.Header, "encode MB/s", "decode MB/s")
 	}
 	for _, t := range r.Tables {
 		result, fallback := t.find(role, format.Name), t.find(Builtin, format.Fallback)
@@ -99,9 +61,9 @@ func (r *Report) summary(format *codec.Format, role Role) section {
 		if !result.measured() || !fallback.measured() || result.Blocks == 0 {
 			continue
 		}
-		s.title = fmt.Sprintf("%s beside %s, in bits a value", result.label(), fallback.label())
+		s.Title = fmt.Sprintf("%s beside %s, in bits a value", result.label(), fallback.label())
 		if r.timed() {
-			s.title += "; speeds are of " + format.Fallback + ", then of " + format.Name
+			s.Title += "; speeds are of " + format.Fallback + ", then of " + format.Name
 		}
 		name, seed := t.title(), "-"
 		if t.Seed != 0 {
@@ -115,14 +77,14 @@ func (r *Report) summary(format *codec.Format, role Role) section {
 			fallback.Encode.median() + ", " + result.Encode.median(),
 			fallback.Decode.median() + ", " + result.Decode.median(),
 		}
-		s.table.Rows = append(s.table.Rows, row[:len(s.table.Header)])
+		s.Table.Rows = append(s.Table.Rows, row[:len(s.Table.Header)])
 	}
 	return s
 }
 
 // overviews lists the sizes of several data sets in one table, where they have the same codecs.
-func (r *Report) overviews() []section {
-	var sections []section
+func (r *Report) overviews() []table.Section {
+	var sections []table.Section
 	for i, first := range r.Tables {
 		alike := func(t *Table) bool {
 			return slices.EqualFunc(t.Results, first.Results, func(a, b *Result) bool { return a.label() == b.label() })
@@ -131,9 +93,9 @@ func (r *Report) overviews() []section {
 		if slices.IndexFunc(r.Tables, alike) < i || !slices.ContainsFunc(r.Tables, otherData) {
 			continue
 		}
-		s := section{title: "Bytes a row", table: table.Table{Header: []string{"data"}}}
+		s := table.Section{Title: "Bytes a row", Table: table.Table{Header: []string{"data"}}}
 		for _, result := range first.Results {
-			s.table.Header = append(s.table.Header, result.label())
+			s.Table.Header = append(s.Table.Header, result.label())
 		}
 		for _, t := range r.Tables {
 			if !alike(t) {
@@ -143,7 +105,7 @@ func (r *Report) overviews() []section {
 			for _, result := range t.Results {
 				row = append(row, t.bytesCell(result))
 			}
-			s.table.Rows = append(s.table.Rows, row)
+			s.Table.Rows = append(s.Table.Rows, row)
 		}
 		sections = append(sections, s)
 	}
@@ -162,23 +124,23 @@ func (r *Report) timed() bool {
 	return r.has(func(result *Result) bool { return result.Encode != nil || result.Decode != nil })
 }
 
-func (t *Table) section(timed bool) section {
-	s := section{
-		title: fmt.Sprintf("%s: %d rows", t.title(), t.Rows),
-		table: table.Table{Header: []string{
+func (t *Table) section(timed bool) table.Section {
+	s := table.Section{
+		Title: fmt.Sprintf("%s: %d rows", t.title(), t.Rows),
+		Table: table.Table{Header: []string{
 			"codec", "bytes", "bits/row", "bytes/row", "encode MB/s", "decode MB/s", "peak MiB",
 		}},
 	}
 	if !timed {
-		s.table.Header = s.table.Header[:4]
+		s.Table.Header = s.Table.Header[:4]
 	}
 	if t.Cases > 0 {
-		s.title += fmt.Sprintf(" in %d cases", t.Cases)
+		s.Title += fmt.Sprintf(" in %d cases", t.Cases)
 	} else if at := slices.IndexFunc(t.Results, func(r *Result) bool { return r.Streams > 1 }); at >= 0 {
-		s.title += fmt.Sprintf(" in %d streams", t.Results[at].Streams)
+		s.Title += fmt.Sprintf(" in %d streams", t.Results[at].Streams)
 	}
 	if t.Entropy != nil {
-		s.title += fmt.Sprintf(", step entropy %.2f bits/row", *t.Entropy)
+		s.Title += fmt.Sprintf(", step entropy %.2f bits/row", *t.Entropy)
 	}
 	for _, result := range t.Results {
 		row := []string{result.label(), "-", "-", "-", "-", "-", "-"}
@@ -187,7 +149,7 @@ func (t *Table) section(timed bool) section {
 			row[1] = "FAILED"
 		case result.Skipped != "":
 			row[1] = "skipped"
-			s.lines = append(s.lines, result.label()+": skipped: "+result.Skipped)
+			s.Lines = append(s.Lines, result.label()+": skipped: "+result.Skipped)
 		default:
 			if bits := t.bitsPerRow(result); result.Size > 0 {
 				copy(row[1:], []string{strconv.FormatInt(result.Size, 10), fmt.Sprintf("%.2f", bits), t.bytesCell(result)})
@@ -195,25 +157,18 @@ func (t *Table) section(timed bool) section {
 			copy(row[4:], []string{result.Encode.cell(), result.Decode.cell(), result.memoryCell()})
 		}
 		if result.Note != "" {
-			s.lines = append(s.lines, result.label()+": "+result.Note)
+			s.Lines = append(s.Lines, result.label()+": "+result.Note)
 		}
-		s.table.Rows = append(s.table.Rows, row[:len(s.table.Header)])
+		s.Table.Rows = append(s.Table.Rows, row[:len(s.Table.Header)])
 	}
 	return s
-}
-
-func rate(mbPerSecond float64) string {
-	if mbPerSecond < 100 {
-		return fmt.Sprintf("%.3g", mbPerSecond)
-	}
-	return fmt.Sprintf("%.0f", mbPerSecond)
 }
 
 func (s *Speed) median() string {
 	if s == nil {
 		return "-"
 	}
-	return rate(s.MBPerSecond.Median)
+	return table.Rate(s.MBPerSecond.Median)
 }
 
 func (s *Speed) cell() string {
@@ -223,7 +178,7 @@ func (s *Speed) cell() string {
 	case s.MBPerSecond.Confidence < confidence:
 		return s.median() + " (too few rounds)"
 	}
-	return fmt.Sprintf("%s (%s to %s)", s.median(), rate(s.MBPerSecond.Low), rate(s.MBPerSecond.High))
+	return fmt.Sprintf("%s (%s to %s)", s.median(), table.Rate(s.MBPerSecond.Low), table.Rate(s.MBPerSecond.High))
 }
 
 func (r *Result) memoryCell() string {
@@ -238,21 +193,21 @@ func (r *Result) memoryCell() string {
 }
 
 // comparisonSections gives a table to each pair of codecs.
-func (r *Report) comparisonSections() []section {
-	var sections []section
+func (r *Report) comparisonSections() []table.Section {
+	var sections []table.Section
 	for _, c := range r.Comparisons {
 		title := c.Codec + " over " + c.Versus
-		at := slices.IndexFunc(sections, func(s section) bool { return s.title == title })
+		at := slices.IndexFunc(sections, func(s table.Section) bool { return s.Title == title })
 		if at < 0 {
 			at = len(sections)
 			header := []string{"data", "size", "encode speed", "decode speed"}
-			sections = append(sections, section{title: title, table: table.Table{Header: header}})
+			sections = append(sections, table.Section{Title: title, Table: table.Table{Header: header}})
 		}
 		size := "-"
 		if c.Size > 0 {
 			size = fmt.Sprintf("%.3fx", c.Size)
 		}
-		rows := &sections[at].table.Rows
+		rows := &sections[at].Table.Rows
 		*rows = append(*rows, []string{c.Data + " " + c.Column, size, c.Encode.cell(), c.Decode.cell()})
 	}
 	return sections
@@ -320,23 +275,23 @@ func (r *Report) failures() []string {
 	return lines
 }
 
-func (g *Gate) section() section {
-	var s section
+func (g *Gate) section() table.Section {
+	var s table.Section
 	for _, f := range g.Failures {
 		place := ""
 		if f.Format != "" {
 			place = fmt.Sprintf("%s %s, %s: ", f.Data, f.Column, f.Format)
 		}
-		s.lines = append(s.lines, fmt.Sprintf("FAIL %s%s: %s", place, f.What, f.Message))
+		s.Lines = append(s.Lines, fmt.Sprintf("FAIL %s%s: %s", place, f.What, f.Message))
 	}
 	for _, note := range g.Notes {
-		s.lines = append(s.lines, "note: "+note)
+		s.Lines = append(s.Lines, "note: "+note)
 	}
 	verdict := "FAILED"
 	if g.Held {
 		verdict = "held"
 	}
-	s.lines = append(s.lines, fmt.Sprintf(
+	s.Lines = append(s.Lines, fmt.Sprintf(
 		"Gate against the %s: %s; compared %d sizes, and %d speeds at a threshold of %.4g%%",
 		g.Against, verdict, g.Sizes, g.Speeds, 100*g.Threshold))
 	return s
@@ -367,7 +322,7 @@ func (r *Report) WriteGo(w io.Writer) error {
 	// Readers of the format skip lines that are neither results nor settings.
 	lines := r.failures()
 	for _, gate := range r.Gates {
-		lines = append(lines, gate.section().lines...)
+		lines = append(lines, gate.section().Lines...)
 	}
 	for _, line := range lines {
 		fmt.Fprintln(&out, "#", safetext.Line(line))

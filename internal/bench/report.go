@@ -99,7 +99,18 @@ type Result struct {
 	Failure string `json:"failure,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
 	Note    string `json:"note,omitempty"`
+	// Mishap is the kind of the Failure.
+	Mishap Mishap `json:"-"`
 }
+
+// Mishap is a kind of failure. A crash, a hang and the like have none.
+type Mishap string
+
+// The mishaps.
+const (
+	Refused Mishap = "refused" // by the encoder
+	Lost    Mishap = "lost"    // the encoder took the data, and the decoder gave other data or rejected the stream
+)
 
 // Speed is the timing of one direction.
 type Speed struct {

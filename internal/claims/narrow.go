@@ -93,3 +93,6 @@ func noLimits() Limits {
 		MaxGap: math.MaxUint64, MaxStepChange: math.MaxUint64, MaxSpan: math.MaxUint64,
 	}
 }
+
+// Set returns the claims behind the limits, for any format.
+func (l Limits) Set() Set { return maps.Clone(l.values) }

@@ -42,6 +42,8 @@ type Group struct {
 	// Name says what the rows are, such as "prices" or "points".
 	Name string `json:"name"`
 	Data []Data `json:"data"`
+	// PieceRows is the most rows in a stream, if some data was cut into several. Every codec got the same pieces.
+	PieceRows int `json:"piece_rows,omitempty"`
 	// Rows are in order of total size. Those without a total come last.
 	Rows []*Row `json:"rows"`
 }
