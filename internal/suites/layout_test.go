@@ -17,6 +17,7 @@ import (
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/cases/columncases"
 	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/layoutdoc"
 	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/testport"
@@ -84,11 +85,13 @@ func randomHead(r *rand.Rand, l layout.Layout) (head []layout.HeadField) {
 		}
 		switch field {
 		case layout.Constant:
-			f = layout.HeadField{Field: field, Hex: "0a10"}
+			f = pick(r, layout.HeadField{Field: field, Hex: "0a10"}, layout.HeadField{Field: field, Pattern: "101"})
+		case layout.FirstDelta:
+			f.KeepsInitialDelta = r.IntN(4) == 0
 		case layout.Start:
 			f.Source = pick(r, layout.StartGiven, pick(r, layout.StartSources...))
 		}
-		if l.Head = append(slices.Clone(head), f); r.IntN(3) > 0 && l.Validate() == nil {
+		if l.Head = append(slices.Clone(head), f); r.IntN(2) > 0 && l.Validate() == nil {
 			head = l.Head
 		}
 	}
@@ -101,6 +104,10 @@ func TestRandomLayoutsPassTheirOwnSuites(t *testing.T) {
 			l := randomLayout(rand.New(rand.NewPCG(seed, 12)))
 			t.Logf("%s", must(json.Marshal(l)))
 			suite := must(suites.OfLayout("private", l))
+			document := must(layoutdoc.Document(t.Context(), suite.Format))
+			if rules := suite.Format.Layout.Rules(); len(document.Rules) != len(rules) {
+				t.Errorf("the document states %d rules, and the layout has %d", len(document.Rules), len(rules))
+			}
 			cases, _ := derive(t, suite.Format)
 			for index := range uint64(100) {
 				cases = append(cases, suite.Hints.Case(suite.Format, seed, index))
