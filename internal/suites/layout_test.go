@@ -114,7 +114,9 @@ func TestRandomLayoutsPassTheirOwnSuites(t *testing.T) {
 			}
 			target := testport.ConnectBy(t, adapter.InProcess(adapter.Of(suite.Format), 0), judge.Catalog{suite})
 			report := must(judge.Run(t.Context(), target, judge.Options{Vectors: cases}))
-			if !report.Passed || report.Totals.Skipped > 0 || report.Totals.Passed < 300 {
+			// Few cases are left where the coding of a new window is unknown.
+			tooFew := report.Totals.Passed < 300 && !slices.Contains(l.Unknown, layout.OptionLength)
+			if !report.Passed || report.Totals.Skipped > 0 || tooFew {
 				at := slices.IndexFunc(report.Cases, func(r judge.Result) bool { return r.Status != judge.Pass })
 				t.Errorf("%+v, as in %+v", report.Totals, report.Cases[max(0, at)])
 			}
