@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/safetext"
@@ -19,6 +20,8 @@ import (
 var (
 	//go:embed page/page.html
 	pageHTML string
+	//go:embed page/comparison.html
+	comparisonHTML string
 	//go:embed page/page.css
 	pageCSS string
 	//go:embed page/text.js
@@ -43,29 +46,42 @@ type page struct {
 
 	Headline, Summary string
 	// Ports are in the order of their gravest finding.
-	Ports   []*pagePort
-	Formats []pageFormat
+	Ports      []*pagePort
+	Formats    []pageFormat
+	Comparison *pageComparison
 }
 
 // HTML writes one page about the reports. It loads nothing.
 func HTML(w io.Writer, reports []Named) error {
+	p, err := newPage(reports, func(r Named) (title, address string) { return distinctTitle(r, reports), cmp.Or(r.Port.Name, r.Name) })
+	if err != nil {
+		return err
+	}
+	p.Headline, p.Summary = headline(p.Ports)
+	return p.write(w)
+}
+
+func newPage(reports []Named, name func(Named) (title, address string)) (*page, error) {
 	script := textJS + evidenceJS + pageJS
-	p := page{
+	p := &page{
 		Policy: "default-src 'none'; style-src " + policyHash(pageCSS) + "; script-src " + policyHash(script),
 		Style:  template.CSS(pageCSS), Script: template.JS(script),
 	}
 	taken := addresses{}
 	for _, r := range reports {
-		port, err := newPagePort(r, distinctTitle(r, reports), taken)
+		title, address := name(r)
+		port, err := newPagePort(r, title, address, taken)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		p.Ports = append(p.Ports, port)
 	}
 	slices.SortStableFunc(p.Ports, func(a, b *pagePort) int { return a.rank() - b.rank() })
-	p.Headline, p.Summary = headline(p.Ports)
 	p.Formats = rulesByFormat(p.Ports)
+	return p, nil
+}
 
+func (p *page) write(w io.Writer) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"safe":      func(text any) string { return safetext.Line(fmt.Sprint(text)) },
 		"link":      func(address string) string { return "#" + address },
@@ -73,7 +89,7 @@ func HTML(w io.Writer, reports []Named) error {
 		"counted":   counted,
 		"command":   func(words []string) string { return safetext.Command(words...) },
 		"gravities": judge.Gravities,
-	}).Parse(pageHTML)
+	}).Parse(comparisonHTML + pageHTML)
 	if err != nil {
 		return err
 	}
@@ -86,7 +102,7 @@ func policyHash(text string) string {
 }
 
 func capitalized(text string) string {
-	first := min(1, len(text))
+	_, first := utf8.DecodeRuneInString(text)
 	return strings.ToUpper(text[:first]) + text[first:]
 }
 

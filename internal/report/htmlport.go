@@ -77,10 +77,11 @@ const (
 	tonePass      = "pass"
 	toneQualified = "qualified"
 	toneFail      = "fail"
+	toneLost      = string(judge.DataChanged)
 )
 
-func newPagePort(r Named, title string, taken addresses) (p *pagePort, err error) {
-	p = &pagePort{Named: r, Title: title, Address: taken.add(cmp.Or(r.Port.Name, r.Name))}
+func newPagePort(r Named, title, address string, taken addresses) (p *pagePort, err error) {
+	p = &pagePort{Named: r, Title: title, Address: taken.add(address)}
 	p.addFindings(taken)
 	p.addVerdict()
 	for _, format := range r.Formats {

@@ -76,7 +76,7 @@ const wordsOf = (...nodes) => nodes.map((node) => node.textContent).join(" ").to
 const searched = new Map([
   ...all(".port").map((port) => [port, wordsOf(port.querySelector(".name"))]),
   ...all(".finding").map((f) => [f, wordsOf(f, f.parentElement.querySelector("h3"), f.closest(".port").querySelector(".name"))]),
-  ...all(".rule").map((rule) => [rule, wordsOf(...rule.children, rule.parentElement.querySelector(".name"))]),
+  ...all(".format .rule").map((rule) => [rule, wordsOf(...rule.children, rule.parentElement.querySelector(".name"))]),
 ]);
 
 function applyFilter() {
