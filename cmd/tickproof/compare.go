@@ -91,22 +91,12 @@ func (f *compareFlags) run(cmd *cobra.Command, paths []string) error {
 			"json":     writeJSON,
 		}[f.print])
 	}
-	page := func(w io.Writer) error { return comparisonPage(w, result) }
+	page := func(w io.Writer) error { return report.ComparisonHTML(w, result) }
 	err = errors.Join(err, outputs.fill(f.json, writeJSON), outputs.fill(f.page, page))
 	if err == nil && slices.ContainsFunc(result.Ports, func(p *comparison.Port) bool { return p.Failure != "" }) {
 		return errFailed
 	}
 	return err
-}
-
-func comparisonPage(w io.Writer, c *comparison.Comparison) error {
-	var reports []report.Named
-	for _, p := range c.Ports {
-		if p.Report != nil {
-			reports = append(reports, report.Named{Name: p.Name, Report: p.Report})
-		}
-	}
-	return report.HTML(w, reports)
 }
 
 // check refuses what it can before the long work begins.
@@ -152,8 +142,13 @@ func parseEntrant(text string, stderr io.Writer) (entrant compare.Entrant, err e
 		err = errors.New("it names no adapter or command")
 	}
 	entrant.Command = text
+	claims := f.port.claimWords()
+	if shareable := f.port.commandWords(cmd, args, claims...); !slices.Equal(shareable, f.port.typedWords(cmd, args, claims...)) {
+		entrant.Command = strings.TrimPrefix(safetext.Command(append(changedFlags(cmd, "format"), shareable[1:]...)...), "-- ")
+	}
 	entrant.Annotate = func(result *judge.Report, probedClaims []string) {
 		f.port.claims = append(f.port.claims, probedClaims...)
+		f.port.recordRerun(cmd, args, result, "run")
 		for i, finding := range result.Findings {
 			result.Findings[i].Rerun = f.rerunWords(cmd, args, &finding.Smallest)
 		}

@@ -20,7 +20,7 @@ func newReportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "report REPORT.json... -o PAGE.html",
 		Short: "Show JSON reports side by side on one page",
-		Long: "Show the reports of `tickproof run --json` side by side, by format, level and rule,\n" +
+		Long: "Show the reports of `tickproof run --json` or `fuzz --json`, a row a port and the gravest findings first,\n" +
 			"or the comparison of `tickproof compare --json`.\n" +
 			"The page needs no network. The status is 0 once it is written, whatever the verdicts.",
 		Example: "  tickproof report old.json new.json -o report.html",
@@ -71,7 +71,7 @@ func readPage(paths []string, output string) (func(io.Writer) error, error) {
 		case compared != nil && len(paths) > 1:
 			return nil, fmt.Errorf("%s is a comparison, which takes a page of its own", path)
 		case compared != nil:
-			return func(w io.Writer) error { return comparisonPage(w, compared) }, nil
+			return func(w io.Writer) error { return report.ComparisonHTML(w, compared) }, nil
 		}
 		parsed, err := report.ParseJSON(text)
 		if err != nil {

@@ -34,4 +34,8 @@ func TestReportHoldsCommandsThatRerunAndNoEnvironment(t *testing.T) {
 	if o.expect(t, 1, `"--encode-cmd"`); strings.Contains(o.stdout, "hunter2") {
 		t.Errorf("the report holds the commands' environment:\n%s", o.stdout)
 	}
+	entrant, err := parseEntrant("--format any-ints -- env TOKEN=hunter2 ./adapter", nil)
+	if want := "--format any-ints -- ./adapter"; err != nil || entrant.Command != want {
+		t.Errorf("a comparison has the command %q (%v), want %q", entrant.Command, err, want)
+	}
 }

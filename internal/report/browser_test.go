@@ -32,10 +32,12 @@ type sight struct {
 	Broken, CutOff        []string
 	BuiltAtFirst, Planted int
 	ScrollsSideways, Dark bool
-	Contrast              float64
-	Rows                  []seenRow
-	Findings              []seenFinding
-	Dots                  []struct{ X, Y float64 }
+	// Overlaps counts the names in plots that run into the next.
+	Overlaps int
+	Contrast float64
+	Rows     []seenRow
+	Findings []seenFinding
+	Dots     []struct{ X, Y float64 }
 }
 
 type seenRow struct {

@@ -1,9 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tickproof/tickproof/internal/comparison"
 )
@@ -12,6 +14,8 @@ import (
 type pageComparison struct {
 	Headings, FigureHeadings []string
 	Groups                   []codecGroup
+	// Changing are the ports that change data silently.
+	Changing []portLink
 	// Failures are about the ports that could not be judged.
 	Failures, Notes []string
 }
@@ -32,7 +36,9 @@ type codecCell struct{ Label, Text, Tone, Address string }
 
 var (
 	figureHeadings = []string{"bytes a row", "encode MB/s", "decode MB/s"}
-	cellTones      = map[comparison.Tone]string{comparison.Good: tonePass, comparison.Caution: toneQualified, comparison.Bad: toneFail}
+	cellTones      = map[comparison.Tone]string{
+		comparison.Good: tonePass, comparison.Caution: toneQualified, comparison.Bad: toneFail, comparison.Unknown: "unknown",
+	}
 )
 
 // ComparisonHTML writes the page of [HTML] on a comparison's ports, led by its table and plots.
@@ -56,36 +62,36 @@ func ComparisonHTML(w io.Writer, c *comparison.Comparison) error {
 		said = append(said, group.TotalsNote())
 	}
 	shown.Notes = slices.DeleteFunc(slices.Concat(c.Legend(), c.Notes), func(line string) bool { return slices.Contains(said, line) })
-	p.Comparison = shown
-	p.Headline, p.Summary = comparisonHeadline(c)
+	p.Comparison, p.Headline = shown, shown.headline()
 	return p.write(w)
 }
 
-func comparisonHeadline(c *comparison.Comparison) (title, summary string) {
-	tested, changing := 0, 0
-	for _, port := range c.Ports {
-		var rows []*comparison.Row
-		for _, group := range c.Groups {
-			rows = append(rows, group.Rows...)
-		}
-		rows = slices.DeleteFunc(rows, func(row *comparison.Row) bool { return row.Kind != comparison.Tested || row.Port != port.Name })
-		if len(rows) > 0 {
-			tested++
-		}
-		if slices.ContainsFunc(rows, changesData) {
-			changing++
+// headline also notes the ports that change data.
+func (c *pageComparison) headline() string {
+	tested := map[string]bool{}
+	for _, group := range c.Groups {
+		for _, row := range group.Codecs {
+			if row.Kind != comparison.Tested {
+				continue
+			}
+			tested[row.Port] = true
+			if changesData(row.Row) && !slices.ContainsFunc(c.Changing, func(l portLink) bool { return l.Title == row.Port }) {
+				c.Changing = append(c.Changing, portLink{row.Port, cmp.Or(row.Verdicts[0].Address, row.Address)})
+			}
 		}
 	}
-	title = counted(tested, "port") + " compared"
-	switch changing {
+	title := counted(len(tested), "port") + " compared"
+	switch len(c.Changing) {
 	case 0:
+		return title
 	case 1:
-		title += ": 1 changes data silently"
-	default:
-		title += fmt.Sprintf(": %d change data silently", changing)
+		return title + ": 1 changes data silently"
 	}
-	return title, "Tickproof's own codecs and zstd stand beside them, in plain type. The smallest comes first."
+	return fmt.Sprintf("%s: %d change data silently", title, len(c.Changing))
 }
+
+// Covers is the group's note on its totals, after the name with which it begins.
+func (g codecGroup) Covers() string { return strings.TrimPrefix(g.TotalsNote(), g.Name) }
 
 func changesData(row *comparison.Row) bool {
 	return row.Changes.Tone == comparison.Bad || changesThisData(row)

@@ -6,8 +6,10 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tickproof/tickproof/internal/comparison"
+	"github.com/tickproof/tickproof/internal/safetext"
 )
 
 // plot shows size against one speed. Its x is in percent and its y in pixels, so that it takes any width and its
@@ -25,14 +27,15 @@ type tick struct {
 }
 
 type dot struct {
-	Name, Class, Figures string
-	X, Y, NameY          float64
+	Name           []string // in lines
+	Class, Figures string
+	X, Y, NameY    float64
 }
 
 const (
 	plotLeastHeight = 200
-	nameHeight      = 16
-	nameLength      = 22
+	lineHeight      = 16
+	lineLength      = 22
 	mostTicks       = 4
 )
 
@@ -53,26 +56,30 @@ func newPlot(title string, rows []*comparison.Row, speedOf func(*comparison.Figu
 	rows = slices.DeleteFunc(slices.Clone(rows), func(row *comparison.Row) bool {
 		return row.Total == nil || !drawable(row.Total.BytesPerRow) || !drawable(speedOf(row.Total))
 	})
-	p := plot{Title: title, Height: max(plotLeastHeight, nameHeight*float64(len(rows)))}
+	p := plot{Title: title}
 	if len(rows) == 0 {
 		return p
 	}
 	slices.SortStableFunc(rows, func(a, b *comparison.Row) int { return cmp.Compare(a.Total.BytesPerRow, b.Total.BytesPerRow) })
 	var speeds []float64
+	unplaced := 0.0 // the height of the names that have no place yet
 	for _, row := range rows {
 		speeds = append(speeds, speedOf(row.Total))
+		unplaced += lineHeight * float64(len(nameLines(row.Name)))
 	}
+	p.Height = max(plotLeastHeight, unplaced)
 	x, y := p.speedAxis(slices.Min(speeds), slices.Max(speeds)), p.sizeAxis(rows[len(rows)-1].Total.BytesPerRow)
-	nameY := float64(-nameHeight)
+	free := 0.0
 	for i, row := range rows {
-		d := dot{Name: shortName(row.Name), Class: string(row.Kind), X: x(speeds[i]), Y: y(row.Total.BytesPerRow)}
+		d := dot{Name: nameLines(row.Name), Class: string(row.Kind), X: x(speeds[i]), Y: y(row.Total.BytesPerRow)}
 		d.Figures = fmt.Sprintf("%s: %.3f bytes a row, %.1f MB/s", row.Name, row.Total.BytesPerRow, speeds[i])
 		if changesData(row) {
 			d.Class += " " + toneLost
 		}
 		// A name stands level with its dot, if that leaves room for those above and below.
-		nameY = min(max(d.Y, nameY+nameHeight), p.Height-nameHeight*float64(len(rows)-1-i))
-		d.NameY = nameY
+		d.NameY = min(max(d.Y, free), p.Height-unplaced+lineHeight/2)
+		height := lineHeight * float64(len(d.Name))
+		free, unplaced = d.NameY+height, unplaced-height
 		p.Dots = append(p.Dots, d)
 	}
 	return p
@@ -105,11 +112,16 @@ func (p *plot) sizeAxis(largest float64) (pixels func(size float64) float64) {
 	return pixels
 }
 
-// shortName keeps both ends of a long name, since variants of a codec differ at the end.
-func shortName(name string) string {
-	letters := []rune(name)
-	if len(letters) <= nameLength {
-		return name
+// nameLines wraps a name between words, and a word that is longer than a line anywhere.
+func nameLines(name string) (lines []string) {
+	for word := range strings.FieldsSeq(safetext.Clip(name, 3*lineLength)) {
+		if last := len(lines) - 1; last >= 0 && len(lines[last])+len(word) < lineLength {
+			lines[last] += " " + word
+			continue
+		}
+		for part := range slices.Chunk([]rune(word), lineLength) {
+			lines = append(lines, string(part))
+		}
 	}
-	return string(letters[:nameLength/2]) + "…" + string(letters[len(letters)-nameLength/2+1:])
+	return lines
 }

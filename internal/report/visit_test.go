@@ -15,14 +15,17 @@ const oldFinding = "prometheus/gorilla-prometheus/hardened/XOR-WINDOW-RANGE"
 func TestPageInABrowser(t *testing.T) {
 	faulty, fuzzed, old := faultyReport(), fuzzReport(t), oldReport(t)
 	pages := map[string]string{
-		"/mixed":  pageOf(t, Named{"sound.json", soundReport()}, Named{"old.json", old}, Named{markup, faulty}, Named{"fuzz.json", fuzzed}),
-		"/twenty": pageOf(t, twentyPorts()...),
+		"/mixed":    pageOf(t, Named{"sound.json", soundReport()}, Named{"old.json", old}, Named{markup, faulty}, Named{"fuzz.json", fuzzed}),
+		"/twenty":   pageOf(t, twentyPorts()...),
+		"/compared": comparisonPage(t),
 	}
 	findings := slices.Concat(faulty.Findings, fuzzed.Findings, old.Findings)
 	views := []view{
 		{"/mixed#" + oldFinding, 390, "dark", "ACCEPTED prometheus", len(findings)},
 		{"/mixed#" + oldFinding, 1280, "light", "ACCEPTED prometheus", len(findings)},
 		{"/twenty", 1280, "dark", "port-7", 0},
+		{"/compared", 390, "light", "", 0},
+		{"/compared", 1280, "dark", "", 0},
 	}
 	for i, seen := range inBrowser(t, pages, views) {
 		v := views[i]
@@ -33,6 +36,12 @@ func TestPageInABrowser(t *testing.T) {
 			case "mixed":
 				checkOverview(t, seen)
 				checkFindings(t, seen.Findings, findings)
+			case "compared":
+				// In each plot the codecs grow in size. They encode faster and faster, and decode slower and slower.
+				d := seen.Dots
+				if len(d) != 6 || !(d[0].X < d[2].X && d[0].Y < d[2].Y && d[3].X > d[5].X && d[3].Y < d[5].Y) || seen.Overlaps > 0 {
+					t.Errorf("the dots are at %v, and %d names overlap", d, seen.Overlaps)
+				}
 			case "twenty":
 				if len(seen.Rows) != 20 || seen.Rows[17].Bottom > 800 || len(seen.Filtered) != len(faulty.Findings) {
 					t.Errorf("the rows are %v, and the filter leaves %v", seen.Rows, seen.Filtered)
