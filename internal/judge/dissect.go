@@ -33,7 +33,7 @@ func (t *Trial) dissect(stream []byte) dissection {
 		return dissection{stream: stream, reading: new(plain.Reading)}
 	}
 	reading, fields := t.Format.Fields(stream, t.c.Params, vectors.MaxRows)
-	return dissection{stream: stream, reading: reading, fields: fields}
+	return dissection{stream: t.Format.InStreamOrder(stream), reading: reading, fields: fields}
 }
 
 // bytesAround makes a field of each byte near a bit, for a format whose fields are unknown.
@@ -138,7 +138,7 @@ func (t *Trial) compareStreams(want, got []byte, row int) streamDiff {
 	}
 	bit := int64(same) * 8
 	if same < min(len(want), len(got)) {
-		bit += int64(bits.LeadingZeros8(want[same] ^ got[same]))
+		bit += int64(bits.LeadingZeros8(d.want.stream[same] ^ d.got.stream[same]))
 	}
 	d.want.focus, d.got.focus = bit, bit
 	if !t.Format.KnownBytes() {

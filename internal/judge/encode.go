@@ -75,6 +75,8 @@ func (t *Trial) judgeStream(r Result) Result {
 
 	reading := t.read(got, t.c.Params)
 	switch {
+	case reading.Opaque != "" && t.Format.Variant == nil: // it uses an option of a layout that is marked unknown
+		return t.judgeRoundTrip(r, got)
 	case reading.Err == nil && reading.Opaque != "" && t.mayBeOpaque():
 		if err := t.Format.Variant.CheckHeaders(got, t.c.Values); err != nil && t.Rules[err.Rule].Level != spec.Canonical {
 			return r.fail(WrongData, "the encoder's header does not fit its input: "+err.Detail, err.Rule, t.faultyStreamEvidence(got, err))

@@ -117,9 +117,10 @@ var layoutFaults = []struct {
 			return ""
 		})
 	}, "float-alignments/length-64-last", "XOR bits"},
+	// Where the lowest bit comes first, the streams part only after the narrower field.
 	{"a bucket is a bit too wide", withTimes, judge.Encoder, func(s sound) adapter.Func {
 		return encoderOf(s.like(func(l *layout.Layout) { l.Times.Buckets[1].Bits++ }))
-	}, "bucket-limits", "time prefix,delta of delta"},
+	}, "bucket-limits", "time prefix,delta of delta,XOR control"},
 	{"a bucket's sign is misread", withTimes, judge.Decoder, func(s sound) adapter.Func {
 		return decoderOf(s.like(func(l *layout.Layout) {
 			l.Times.Buckets[2] = layout.Bucket{Bits: l.Times.Buckets[2].Bits, Sign: layout.Zigzag}
@@ -201,7 +202,7 @@ var layoutFaults = []struct {
 }
 
 func TestFaultsInLayoutsAreReportedWithFieldAndHalf(t *testing.T) {
-	for _, name := range []string{"gorilla-opensearch", "gorilla-tsc-2", "gorilla-tsfile-v1"} {
+	for _, name := range []string{"gorilla-redis", "gorilla-tsc-2", "gorilla-tsfile-v1"} {
 		l, _ := layout.Lookup(name)
 		p := &profile.Profile{Layout: &l}
 		catalog := suites.WithProfile(suites.Builtin(), p)
@@ -249,4 +250,19 @@ func (s sound) checkPlace(t *testing.T, e *judge.Evidence, names []string) {
 		}
 	}
 	t.Errorf("%v, and not in one of %q", e.Difference, names)
+}
+
+func TestStreamThatUsesAnUnknownOptionIsJudgedByRoundTrip(t *testing.T) {
+	l, _ := layout.Lookup("gorilla-tstorage")
+	s := sound{must(codec.OfLayout("private", l)), l}
+	loose := func(_, values []byte, p codec.Params) ([]byte, error) {
+		return s.Write(values, p, func(c plain.Choice) int { return c.Options - 1 })
+	}
+	l.Unknown = []string{layout.OptionLength}
+	port := adapter.InProcess(testport.Of(s.Name, adapter.Codec{Encode: loose, Decode: decoderOf(s.Format)}), 0)
+	target := testport.ConnectBy(t, port, judge.Catalog{must(suites.OfLayout(s.Name, l))})
+	options := judge.Options{Patterns: vectors.Patterns{"*/encode/window-fit/*"}}
+	if report := must(judge.Run(t.Context(), target, options)); !report.Passed {
+		t.Errorf("%+v", report.Totals)
+	}
 }
