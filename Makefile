@@ -6,6 +6,7 @@ CROSS_PACKAGES ?= ./codec/... ./vectors ./internal/tkzmodel ./internal/words
 CROSS_FLAGS ?=
 
 .PHONY: test run build prometheus prometheus-adapter prometheus-known python bench fuzz mutants cross lint corpus spec
+.PHONY: peers peers-build peers-profiles peers-test
 
 test:
 	go test ./...
@@ -31,6 +32,41 @@ prometheus: prometheus-adapter
 prometheus-known: prometheus-adapter
 	bin/tickproof run --case '*/append' --write-known-failures $(PROMETHEUS_KNOWN) -- bin/prometheus-adapter \
 		|| test $$? = 1
+
+# The published libraries of docs/peers.md. Each has a profile, and a command if that is more than its name.
+PEERS = prometheus-xor prometheus-xor2 m3tsz m3tsz-float victoriametrics parquet-go hyparquet simple8b intcomp
+prometheus-xor.command = bin/prometheus-adapter
+prometheus-xor.probe = --format gorilla-prometheus
+m3tsz-float.command = bin/peers/m3tsz -int-optimized=false
+hyparquet.command = node conformance/peers/hyparquet/adapter.js
+peer_command = $(or $($(1).command),bin/peers/$(1))
+peer_profile = conformance/peers/profiles/$(1).json
+# Without cgo, VictoriaMetrics uses its pure Go zstd and needs no C compiler.
+peer_go = CGO_ENABLED=0 go -C conformance/peers
+
+conformance/peers/hyparquet/node_modules: conformance/peers/hyparquet/package-lock.json
+	npm --prefix $(@D) ci
+	touch $@
+
+peers-build: prometheus-adapter conformance/peers/hyparquet/node_modules
+	$(peer_go) build -o ../../bin/peers/ ./...
+	$(peer_go)/m3tsz build -o ../../../bin/peers/ .
+
+# Compares them on synthetic data, or on the files in the folder TICKPROOF_TICKS. PEERS_FLAGS go to compare.
+peers: peers-build
+	bin/tickproof compare --json bin/peers.json -o bin/peers.html $(PEERS_FLAGS) \
+		$(foreach p,$(PEERS),--port '--name $(p) --profile $(call peer_profile,$(p)) -- $(call peer_command,$(p))') \
+		$(if $(TICKPROOF_TICKS),"$(TICKPROOF_TICKS)"/*.csv.gz)
+
+# Probes them again, after a library or the probe has changed. Read the diff.
+peers-profiles: peers-build
+	$(foreach p,$(PEERS),bin/tickproof probe --force -o $(call peer_profile,$(p)) $($(p).probe) -- $(call peer_command,$(p)) &&) true
+
+# Confirms each finding with the library alone.
+peers-test: conformance/peers/hyparquet/node_modules
+	$(peer_go) test ./...
+	$(peer_go)/m3tsz test .
+	npm --prefix conformance/peers/hyparquet test
 
 python: build
 	bin/tickproof run --jobs 2 -- python3 conformance/python/adapter.py

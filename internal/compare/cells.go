@@ -8,6 +8,7 @@ import (
 	"github.com/tickproof/tickproof/internal/comparison"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/spec"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 var notJudged = comparison.Cell{Text: "not judged", Tone: comparison.Unknown}
@@ -37,6 +38,9 @@ func (s subject) row(name string, kind comparison.Kind) *comparison.Row {
 	level := func(level spec.Level) judge.LevelVerdict { return verdict.Levels[slices.Index(spec.Levels(), level)] }
 	limits := s.suite.LimitsUnder(s.target.Claims)
 	enforced, untested := limits.Phrases()
+	if most := s.suite.Format.MaxRows; most > 0 && most < min(limits.MaxCount, vectors.MaxRows) {
+		enforced = append(enforced, fmt.Sprint("over ", most, " rows"))
+	}
 	row.Changes = changes(changed, level(spec.Lossless), untested)
 	row.Refuses = refuses(refused, level(spec.Lossless), enforced)
 	row.Damage = damage(damaged, level(spec.Hardened), limits.PrefixCuts)
@@ -131,12 +135,10 @@ func damage(findings []judge.Finding, hardened judge.LevelVerdict, givesPrefixes
 	switch {
 	case len(findings) > 0:
 		return cell(tone, findings, phrases...)
-	case !judged(hardened):
+	case hardened.State != judge.Holds: // if it fails, then for a fault that another cell shows
 		return notJudged
-	case hardened.State == judge.Fails && hardened.Passed == 0, hardened.State == judge.Fails && hardened.Failed > 0:
-		return notJudged // its failures follow from lost data
 	case givesPrefixes:
 		return cell(comparison.Caution, nil, "gives the rows before a cut")
 	}
-	return cell(comparison.Good, nil, "no fault")
+	return cell(comparison.Good, nil, "rejects cuts")
 }

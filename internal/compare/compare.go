@@ -49,6 +49,7 @@ type Options struct {
 type contestant struct {
 	Entrant
 	result *comparison.Port
+	isOurs bool
 	// target is nil if the port did not start.
 	target *judge.Target
 	// subjects are its formats that were judged.
@@ -104,7 +105,7 @@ func Run(ctx context.Context, entrants []Entrant, o Options) (*comparison.Compar
 	var own *contestant
 	if formats := ownFormats(standings); len(formats) > 0 {
 		own = enter(ctx, c, Entrant{Port: conformance.Port{Adapter: new(adapter.Builtin()), Formats: formats}})
-		all = append(all, own)
+		all, own.isOurs = append(all, own), true
 		own.judge(ctx)
 	}
 	c.Groups = groupsOf(standings, subjects, own)
@@ -158,19 +159,12 @@ func (one *contestant) judge(ctx context.Context) {
 	if one.target == nil {
 		return
 	}
-	var probedClaims []string
-	if one.Profile == nil {
-		found, err := probe.Run(ctx, one.target, one.Claims)
-		if err != nil {
-			one.fail("could not be probed", err)
-			return
-		}
-		if found.Learned() {
-			// Only the claims are taken: a report that needs a layout could not be rerun without a file.
-			probedClaims = added(found.Profile().Claims, one.Claims)
-			one.Claims, one.result.Probed = slices.Concat(one.Claims, probedClaims), true
-		}
+	probedClaims, err := one.probe(ctx)
+	if err != nil {
+		one.fail("could not be probed", err)
+		return
 	}
+	one.Claims = slices.Concat(one.Claims, probedClaims)
 	options, err := one.start(ctx)
 	if err == nil {
 		var bar *progress.Bar
@@ -189,9 +183,27 @@ func (one *contestant) judge(ctx context.Context) {
 	}
 }
 
-// added returns the claims of a set that are not among the given.
-func added(set claims.Set, given []string) []string {
-	return slices.DeleteFunc(set.List(), func(claim string) bool { return slices.Contains(given, claim) })
+// ownProbeBound spares our own codecs the longest inputs of a probe. Their formats say how many rows they hold.
+const ownProbeBound = "max-count=20000" + claims.Unchecked
+
+// probe returns the claims that a port without a profile earns. It leaves out the layout,
+// since a finding that needs one could not be rerun without a file.
+func (one *contestant) probe(ctx context.Context) ([]string, error) {
+	if one.Profile != nil {
+		return nil, nil
+	}
+	target, given := *one.target, one.Claims
+	target.Named = true // every format gets a row, and not only the any- ones
+	if one.isOurs {
+		given = []string{ownProbeBound}
+		target.Claims, _ = claims.New(nil, given, nil)
+	}
+	found, err := probe.Run(ctx, &target, given)
+	if err != nil || !found.Learned() {
+		return nil, err
+	}
+	one.result.Probed = true
+	return slices.DeleteFunc(found.Profile().Claims.List(), func(claim string) bool { return slices.Contains(given, claim) }), nil
 }
 
 func subjectsOf(all []*contestant) (subjects []subject) {
