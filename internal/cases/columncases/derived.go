@@ -1,11 +1,13 @@
 package columncases
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/plain/layout"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 var derivation = cases.Derivation{
@@ -30,9 +32,16 @@ func Derive(f *codec.Format) *cases.Corpus {
 	addIf(h.layout.NeedsCount(), h.otherCounts)
 	addIf(h.layout.End.Marker != "", h.markers)
 	addIf(h.layout.End.Value != "", h.endValues)
+	addIf(!slices.ContainsFunc(h.layout.Head, countsFewerThanLongest), h.longest)
 	addIf(true, h.figure2, h.headFields, h.lastBytes, h.scenarios, h.counts, h.freeChoices, h.endings, h.cuts,
 		h.costliestRuns)
 	return corpus
+}
+
+// countsFewerThanLongest reports whether a field is a count that has cases at its own limit.
+func countsFewerThanLongest(f layout.HeadField) bool {
+	_, most := f.Limits()
+	return f.Field == layout.Count && most < vectors.MaxRows
 }
 
 // layoutFeatures has those features that the families for every layout need.
@@ -89,8 +98,11 @@ func (h builder) steady(rows int, floats []uint64) []byte {
 
 // series returns a series of package series, with its times moved to the format's origin.
 func (h builder) series(b *cases.Builder, name string, seed uint64, rows int) []byte {
-	values := b.Series(name, seed, rows)
-	for row := 0; h.Origin != start && row < rows; row++ {
+	return h.atOrigin(b.Series(name, seed, rows))
+}
+
+func (h builder) atOrigin(values []byte) []byte {
+	for row := 0; h.Derived() && h.Origin != start && row < h.Schema.Rows(values); row++ {
 		h.Schema.SetWord(values, row, 0, h.Schema.Word(values, row, 0)+uint64(h.Origin-start))
 	}
 	return values

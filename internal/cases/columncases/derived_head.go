@@ -10,6 +10,7 @@ import (
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
 	"github.com/tickproof/tickproof/internal/plain/layout"
+	"github.com/tickproof/tickproof/vectors"
 )
 
 // headFields covers each field of the head at the ends of its range, beyond them, and in other spellings.
@@ -120,7 +121,7 @@ func (h builder) storedCounts(f layout.HeadField) {
 				Stream(h.byHand(h.sample(rows), claim))
 		}
 	}
-	for rows := most; most < longDerived && rows <= most+1; rows++ {
+	for rows := most; most < vectors.MaxRows && rows <= most+1; rows++ {
 		h.Case("count", fmt.Sprintf("limit/%d-rows", rows), "The largest count is refused.", h.Layout.FieldRule(f)).
 			Canonical(h.steady(int(rows), nil))
 	}

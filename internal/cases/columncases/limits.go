@@ -13,7 +13,7 @@ func (h builder) longest() {
 		flat = "flat-ints"
 	}
 	d, values := h.Family("lengths").Longest(flat, "SERIES-LONG")
-	d.Params(h.params()).Canonical(values)
+	d.Params(h.params()).Canonical(h.atOrigin(values))
 }
 
 func (h builder) wraps() {

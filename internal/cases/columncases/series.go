@@ -54,10 +54,6 @@ func (h builder) seriesNames() (walk, flat, noise string) {
 	return "second-ints", "steady-ints", "noise-words"
 }
 
-// longDerived is the rows of a derived format's longest case. They overflow a counter of 16 bits twice,
-// and are still few enough to make on every run.
-const longDerived = 1<<17 + 3
-
 func (h builder) counts() {
 	b := h.Family("lengths")
 	walk, flat, noise := h.seriesNames()
@@ -76,7 +72,7 @@ func (h builder) counts() {
 	}
 	counts := edges.Counts()
 	if h.Derived() {
-		counts = append(slices.DeleteFunc(counts, func(rows int) bool { return rows > 4097 && rows%32768 != 0 }), longDerived)
+		counts = slices.DeleteFunc(counts, func(rows int) bool { return rows > 4097 && rows%32768 != 0 })
 	}
 	for _, rows := range counts {
 		const note = "A count, a block or an unrolled loop goes wrong at one length."
