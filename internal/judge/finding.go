@@ -125,7 +125,8 @@ func (r *Report) CasesOf(f *Finding) (failures []*Result) {
 func (r *Report) Deciding() map[string]bool {
 	ids := map[string]bool{}
 	for _, c := range r.Cases {
-		if c.Status != Fail || !r.Requires(c.Level) && !(c.Cause.Faulted() && c.SameAs == "" && r.Requires(spec.Hardened)) {
+		failsHardened := c.Cause.Faulted() && c.SameAs == "" && r.Requires(spec.Hardened)
+		if c.Status != Fail || !r.Requires(c.Level) && !failsHardened {
 			continue
 		}
 		if leader := r.find(c.SameAs); leader != nil {

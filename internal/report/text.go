@@ -118,10 +118,6 @@ func layoutLines(r *judge.Report, format judge.FormatVerdict) []string {
 	return lines
 }
 
-func levelOf(format judge.FormatVerdict, level spec.Level) judge.LevelVerdict {
-	return format.Levels[slices.IndexFunc(format.Levels, func(v judge.LevelVerdict) bool { return v.Level == level })]
-}
-
 func verdictTable(r *judge.Report) table.Table {
 	t := table.Table{Header: []string{"format"}}
 	for _, level := range spec.Levels() {
