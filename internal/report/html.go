@@ -142,20 +142,20 @@ func headline(ports []*pagePort) (title, summary string) {
 		if len(port.Narrowed) > 0 {
 			narrowed++
 		}
-		if port.Gravest != nil {
-			byGravest[port.Gravest.Gravity]++
-		}
+		byGravest[port.gravest()]++
 	}
 	if len(ports) == 1 {
 		port := ports[0]
-		if port.Gravest == nil {
+		if port.gravest() == "" {
 			return port.Title + " " + port.Verdict, ""
 		}
-		return port.Title + " " + port.Verdict, "Its gravest finding: " + port.Gravest.Gravity.Phrase() + "."
+		return port.Title + " " + port.Verdict, "Its gravest finding: " + port.gravest().Phrase() + "."
 	}
 	switch failing {
 	case 0:
 		title = fmt.Sprintf("All %d ports pass", len(ports))
+	case len(ports):
+		title = fmt.Sprintf("All %d ports fail", len(ports))
 	case 1:
 		title = fmt.Sprintf("1 of %d ports fails", len(ports))
 	default:

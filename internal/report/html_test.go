@@ -101,7 +101,8 @@ func TestPageShowsALayoutOfItsOwn(t *testing.T) {
 
 func TestPageLeavesOutFormatsThatDidNotRun(t *testing.T) {
 	r := *soundReport()
-	r.Formats = append(slices.Clone(r.Formats), judge.FormatVerdict{Format: "never-ran", Levels: new(judge.Tally).Verdicts(judge.Doubt{})})
+	idle := judge.FormatVerdict{Format: "never-ran", Levels: new(judge.Tally).Verdicts(judge.Doubt{})}
+	r.Formats = append(slices.Clone(r.Formats), idle)
 	if page := pageOf(t, Named{"", &r}); strings.Contains(page, "never-ran") || !strings.Contains(page, "<dt>gorilla-tsz") {
 		t.Error("the page does not show just the format that ran")
 	}
@@ -150,5 +151,22 @@ func TestPageOfAFuzzerDoesNotSayNotJudged(t *testing.T) {
 	page := pageOf(t, Named{"fuzz", fuzzReport(t)})
 	if !strings.Contains(page, "Broken by") || strings.Contains(page, "Not judged") {
 		t.Error("its rule is not shown as broken, or another as not judged")
+	}
+}
+
+func TestPageNamesLostDataThatIsAKnownFailure(t *testing.T) {
+	r := *faultyReport()
+	r.Cases, r.Findings = slices.Clone(r.Cases), slices.Clone(r.Findings)
+	for i, c := range r.Cases {
+		if c.Finding == r.Findings[0].ID || c.SameAs != "" {
+			r.Cases[i].Status = judge.KnownFailure
+		}
+	}
+	r.CompleteFindings()
+	page := pageOf(t, Named{"", &r})
+	for _, want := range []string{"Its gravest finding: data changed silently", "tag data-changed excused", `"tag breakdown">Fails`} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
 	}
 }

@@ -16,8 +16,8 @@ type pagePort struct {
 	Title, Address string
 	// Verdict follows the title in a sentence. Tone is the class that colours it.
 	Verdict, Tone string
-	// Gravest is the gravest finding that fails the run or, if there is none, of the others.
-	Gravest *pageFinding
+	// First is the gravest finding that fails the run or, if there is none, of the others.
+	First *pageFinding
 	// Obstacle says why a port fails that has no such finding.
 	Obstacle string
 	// Groups has an entry for every gravity.
@@ -122,7 +122,7 @@ func (p *pagePort) addFindings(taken addresses) {
 		shown, p.findings[f.ID] = append(shown, entry), entry
 	}
 	if len(shown) > 0 {
-		p.Gravest = shown[0]
+		p.First = shown[0]
 	}
 	for _, gravity := range judge.Gravities() {
 		group := pageGroup{Gravity: gravity, Address: taken.add(p.Address + "/" + string(gravity))}
@@ -137,8 +137,8 @@ func (p *pagePort) addFindings(taken addresses) {
 // addVerdict keeps green for a pass of the whole suite, and red for lost data.
 func (p *pagePort) addVerdict() {
 	switch {
-	case !p.Passed && p.Gravest != nil && p.Gravest.Excuse == "":
-		p.Verdict, p.Tone = "fails", string(p.Gravest.Gravity)
+	case !p.Passed && p.First != nil && p.First.Excuse == "":
+		p.Verdict, p.Tone = "fails", string(p.First.Gravity)
 	case !p.Passed:
 		p.Verdict, p.Tone, p.Obstacle = "fails", toneFail, obstacle(p.Report)
 	case p.Totals.Known > 0:
@@ -186,6 +186,16 @@ func (p *pagePort) addLevels(format judge.FormatVerdict) {
 	if slices.ContainsFunc(format.Levels, func(v judge.LevelVerdict) bool { return v.State != judge.NotApplicable }) {
 		p.Levels = append(p.Levels, row)
 	}
+}
+
+// gravest is empty for a port without findings. Those that do not fail the run count too.
+func (p *pagePort) gravest() judge.Gravity {
+	for _, group := range p.Groups {
+		if len(group.Findings) > 0 {
+			return group.Gravity
+		}
+	}
+	return ""
 }
 
 // rank orders ports from the gravest fault to a plain pass.

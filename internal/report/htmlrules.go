@@ -40,7 +40,9 @@ const (
 )
 
 func (s standing) Words() string {
-	return [...]string{"Broken by", "Its cases fail for another reason in", "Kept, in the cases that ran, by", "Kept by", "Not judged for"}[s]
+	return [...]string{
+		"Broken by", "Its cases fail for another reason in", "Kept, in the cases that ran, by", "Kept by", "Not judged for",
+	}[s]
 }
 
 func (s standing) Tone() string {

@@ -15,7 +15,8 @@ const oldFinding = "prometheus/gorilla-prometheus/hardened/XOR-WINDOW-RANGE"
 func TestPageInABrowser(t *testing.T) {
 	faulty, fuzzed, old := faultyReport(), fuzzReport(t), oldReport(t)
 	pages := map[string]string{
-		"/mixed":    pageOf(t, Named{"sound.json", soundReport()}, Named{"old.json", old}, Named{markup, faulty}, Named{"fuzz.json", fuzzed}),
+		"/mixed": pageOf(t, Named{"sound.json", soundReport()}, Named{"old.json", old},
+			Named{markup, faulty}, Named{"fuzz.json", fuzzed}),
 		"/twenty":   pageOf(t, twentyPorts()...),
 		"/compared": comparisonPage(t),
 	}
@@ -78,7 +79,8 @@ func checkOverview(t *testing.T, seen sight) {
 		t.Fatalf("the verdicts are %q, want %q", verdicts, want)
 	}
 	name := safetext.Line(markup)
-	if first := seen.Rows[0]; seen.Headline != "3 of 4 ports fail" || first.Port != name+" "+name || first.LeadsTo != seen.Findings[0].Address {
+	if first := seen.Rows[0]; seen.Headline != "3 of 4 ports fail" || first.Port != name+" "+name ||
+		first.LeadsTo != seen.Findings[0].Address {
 		t.Errorf("the page begins %q, %+v", seen.Headline, first)
 	}
 	if want := []string{oldFinding}; !slices.Equal(seen.OpenAtFirst, want) || !slices.Equal(seen.Filtered, want) {

@@ -30,7 +30,8 @@ function fieldBoxes({ stream, fields }, differentBit, differs) {
   const goesOn = last && last.bit + last.width < 8 * stream.length;
   const endDiffers = differs && !goesOn && !fields.some((field) => field.marked);
   return element("div", "stream", fields[0]?.bit > 0 && element("div", "field", "…"),
-    fields.map((field) => fieldBox(field, differentBit)), element("div", endDiffers ? "field marked" : "field", goesOn ? "…" : "end"));
+    fields.map((field) => fieldBox(field, differentBit)),
+    element("div", endDiffers ? "field marked" : "field", goesOn ? "…" : "end"));
 }
 
 function streams(evidence) {
@@ -49,7 +50,8 @@ function streams(evidence) {
   }));
 }
 
-const row = (label, text, marked) => element("div", marked ? "row marked" : "row", element("span", "", label), element("span", "", text));
+const row = (label, text, marked) =>
+  element("div", marked ? "row marked" : "row", element("span", "", label), element("span", "", text));
 
 function rows(title, excerpt) {
   return excerpt && element("div", "", element("h4", "", `${title}, ${excerpt.total} in all`),

@@ -32,7 +32,8 @@ function commandBox({ purpose, line }) {
 }
 
 function caseBox(failure) {
-  const box = element("details", "case", element("summary", "", element("code", "", failure.id), " ", element("small", "", failure.cause)));
+  const box = element("details", "case",
+    element("summary", "", element("code", "", failure.id), " ", element("small", "", failure.cause)));
   box.addEventListener("toggle", () => box.append(element("div", "", failureParts(failure))), { once: true });
   return box;
 }
@@ -51,7 +52,8 @@ function caseList({ cases, unlisted = 0 }) {
   // The keyboard goes on at the first new case, since the button moves away or goes.
   more.onclick = () => showMore().firstChild.focus();
   return element("details", "cases", element("summary", "", `Its ${cases.length + unlisted} cases, smallest first`), list, more,
-    unlisted > 0 && element("p", "", element("small", "", `The page holds ${cases.length}. The JSON report lists the other ${unlisted}.`)));
+    unlisted > 0 && element("p", "",
+      element("small", "", `The page holds ${cases.length}. The JSON report lists the other ${unlisted}.`)));
 }
 
 async function fill(finding) {
@@ -62,7 +64,8 @@ async function fill(finding) {
   link.href = `#${finding.id}`;
   finding.append(element("div", "",
     details.rules.map(({ id, sentence }) =>
-      element("p", "", element("b", "", port.querySelector(".name").textContent), " breaks ", element("code", "", id), ". ", sentence)),
+      element("p", "", element("b", "", port.querySelector(".name").textContent), " breaks ",
+        element("code", "", id), ". ", sentence)),
     details.remarks.map(paragraph),
     element("h4", "", details.shrunk ? "Smallest input, shrunk from " : "Smallest case: ", element("code", "", details.smallest.id)),
     failureParts(details.smallest), details.observed?.map(paragraph), details.commands.map(commandBox),
