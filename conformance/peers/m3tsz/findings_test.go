@@ -3,6 +3,7 @@ package main
 // These tests call the library alone, and assert what it does today. docs/peers.md explains each.
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -50,6 +51,7 @@ func TestOnlyTheIntegerOptimisationChangesValues(t *testing.T) {
 		{"a rounded difference", []float64{1e16, 1}, []float64{1e16, 0}},
 		{"the error stays in later values", []float64{1e17, 5, 6, 7}, []float64{1e17, 0, 1, 2}},
 		{"a first value below -2^63", []float64{-1e19}, []float64{-1 << 63}},
+		{"the least float, which is next to zero", []float64{5e-324}, []float64{0}},
 		{"negative zero", []float64{math.Copysign(0, -1)}, []float64{0}},
 		{"next to a decimal, as documented", []float64{0.30000000000000004}, []float64{0.3}},
 	} {
@@ -66,6 +68,31 @@ func TestPointAtTimeZeroCannotBeReadBack(t *testing.T) {
 	for _, optimized := range []bool{true, false} {
 		if got, err := read(optimized, write(t, optimized, 0, 1)); !errors.Is(err, io.EOF) {
 			t.Errorf("optimized=%t: got %v, %v", optimized, got, err)
+		}
+	}
+}
+
+func TestFirstTimeFarBeforeTheStartReadsAsTheEnd(t *testing.T) {
+	for _, optimized := range []bool{true, false} {
+		encoder := m3tsz.NewEncoder(math.MaxInt64, nil, optimized, nil)
+		if err := encoder.Encode(ts.Datapoint{TimestampNanos: 1, Value: 1}, xtime.Nanosecond, nil); err != nil {
+			t.Fatal(err)
+		}
+		segment := encoder.Discard()
+		if got, err := read(optimized, slices.Concat(segment.Head.Bytes(), segment.Tail.Bytes())); len(got) != 0 || err != nil {
+			t.Errorf("optimized=%t: got %v, %v", optimized, got, err)
+		}
+	}
+}
+
+func TestImpossibleWindowsAreAccepted(t *testing.T) {
+	for name, text := range map[string]string{
+		"58 leading zeros and 7 bits":   "000000006952512080408000000000000001480b2a666666666690afa1808400",
+		"the reuse of no window at all": "000000006952512080408000000000000001480b2a666666666690a22000",
+	} {
+		stream, _ := hex.DecodeString(text)
+		if got, err := read(false, stream); len(got) != 4 || err != nil {
+			t.Errorf("%s: got %v, %v", name, got, err)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package main
 // These tests call the library alone, and assert what it does today. docs/peers.md explains each.
 
 import (
+	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,6 +71,13 @@ func TestCutChunkGivesAWrongValue(t *testing.T) {
 		if got := read(t, encoding, stored[:len(stored)-1]); !slices.Equal(got, []float64{want}) {
 			t.Errorf("%v gives %v", encoding, got)
 		}
+	}
+}
+
+func TestXORAcceptsAWindowOfMoreThan64Bits(t *testing.T) {
+	stored, _ := hex.DecodeString("0002d4c492950d40595333333333340afd1c00000000") // 30 leading zeros, then 35 bits
+	if got := read(t, chunkenc.EncXOR, stored); len(got) != 2 {
+		t.Errorf("got %v", got)
 	}
 }
 

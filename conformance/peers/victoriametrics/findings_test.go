@@ -20,6 +20,8 @@ func TestDecimalsChange(t *testing.T) {
 		{"a large value takes its neighbour's digits", []float64{101.3, 1e20}, []float64{100, 1e20}},
 		{"a tiny value becomes zero", []float64{1.23456789012e-298}, []float64{0}},
 		{"one digit with a large exponent", []float64{3e23}, []float64{2.9999999999999997e23}},
+		{"a small value beside an ordinary one", []float64{1, 1e-20}, []float64{1, 0}},
+		{"only 12 digits", []float64{8.19323198485}, []float64{8.193231984849}},
 		{"negative zero", []float64{math.Copysign(0, -1)}, []float64{0}},
 		{"13 digits, as documented", []float64{1.234567890123}, []float64{1.234567890122}},
 	} {
