@@ -1,6 +1,13 @@
-// Package codec is the table of formats. It offers every codec under one
-// signature, with values in wire form, for tools that take a format by name.
-// Programs that know their format import its subpackage instead.
+// Package codec lists every format (table.go), and offers each one's codec under one
+// signature, for tools that take a format by name. Programs that know their format import
+// its subpackage instead.
+//
+// Values are in wire form: a little-endian 64-bit word for each cell; see [Schema]. Most
+// formats have two implementations. The tuned codec is the fast one, in a subpackage. The
+// plain reader and writer, in internal/plain, are slow and follow the document in spec/.
+//
+// A new format is a [Format] in a file format_NAME.go and a line in table.go. "Adding a
+// format" in docs/development.md goes through its document, codecs and test cases.
 package codec
 
 import (

@@ -3,9 +3,9 @@
 //
 //	report, err := conformance.Judge(ctx, conformance.Port{Program: []string{"./my-adapter"}}, conformance.Options{})
 //
-// It is the outermost layer: it turns names and paths into a running port, suites
-// and cases. The verdicts are made in internal/judge. To test a Go codec inside its
-// own go test, use the package codectest.
+// It only turns names and paths into a running port and the cases to give it. The verdicts
+// are made in internal/judge. To test a Go codec inside its own go test, use the package
+// codectest.
 package conformance
 
 import (

@@ -4,9 +4,12 @@
 //   - columncases: the Gorilla layouts and the three tickpack columns
 //   - csvcases: tickpack-csv
 //   - tkzcases: tkz
+//   - ticktablecases: ticktable
 //   - anycases: the any- formats, whose bytes are unknown
+//   - tablecases: inputs for any list of columns, which any-table uses
 //
-// Subpackage edges holds the awkward numbers that several of them use.
+// Subpackage edges holds the awkward numbers that several of them use. The fuzzer's
+// cases come from internal/randomcase instead.
 //
 // Each case starts as a [Draft] and states what it expects. The format's plain reader
 // and writer must agree before the case is kept; no tuned codec takes part.

@@ -1,5 +1,5 @@
-// Package comparison holds the outcome of `tickproof compare`, and prints it. The
-// package compare makes one.
+// Package comparison holds the outcome of `tickproof compare`, and prints it. It is apart
+// from package compare, which runs the ports, so that package report can show a stored one.
 package comparison
 
 import "github.com/tickproof/tickproof/internal/judge"

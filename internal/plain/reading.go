@@ -1,6 +1,6 @@
 // Package plain is what the plain readers and writers of all formats share.
 // They follow the documents in spec/ field by field, with no regard for speed. They use
-// no code of the fast codecs in codec/, so each can check the other.
+// no code of the tuned (fast) codecs in codec/, so each can check the other.
 package plain
 
 import "github.com/tickproof/tickproof/codec/codecerr"
@@ -20,7 +20,9 @@ type Field struct {
 	// value of the field: XOR-LEAD-CLAMP where the cap applied.
 	Rule string
 	// Choice is the canonical rule that makes the encoder pick this value,
-	// where a valid stream could hold another.
+	// where a valid stream could hold another. To explain how a stream differs
+	// from the canonical one, use the Choice of the stream that differs: it names
+	// the fault, such as a varint with needless bytes.
 	Choice string
 	// Also lists further rules that the field exercises.
 	Also []string

@@ -1,4 +1,5 @@
-// Package streams compares and shows raw streams, for reports.
+// Package streams has two helpers for messages about bytes: where two streams first
+// differ, and their bits as text.
 package streams
 
 import "bytes"

@@ -1,8 +1,8 @@
 // Package suites puts together the suite of each format: the format from package
 // codec, its rules from package spec and its cases from a corpus.
 //
-// A new built-in format needs no edit here: it is a row in codec's table, a document
-// and a folder of the corpus. A format that is made at run time gets its suite from [New].
+// A new built-in format needs no edit here; the comment of package codec says where it goes.
+// A format that is made at run time gets its suite from [New].
 package suites
 
 import (

@@ -1,4 +1,5 @@
-// Package table prints terminal and Markdown tables whose cells stay text.
+// Package table prints tables of text for a terminal or in Markdown, and escapes the cells.
+// It has nothing to do with tables of ticks.
 package table
 
 import (

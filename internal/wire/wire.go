@@ -1,5 +1,5 @@
-// Package wire writes and parses the lines of the adapter protocol
-// (spec/adapter.md).
+// Package wire writes and parses the lines of the adapter protocol (spec/adapter.md).
+// For the rows inside them, which are in "wire form", see package words.
 package wire
 
 import (

@@ -1,10 +1,6 @@
 // Package plaincolumns holds the plain readers and writers of the three tickpack columns.
 // They follow the documents in spec/ and share no code with the tuned codecs.
 // Values are in wire form.
-//
-// To explain a difference from the canonical stream, use the Choice of the stream that
-// differs. For example, a block size with needless bytes has VARINT-SHORTEST, while the same field of
-// the canonical stream has the rule that fixes its value.
 package plaincolumns
 
 // The names of the writers' choices. Option 0 is always the canonical one, given
