@@ -28,7 +28,14 @@ type local struct{ buf []byte }
 // anyRows lifts a decoder's limit: the streams are our own.
 const anyRows = 1<<31 - 1
 
+// oneCore is held during a call. The archive formats use every core that they
+// are given, and would otherwise be ranked against codecs that have one.
+var oneCore sync.Mutex
+
 func (l *local) Call(ctx context.Context, request port.Request) (port.Outcome, error) {
+	oneCore.Lock()
+	defer oneCore.Unlock()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	start := time.Now()
 	for range max(1, request.Repeat) {
 		var out []byte
