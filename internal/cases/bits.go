@@ -3,6 +3,7 @@ package cases
 import (
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -43,5 +44,12 @@ func (b Bits) Bytes() []byte {
 		}
 		out[i/8] |= byte(digit-'0') << (7 - i%8)
 	}
+	return out
+}
+
+// Patched returns a copy of a stream with one little-endian field of size bytes replaced.
+func Patched(stream []byte, at, size int, value int64) []byte {
+	out := slices.Clone(stream)
+	copy(out[at:at+size], binary.LittleEndian.AppendUint64(nil, uint64(value)))
 	return out
 }

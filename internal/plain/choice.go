@@ -18,3 +18,8 @@ func (choose Chooser) Pick(name string, row, options int) int {
 	}
 	return min(max(choose(Choice{name, row, options}), 0), options-1)
 }
+
+// Always takes the given option of each named choice wherever it is offered, and the canonical one of the others.
+func Always(options map[string]int) Chooser {
+	return func(c Choice) int { return options[c.Name] }
+}

@@ -36,6 +36,9 @@ func (c *Cursor) OK() bool { return c.reading.Err == nil }
 // Annotating reports whether the caller wants rules or fields. If not, a reader need not work them out.
 func (c *Cursor) Annotating() bool { return !c.options.NoRules || c.options.OnField != nil }
 
+// Describing reports whether the caller wants each field explained.
+func (c *Cursor) Describing() bool { return c.options.OnField != nil }
+
 // NewestWidth returns the width of the newest field, in bits.
 func (c *Cursor) NewestWidth() int64 { return c.field.Width }
 
@@ -144,6 +147,20 @@ func (c *Cursor) Also(rule string) {
 	c.exercise(rule)
 	if c.options.OnField != nil && !slices.Contains(c.field.Also, rule) {
 		c.field.Also = append(c.field.Also, rule)
+	}
+}
+
+// AlsoIf is [Cursor.Also] under a condition.
+func (c *Cursor) AlsoIf(exercised bool, rule string) {
+	if exercised {
+		c.Also(rule)
+	}
+}
+
+// RefineIf is [Cursor.Refine] under a condition.
+func (c *Cursor) RefineIf(exercised bool, rule string) {
+	if exercised {
+		c.Refine(rule)
 	}
 }
 

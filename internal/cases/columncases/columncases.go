@@ -157,7 +157,7 @@ func (h builder) stream(rows []rowBits) cases.Bits {
 		head += cases.Uint(start, h.timeBits())
 		steady = []cases.Bits{cases.Uint(step, 14)}
 	case FirstAsVarints:
-		steady = []cases.Bits{cases.Varint(zigzag(start + step)), cases.Varint(step)}
+		steady = []cases.Bits{cases.Varint(plain.Zigzag(start + step)), cases.Varint(step)}
 	case FirstAsWord:
 		steady = []cases.Bits{cases.Uint(start+step, 64), h.inBucket(0, step)}
 	}
@@ -184,5 +184,3 @@ func (h builder) timeBits() int {
 	}
 	return 64
 }
-
-func zigzag(n int64) uint64 { return uint64(n<<1 ^ n>>63) }

@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/layout"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -160,7 +161,7 @@ func (h builder) headSpellings(f layout.HeadField) {
 		layout.FirstValue: offGrid, layout.SecondTime: h.Origin + 2*step, layout.SecondDelta: step,
 	}[f.Field]
 	if f.Coding == layout.ZigzagVarint {
-		number = int64(zigzag(number))
+		number = int64(plain.Zigzag(number))
 	}
 	h.varintSpellings(string(f.Field), uint64(number), values, func(varint cases.Bits) []byte {
 		return with(h.layout.BitOrder.Unpack(varint.Bytes()))

@@ -7,6 +7,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 func (h builder) figure2() {
@@ -165,7 +166,7 @@ func (h builder) varintFirstTimes() {
 		}
 	}
 
-	first, second := zigzag(start+step), uint64(step)
+	first, second := plain.Zigzag(start+step), uint64(step)
 	chunk := func(first, second cases.Bits) []byte {
 		return h.stream([]rowBits{{first, cases.Uint(offGrid, 64)}, {second, "0"}, {value: "0"}}).Bytes()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 const (
@@ -56,7 +57,7 @@ func cents(mode int, steps ...int64) grid { return tight(mode, 2, 10130, 1, step
 
 func (g grid) header() cases.Bits {
 	out := "00" + cases.Uint(uint64(g.scale), 4)
-	for i, number := range []uint64{zigzag(g.first), g.tick, zigzag(g.minimum)} {
+	for i, number := range []uint64{plain.Zigzag(g.first), g.tick, plain.Zigzag(g.minimum)} {
 		width := max(g.sizedWidths[i], bits.Len64(number))
 		out += cases.Uint(uint64(width), 7) + cases.Uint(number, width)
 	}
@@ -111,7 +112,7 @@ func (g grid) costs() (costs [3]int) {
 	if len(g.steps) > 0 && g.steps[len(g.steps)-1] == 0 {
 		runs++
 	}
-	header := 4 + 4*7 + 2 + bits.Len64(zigzag(g.first)) + bits.Len64(g.tick) + bits.Len64(zigzag(g.minimum))
+	header := 4 + 4*7 + 2 + bits.Len64(plain.Zigzag(g.first)) + bits.Len64(g.tick) + bits.Len64(plain.Zigzag(g.minimum))
 	return [3]int{header + len(g.steps)*g.width, header + len(g.steps) + moves*g.width, header + 6 + runs*g.runWidth + moves*g.width}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
+	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/words"
 )
 
@@ -76,8 +77,8 @@ func sizeStream(minimum cases.Bits, offsets ...cases.Bits) []byte {
 }
 
 func (h builder) sizeVarints() {
-	hundred, zero := cases.Varint(zigzag(100)), cases.Varint(0)
-	h.varintSpellings("minimum", zigzag(100), words.Wire([]int64{100, 105}), func(v cases.Bits) []byte { return sizeStream(v, zero, cases.Varint(5)) })
+	hundred, zero := cases.Varint(plain.Zigzag(100)), cases.Varint(0)
+	h.varintSpellings("minimum", plain.Zigzag(100), words.Wire([]int64{100, 105}), func(v cases.Bits) []byte { return sizeStream(v, zero, cases.Varint(5)) })
 	h.varintSpellings("first-offset", 5, words.Wire([]int64{105, 100}), func(v cases.Bits) []byte { return sizeStream(hundred, v, zero) })
 	h.varintSpellings("last-offset", 5, words.Wire([]int64{100, 105}), func(v cases.Bits) []byte { return sizeStream(hundred, zero, v) })
 	many := edges.Repeat[int64](100, 30)
@@ -93,7 +94,7 @@ func (h builder) sizeVarints() {
 		}
 		const note = "A decoder counts on the minimum being the least value, or on a sum not wrapping."
 		h.Case("loose-minimums", edges.Signed(minimum), note, "SIZE-MINIMUM").Likely(sizeRules...).
-			Accept(sizeStream(cases.Varint(zigzag(minimum)), offsets...), words.Wire(sizes))
+			Accept(sizeStream(cases.Varint(plain.Zigzag(minimum)), offsets...), words.Wire(sizes))
 	}
 	h.cut("wide", words.Wire([]int64{math.MinInt64, math.MaxInt64, 0}), nil, nil)
 	h.cut("one-row-blocks", words.Wire([]int64{0, 0, 300, 0}), codec.Params{}.With(codec.ParamBlock, 1), nil)

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tickproof/tickproof/internal/cases/edges"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
@@ -15,10 +16,6 @@ func noise(seed uint64, rows int) []uint64 {
 
 func mapped(cells []uint64, change func(uint64) uint64) []uint64 {
 	return column(len(cells), func(row int) uint64 { return change(cells[row]) })
-}
-
-func narrowed(cells []uint64) []uint64 {
-	return mapped(cells, func(cell uint64) uint64 { return uint64(math.Float32bits(float32(math.Float64frombits(cell)))) })
 }
 
 // gridRules are the rules of a column of floats, the most telling first.
@@ -39,7 +36,7 @@ func (b builder) grids() {
 		add(fmt.Sprint("grids/multiplied-", scale), note, "x:f64",
 			mapped(mantissas, func(m uint64) uint64 { return math.Float64bits(float64(m) * (1 / power)) }))
 		if scale < 12 {
-			add(fmt.Sprint("grids/f32-", scale), note, "x:f32", narrowed(decimals(walk(uint64(scale), 48, 12345, 40), scale)))
+			add(fmt.Sprint("grids/f32-", scale), note, "x:f32", edges.Narrowed(decimals(walk(uint64(scale), 48, 12345, 40), scale)))
 		}
 	}
 	for _, start := range []int64{108450, -108450, 331234} {
@@ -93,7 +90,7 @@ func (b builder) predictions() {
 		{"spread", newTable("bid:f64,ask:f64", decimals(base, 5), decimals(spread, 5))},
 		{"drift", newTable("bid:f64,ask:f64", decimals(base, 5), decimals(drift, 5))},
 		{"other-scale", newTable("a:f64,b:f64", decimals(base, 5), decimals(spread, 4))},
-		{"other-float", newTable("a:f64,b:f32", decimals(base, 2), narrowed(decimals(spread, 2)))},
+		{"other-float", newTable("a:f64,b:f32", decimals(base, 2), edges.Narrowed(decimals(spread, 2)))},
 		{"integer-and-grid", newTable("a:i64,b:f64", base, decimals(spread, 0))},
 		{"time-and-integer", newTable("a:time,b:u32", base, spread)},
 		{"third-back", newTable("a:i64,b:i64,x:f64,c:i64,d:i64", base, other(1), decimals(other(2), 1), other(3), spread)},

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickproof/tickproof/internal/cases/edges"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/plaincolumns"
 	"github.com/tickproof/tickproof/internal/plain/plaintable"
@@ -13,11 +14,6 @@ import (
 
 // last stands for a choice's last option.
 const last = 1 << 30
-
-// always takes the given options of the plain writer wherever they are offered.
-func always(options map[string]int) plain.Chooser {
-	return func(c plain.Choice) int { return options[c.Name] }
-}
 
 // chosen adds the stream that some choices give, be it canonical or not.
 func (b builder) chosen(t table, name, note string, choose plain.Chooser, rules ...string) {
@@ -76,12 +72,12 @@ func (b builder) choices() {
 	} {
 		for _, option := range c.options {
 			b.draft("choices/"+optionName(c.choice, option), note, c.rule).Params(c.params()).
-				Valid(c.values, always(map[string]int{c.choice: option}))
+				Valid(c.values, plain.Always(map[string]int{c.choice: option}))
 		}
 	}
 	for _, cut := range []int{1, 2, 256, last} {
 		b.draft("choices/"+optionName(plaintable.ChoiceCut, cut), note, "TABLE-CLASS").Params(long.params()).
-			Valid(long.values, always(map[string]int{plaintable.ChoiceContext: 1, plaintable.ChoiceCut: cut}))
+			Valid(long.values, plain.Always(map[string]int{plaintable.ChoiceContext: 1, plaintable.ChoiceCut: cut}))
 	}
 	for _, c := range []struct {
 		name, rule string
@@ -94,7 +90,7 @@ func (b builder) choices() {
 	}
 
 	narrow := newTable("a:i8,x:f32?,b:u16,y:f64", mapped(walk(17, 60, 0, 30), func(n uint64) uint64 { return uint64(int8(n)) }),
-		narrowed(decimals(walk(18, 60, 0, 30), 2)), walk(19, 60, 65000, 9), repeating(60)).withNulls(1, 0, 31)
+		edges.Narrowed(decimals(walk(18, 60, 0, 30), 2)), walk(19, 60, 65000, 9), repeating(60)).withNulls(1, 0, 31)
 	for seed := range uint64(40) {
 		random, t := series.NewRand(seed), []table{trades(45), narrow}[seed%2]
 		options := map[plain.Choice]int{} // the writer is run more than once

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/internal/cases"
+	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/plaintable"
 )
 
@@ -19,15 +20,13 @@ func sized(n uint64) cases.Bits {
 	return cases.Uint(uint64(bits.Len64(n)), 7) + cases.Uint(n, bits.Len64(n))
 }
 
-func zigzag(n int64) uint64 { return uint64(n<<1 ^ n>>63) }
-
 func withLength(fields cases.Bits) cases.Bits { return small(uint64(fields.Len())) + fields }
 
 // flat is a flat sequence up to its bins, each of which is a gap and a width change.
 func flat(centre int64, unit uint64, bins ...[2]int64) cases.Bits {
-	head := "0" + sized(zigzag(centre)) + sized(unit) + cases.Uint(uint64(len(bins)-1), 8)
+	head := "0" + sized(plain.Zigzag(centre)) + sized(unit) + cases.Uint(uint64(len(bins)-1), 8)
 	for _, bin := range bins {
-		head += small(zigzag(bin[0])) + small(zigzag(bin[1]))
+		head += small(plain.Zigzag(bin[0])) + small(plain.Zigzag(bin[1]))
 	}
 	return head
 }

@@ -2,7 +2,6 @@ package ticktablecases
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -13,13 +12,6 @@ import (
 
 const lacksCheck = "A check is missing. The checksums are right, so only that check finds the fault."
 
-// patched returns a copy of a stream with one little-endian field replaced.
-func patched(stream []byte, at, size int, value uint64) []byte {
-	out := slices.Clone(stream)
-	copy(out[at:at+size], binary.LittleEndian.AppendUint64(nil, value))
-	return out
-}
-
 func (b builder) badHeaders() {
 	reject := func(name, rule string, stream []byte) {
 		b.draft("bad-headers/"+name, lacksCheck, rule).Reject(sealed(stream))
@@ -29,15 +21,15 @@ func (b builder) badHeaders() {
 		return fmt.Appendf(nil, "TKTB\x01\x00%c%s\x00\x00\x00\x00TEND", count, columns)
 	}
 	one := header(1, "\x06\x01n")
-	reject("magic", "TABLE-MAGIC", patched(one, 3, 1, 'C'))
-	for _, version := range []uint64{0, 2, 129} {
-		reject(fmt.Sprint("version-", version), "TABLE-MAGIC", patched(one, 4, 1, version))
+	reject("magic", "TABLE-MAGIC", cases.Patched(one, 3, 1, 'C'))
+	for _, version := range []int64{0, 2, 129} {
+		reject(fmt.Sprint("version-", version), "TABLE-MAGIC", cases.Patched(one, 4, 1, version))
 	}
-	for _, unit := range []uint64{5, 255} {
-		reject(fmt.Sprint("unit-", unit), "TABLE-UNIT-RANGE", patched(one, 5, 1, unit))
+	for _, unit := range []int64{5, 255} {
+		reject(fmt.Sprint("unit-", unit), "TABLE-UNIT-RANGE", cases.Patched(one, 5, 1, unit))
 	}
-	for _, code := range []uint64{11, 64, 127, 139, 255} {
-		reject(fmt.Sprint("type-", code), "TABLE-TYPE-RANGE", patched(one, 7, 1, code))
+	for _, code := range []int64{11, 64, 127, 139, 255} {
+		reject(fmt.Sprint("type-", code), "TABLE-TYPE-RANGE", cases.Patched(one, 7, 1, code))
 	}
 	var columns string
 	for i := range 65 {
@@ -63,17 +55,17 @@ func (b builder) badHeaders() {
 	t := newTable("at:time", ints(5, 9, 7))
 	timed := b.write(t, t.params(), nil)
 	at := bytes.Index(timed, []byte("TBLK"))
-	reject("block-mark", "TABLE-BLOCK-MARK", patched(timed, at+3, 1, 'X'))
-	reject("unfinished-append", "TABLE-BLOCK-MARK", patched(timed, at, 4, 0x77656eff))
-	reject("end-mark", "TABLE-BLOCK-MARK", patched(timed, len(timed)-1, 1, 'X'))
-	for _, length := range []uint64{1<<25 + 1, 1<<32 - 1} {
-		reject(fmt.Sprint("length-", length), "TABLE-LENGTH-RANGE", patched(timed, at+8, 4, length))
+	reject("block-mark", "TABLE-BLOCK-MARK", cases.Patched(timed, at+3, 1, 'X'))
+	reject("unfinished-append", "TABLE-BLOCK-MARK", cases.Patched(timed, at, 4, 0x77656eff))
+	reject("end-mark", "TABLE-BLOCK-MARK", cases.Patched(timed, len(timed)-1, 1, 'X'))
+	for _, length := range []int64{1<<25 + 1, 1<<32 - 1} {
+		reject(fmt.Sprint("length-", length), "TABLE-LENGTH-RANGE", cases.Patched(timed, at+8, 4, length))
 	}
-	reject("least-time-too-low", "TABLE-TIME-MISMATCH", patched(timed, at+12, 8, 4))
-	reject("least-time-too-high", "TABLE-TIME-MISMATCH", patched(timed, at+12, 8, 6))
-	reject("greatest-time-too-low", "TABLE-TIME-MISMATCH", patched(timed, at+20, 8, 7))
-	reject("greatest-time-too-high", "TABLE-TIME-MISMATCH", patched(timed, at+20, 8, 10))
-	reject("times-without-their-column", "TABLE-TIME-MISMATCH", patched(timed, 7, 1, 6))
+	reject("least-time-too-low", "TABLE-TIME-MISMATCH", cases.Patched(timed, at+12, 8, 4))
+	reject("least-time-too-high", "TABLE-TIME-MISMATCH", cases.Patched(timed, at+12, 8, 6))
+	reject("greatest-time-too-low", "TABLE-TIME-MISMATCH", cases.Patched(timed, at+20, 8, 7))
+	reject("greatest-time-too-high", "TABLE-TIME-MISMATCH", cases.Patched(timed, at+20, 8, 10))
+	reject("times-without-their-column", "TABLE-TIME-MISMATCH", cases.Patched(timed, 7, 1, 6))
 	reject("byte-after-the-end", "TABLE-TRAILING", append(slices.Clone(timed), 0))
 	b.draft("bad-headers/two-streams", lacksCheck, "TABLE-TRAILING").Reject(slices.Concat(timed, timed))
 
@@ -159,7 +151,7 @@ func (b builder) damage() {
 	b.draft("cuts/two-blocks", "A cut stream is taken for a whole one, perhaps at the edge of a block.", "STREAM-CUT").
 		Params(t.params()).Cuts(stream)
 	for at := range stream {
-		flipped := patched(stream, at, 1, uint64(stream[at]^1<<(at%8)))
+		flipped := cases.Patched(stream, at, 1, int64(stream[at]^1<<(at%8)))
 		rule := b.Read(flipped, nil, plain.Options{}).Err.Rule
 		b.draft(fmt.Sprint("flips/in-byte-", at), "A checksum is not compared, or does not cover this byte.", rule).Reject(flipped)
 	}

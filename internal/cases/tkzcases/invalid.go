@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/cases/edges"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
@@ -50,15 +51,15 @@ func (b builder) badHeaders() {
 	for _, f := range rangedFields {
 		for _, value := range f.bad {
 			name := fmt.Sprintf("bad-headers/%s/%s", f.name, f.spell(value))
-			b.draft(name+"/empty-chunk", note, f.rule).Reject(patched(empty, f.at, f.size, value))
-			b.draft(name+"/one-tick", note, f.rule).Reject(patched(zeros, f.at, f.size, value))
+			b.draft(name+"/empty-chunk", note, f.rule).Reject(cases.Patched(empty, f.at, f.size, value))
+			b.draft(name+"/one-tick", note, f.rule).Reject(cases.Patched(zeros, f.at, f.size, value))
 		}
 		if f.at >= chunkAt {
 			b.draft("bad-headers/"+f.name+"/second-chunk", "Only the first chunk's header is checked.", f.rule).
-				Reject(slices.Concat(zeros, patched(zeros, f.at, f.size, f.bad[0])[chunkAt:]))
+				Reject(slices.Concat(zeros, cases.Patched(zeros, f.at, f.size, f.bad[0])[chunkAt:]))
 		}
 	}
-	flipped := func(stream []byte, at int) []byte { return patched(stream, at, 1, int64(stream[at]^0x20)) }
+	flipped := func(stream []byte, at int) []byte { return cases.Patched(stream, at, 1, int64(stream[at]^0x20)) }
 	for i := range 4 {
 		b.draft(fmt.Sprintf("bad-headers/file-magic/byte-%d", i), note, "TKZ-FILE-MAGIC").Reject(flipped(zeros, i))
 		b.draft(fmt.Sprintf("bad-headers/chunk-magic/byte-%d", i), note, "TKZ-CHUNK-MAGIC").Reject(flipped(zeros, chunkAt+i))
@@ -69,7 +70,7 @@ func (b builder) badHeaders() {
 	}
 	b.draft("bad-headers/no-file-header", note, "TKZ-FILE-MAGIC").Reject(zeros[chunkAt:])
 	b.draft("bad-headers/checksum/empty-chunk", note, "TKZ-CHECKSUM-MISMATCH").Reject(flipped(empty, chunkAt+20))
-	b.draft("bad-headers/checksum/zero", "A checksum of 0 is taken for none.", "TKZ-CHECKSUM-MISMATCH").Reject(patched(zeros, chunkAt+20, 4, 0))
+	b.draft("bad-headers/checksum/zero", "A checksum of 0 is taken for none.", "TKZ-CHECKSUM-MISMATCH").Reject(cases.Patched(zeros, chunkAt+20, 4, 0))
 	b.badTimes()
 	b.badCounts()
 }
@@ -84,19 +85,19 @@ func (b builder) badTimes() {
 		right int64
 	}{{"last", 32, start + 10}, {"least", 72, start - 50}, {"greatest", 80, start + 50}} {
 		for _, by := range []int64{-1, 1, -1 << 32, 1 << 32} {
-			b.draft(fmt.Sprintf("bad-headers/%s-time/%s", f.name, edges.Signed(by)), note, "TKZ-TIME-BOUNDS").Reject(patched(stream, chunkAt+f.at, 8, f.right+by))
+			b.draft(fmt.Sprintf("bad-headers/%s-time/%s", f.name, edges.Signed(by)), note, "TKZ-TIME-BOUNDS").Reject(cases.Patched(stream, chunkAt+f.at, 8, f.right+by))
 		}
 	}
 	g := gridOf(stream)
 	g.FirstTime -= int64(g.TimeStep)
 	b.draft("bad-headers/first-time/first-delta-is-1", note, "TKZ-TIME-BOUNDS").
-		Reject(patched(b.handMade(g, ticks, payloadOf(g, ticks, nil)), chunkAt+24, 8, g.FirstTime))
+		Reject(cases.Patched(b.handMade(g, ticks, payloadOf(g, ticks, nil)), chunkAt+24, 8, g.FirstTime))
 
 	empty := b.emptyChunk()
-	b.draft("bad-headers/least-time/empty-chunk", note, "TKZ-TIME-BOUNDS").Reject(patched(empty, chunkAt+72, 8, -1))
-	b.draft("bad-headers/greatest-time/empty-chunk", note, "TKZ-TIME-BOUNDS").Reject(patched(empty, chunkAt+80, 8, 1))
+	b.draft("bad-headers/least-time/empty-chunk", note, "TKZ-TIME-BOUNDS").Reject(cases.Patched(empty, chunkAt+72, 8, -1))
+	b.draft("bad-headers/greatest-time/empty-chunk", note, "TKZ-TIME-BOUNDS").Reject(cases.Patched(empty, chunkAt+80, 8, 1))
 	for _, at := range []int{24, 32, 72, 80} {
-		empty = patched(empty, chunkAt+at, 8, start)
+		empty = cases.Patched(empty, chunkAt+at, 8, start)
 	}
 	b.draft("bad-headers/first-time/empty-chunk", note, "TKZ-TIME-BOUNDS").Reject(empty)
 }
@@ -106,20 +107,20 @@ func (b builder) badCounts() {
 	stream := b.write(everyType(), 6, nil)
 	size := int64(len(stream) - payloadAt)
 	for _, count := range []int64{3800*size + 1, 1<<24 + 6, 1<<31 - 1, 1 << 31, 1<<32 - 1} {
-		b.draft(fmt.Sprintf("bad-headers/tick-count/%d", count), note, "TKZ-COUNT-BOUND").Reject(patched(stream, chunkAt+12, 4, count))
+		b.draft(fmt.Sprintf("bad-headers/tick-count/%d", count), note, "TKZ-COUNT-BOUND").Reject(cases.Patched(stream, chunkAt+12, 4, count))
 	}
 	for _, count := range []int64{0, 5, 7, 3800 * size} {
-		b.rejectAsRead(fmt.Sprintf("bad-headers/tick-count/%d", count), note, patched(stream, chunkAt+12, 4, count))
+		b.rejectAsRead(fmt.Sprintf("bad-headers/tick-count/%d", count), note, cases.Patched(stream, chunkAt+12, 4, count))
 	}
-	huge := patched(b.emptyChunk(), chunkAt+6, 1, 26)
-	b.draft("bad-headers/tick-count/1-in-no-bytes", note, "TKZ-COUNT-BOUND").Reject(patched(huge, chunkAt+12, 4, 1))
-	b.draft("bad-headers/tick-count/four-billion-in-no-bytes", note, "TKZ-COUNT-BOUND").Reject(patched(huge, chunkAt+12, 4, 1<<32-1))
-	b.rejectAsRead("bad-headers/tick-count/over-a-million", note, patched(b.emptyChunk(make([]byte, 300)...), chunkAt+12, 4, 1<<20+1))
+	huge := cases.Patched(b.emptyChunk(), chunkAt+6, 1, 26)
+	b.draft("bad-headers/tick-count/1-in-no-bytes", note, "TKZ-COUNT-BOUND").Reject(cases.Patched(huge, chunkAt+12, 4, 1))
+	b.draft("bad-headers/tick-count/four-billion-in-no-bytes", note, "TKZ-COUNT-BOUND").Reject(cases.Patched(huge, chunkAt+12, 4, 1<<32-1))
+	b.rejectAsRead("bad-headers/tick-count/over-a-million", note, cases.Patched(b.emptyChunk(make([]byte, 300)...), chunkAt+12, 4, 1<<20+1))
 	for _, claimed := range []int64{size + 1, 1<<16 + size, 1<<31 - 1, 1 << 31, 1<<32 - 88, 1<<32 - 1} {
-		b.draft(fmt.Sprintf("bad-headers/payload-size/%d", claimed), note, "TKZ-CUT").Reject(patched(stream, chunkAt+16, 4, claimed))
+		b.draft(fmt.Sprintf("bad-headers/payload-size/%d", claimed), note, "TKZ-CUT").Reject(cases.Patched(stream, chunkAt+16, 4, claimed))
 	}
 	for _, claimed := range []int64{0, size - 5, size - 1} {
-		b.rejectAsRead(fmt.Sprintf("bad-headers/payload-size/%d", claimed), note, patched(stream, chunkAt+16, 4, claimed))
+		b.rejectAsRead(fmt.Sprintf("bad-headers/payload-size/%d", claimed), note, cases.Patched(stream, chunkAt+16, 4, claimed))
 	}
 }
 
@@ -212,11 +213,11 @@ func (b builder) payloadEnds() {
 	payload := stream[payloadAt:]
 	for _, extra := range [][]byte{{0}, {0xFF}, make([]byte, 4)} {
 		b.draft(fmt.Sprintf("payload-ends/extra-%x", extra), note, "TKZ-PAYLOAD-EXTRA").
-			Reject(patched(slices.Concat(stream, extra), chunkAt+16, 4, int64(len(payload)+len(extra))))
+			Reject(cases.Patched(slices.Concat(stream, extra), chunkAt+16, 4, int64(len(payload)+len(extra))))
 	}
 	b.draft("payload-ends/empty-chunk-of-5-bytes", note, "TKZ-PAYLOAD-EXTRA").Reject(b.emptyChunk(make([]byte, 5)...))
 	b.draft("payload-ends/swallows-the-next-chunk", note, "TKZ-PAYLOAD-EXTRA").
-		Reject(patched(slices.Concat(stream, stream[chunkAt:]), chunkAt+16, 4, int64(len(payload)+len(stream)-chunkAt)))
+		Reject(cases.Patched(slices.Concat(stream, stream[chunkAt:]), chunkAt+16, 4, int64(len(payload)+len(stream)-chunkAt)))
 }
 
 func (b builder) damage() {
@@ -239,20 +240,20 @@ func (b builder) damage() {
 
 	ticks := everyType()
 	ticks[4].Ask = math.Nextafter(ticks[4].Ask, 0)
-	one := b.write(ticks, 6, always(map[string]int{"modulus": 10}))
+	one := b.write(ticks, 6, plain.Always(map[string]int{"modulus": 10}))
 	const note = "A damaged payload crashes the decoder, or gives wrong ticks and no error."
 	for at := payloadAt; at < len(one); at++ {
-		b.rejectAsRead(fmt.Sprintf("damage/payload-byte-%d", at-payloadAt), note, patched(one, at, 1, int64(one[at]^1<<(at%8))))
+		b.rejectAsRead(fmt.Sprintf("damage/payload-byte-%d", at-payloadAt), note, cases.Patched(one, at, 1, int64(one[at]^1<<(at%8))))
 	}
 	for _, fill := range []byte{0x00, 0x7F, 0x80, 0xFF} {
 		b.rejectAsRead(fmt.Sprintf("damage/payload-of-%02x", fill), note, slices.Concat(one[:payloadAt], bytes.Repeat([]byte{fill}, len(one)-payloadAt)))
 	}
 	for _, f := range rangedFields {
 		if len(f.ends) > 0 && f.name != "table-bits" {
-			b.rejectAsRead("damage/other-"+f.name, note, patched(long, f.at, f.size, f.ends[0]))
+			b.rejectAsRead("damage/other-"+f.name, note, cases.Patched(long, f.at, f.size, f.ends[0]))
 		}
 	}
 	three := b.write(everyType(), 2, nil)
 	middle := bytes.Index(three[payloadAt:], []byte("TKZ1")) + payloadAt
-	b.draft("damage/middle-chunk", "A damaged chunk is skipped without an error.", "TKZ-CHECKSUM-MISMATCH").Reject(patched(three, middle+20, 4, 1))
+	b.draft("damage/middle-chunk", "A damaged chunk is skipped without an error.", "TKZ-CHECKSUM-MISMATCH").Reject(cases.Patched(three, middle+20, 4, 1))
 }

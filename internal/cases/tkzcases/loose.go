@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/tkzsample"
 	"github.com/tickproof/tickproof/internal/words"
@@ -16,24 +17,24 @@ func (b builder) looseHeaders() {
 	market := words.Wire(tkzsample.Market(10, 24))
 	for modulus := 2; modulus <= 16; modulus++ {
 		b.draft(fmt.Sprintf("loose-headers/modulus-%d", modulus), "Only the moduli 1 and 10 are decoded.", "TKZ-SUB-GRID").
-			Valid(market, always(map[string]int{"modulus": modulus}))
+			Valid(market, plain.Always(map[string]int{"modulus": modulus}))
 	}
 	negative := words.Wire(quotes(0, [3]int64{0, -8, -1}, [3]int64{1, -7, 0}, [3]int64{2, -15, 13}, [3]int64{3, 6, 13}, [3]int64{4, 6, -20}))
 	b.draft("loose-headers/modulus-7-below-zero", "A negative level is split with a division that truncates.", "TKZ-SUB-GRID").
-		Valid(negative, always(map[string]int{"modulus": 7}))
+		Valid(negative, plain.Always(map[string]int{"modulus": 7}))
 	ends := words.Wire(quotes(0, [3]int64{0, 1 - maxUnits, maxUnits}, [3]int64{1, maxUnits, -maxUnits}, [3]int64{2, -maxUnits, maxUnits - 1}))
 	b.draft("loose-headers/modulus-13-at-the-ends", "A level at the end of its range is rejected.", "TKZ-SUB-GRID", "TKZ-MOVE-RAW").
-		Valid(ends, always(map[string]int{"modulus": 13}))
+		Valid(ends, plain.Always(map[string]int{"modulus": 13}))
 	b.draft("loose-headers/sub-grid-unused", "The modulus is checked against the ticks.", "TKZ-CHUNK-HEADER").
-		Valid(words.Wire(withResidues([]int{251, 5}, func(int64) float64 { return 0 })), always(map[string]int{"modulus": 1}))
+		Valid(words.Wire(withResidues([]int{251, 5}, func(int64) float64 { return 0 })), plain.Always(map[string]int{"modulus": 1}))
 
 	coarse := words.Wire(quotes(2, [3]int64{0, 450025, 450050}, [3]int64{1000, 450050, 450050}, [3]int64{3000, 449975, 450100}))
 	const note = "A header field is checked against the encoder's choice, or worked out and not read."
 	for _, digits := range []int{0, 1, 3, 11, 12} {
-		b.draft(fmt.Sprintf("loose-headers/digits-%d", digits), note, "TKZ-PRICE").Valid(coarse, always(map[string]int{"digits": 1 + digits}))
+		b.draft(fmt.Sprintf("loose-headers/digits-%d", digits), note, "TKZ-PRICE").Valid(coarse, plain.Always(map[string]int{"digits": 1 + digits}))
 	}
 	for _, field := range [][2]string{{"flags", "TKZ-ESCAPE"}, {"time-step", "TKZ-TIME-DELTA"}, {"price-step", "TKZ-PRICE"}, {"bases", "TKZ-PRICE"}} {
-		b.draft("loose-headers/"+field[0], note, field[1]).Valid(coarse, always(map[string]int{field[0]: 1}))
+		b.draft("loose-headers/"+field[0], note, field[1]).Valid(coarse, plain.Always(map[string]int{field[0]: 1}))
 	}
 	b.draft("loose-headers/chunks-of-many-lengths", "Every chunk is taken to be as long as the first.", "TKZ-CHUNKS").
 		Valid(market, func(c plain.Choice) int { return map[string]int{"chunk": 2 - min(c.Row, 1)}[c.Name] })
@@ -60,14 +61,14 @@ func (b builder) loosePayloads() {
 	}
 	for _, modulus := range []int{1, 10} {
 		b.draft(fmt.Sprintf("loose-payloads/apart-with-a-still-ask/modulus-%d", modulus), "The type is checked against the moves, or worked out from them.", "TKZ-SPREAD-MOVE", "TKZ-TYPE").
-			Valid(words.Wire(tkzsample.Market(13, 20)), always(map[string]int{"apart": 1, "modulus": modulus}))
+			Valid(words.Wire(tkzsample.Market(13, 20)), plain.Always(map[string]int{"apart": 1, "modulus": modulus}))
 	}
 	for count := 1; count <= 6; count++ {
 		b.draft(fmt.Sprintf("loose-payloads/flush-high/%d-ticks", count), "The window is compared with mid by < and not <=, or the flush is checked.", "TKZ-CODER").
-			Valid(values[:24*count], always(map[string]int{"flush": 1}))
+			Valid(values[:24*count], plain.Always(map[string]int{"flush": 1}))
 	}
 	b.draft("loose-payloads/flush-of-one-byte", "The next chunk's bytes are read where zeros belong.", "TKZ-PAYLOAD-ZEROS", "TKZ-CHUNKS").
-		With("chunk", 2).Valid(words.Wire(tkzsample.Market(14, 24)), always(map[string]int{"flush": 2}))
+		With("chunk", 2).Valid(words.Wire(tkzsample.Market(14, 24)), plain.Always(map[string]int{"flush": 2}))
 
 	ticks := tkzsample.Market(15, 40)
 	ticks[9].Bid, ticks[30].Ask = math.Nextafter(ticks[9].Bid, 2), nan
@@ -79,8 +80,8 @@ func (b builder) loosePayloads() {
 
 // emptyChunk returns an archive of one empty chunk with a payload.
 func (b builder) emptyChunk(payload ...byte) []byte {
-	stream := b.write(nil, 1, always(map[string]int{"empty-chunk": 1}))
-	return patched(append(stream[:payloadAt], payload...), chunkAt+16, 4, int64(len(payload)))
+	stream := b.write(nil, 1, plain.Always(map[string]int{"empty-chunk": 1}))
+	return cases.Patched(append(stream[:payloadAt], payload...), chunkAt+16, 4, int64(len(payload)))
 }
 
 func (b builder) emptyChunks() {
@@ -102,7 +103,7 @@ func (b builder) emptyChunks() {
 	for _, f := range rangedFields {
 		for _, value := range f.ends {
 			b.draft(fmt.Sprintf("empty-chunks/%s/%s", f.name, f.spell(value)), "The end of a field's range is rejected.", "TKZ-CHUNK-HEADER", "TKZ-EMPTY-CHUNK").
-				Accept(patched(b.emptyChunk(), f.at, f.size, value), nil)
+				Accept(cases.Patched(b.emptyChunk(), f.at, f.size, value), nil)
 		}
 	}
 }

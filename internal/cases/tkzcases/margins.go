@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/cases"
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 	"github.com/tickproof/tickproof/internal/tkzmodel"
@@ -31,7 +32,7 @@ func (b builder) defaults() {
 func (b builder) endless() {
 	const ticks = 1 << 27
 	b.draft("endless/steady-ticks", "A few bytes claim more ticks than the memory limit holds. A decoder needs a limit.", "TKZ-LIMIT").
-		Reject(patched(b.emptyChunk(bytes.Repeat([]byte{0xFF}, ticks/3700)...), chunkAt+12, 4, ticks))
+		Reject(cases.Patched(b.emptyChunk(bytes.Repeat([]byte{0xFF}, ticks/3700)...), chunkAt+12, 4, ticks))
 }
 
 // narrowStrides has escapes where regular prices are only one or two patterns apart.

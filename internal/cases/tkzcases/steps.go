@@ -67,7 +67,7 @@ func (b builder) stepVectors() {
 	b.analysisSteps()
 
 	b.trace("07-trace-plain", everyType(), nil)
-	b.trace("08-trace-sub-grid", everyType(), always(map[string]int{"modulus": 10}))
+	b.trace("08-trace-sub-grid", everyType(), plain.Always(map[string]int{"modulus": 10}))
 	escapes := example()
 	escapes[1].Bid, escapes[1].Ask, escapes[2].Bid = math.Nextafter(escapes[1].Bid, 2), math.Nextafter(escapes[1].Ask, 0), nan
 	b.trace("09-trace-escapes", escapes, nil)

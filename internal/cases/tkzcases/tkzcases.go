@@ -58,11 +58,6 @@ func (b builder) write(ticks []tick, chunk int, choose plain.Chooser) []byte {
 	return stream
 }
 
-// always takes the given options of the plain writer wherever they are offered.
-func always(options map[string]int) plain.Chooser {
-	return func(c plain.Choice) int { return options[c.Name] }
-}
-
 // quotes makes ticks from rows of a time after start, and a bid and an ask in units.
 func quotes(digits int, rows ...[3]int64) (ticks []tick) {
 	for _, row := range rows {
@@ -83,13 +78,6 @@ func example() []tick {
 
 var nan = math.Float64frombits(0x7FF8000000000001)
 
-// patched returns a copy of a stream with one little-endian field replaced.
-func patched(stream []byte, at, size int, value int64) []byte {
-	out := append([]byte(nil), stream...)
-	copy(out[at:at+size], binary.LittleEndian.AppendUint64(nil, uint64(value)))
-	return out
-}
-
 // handMade returns an archive of one chunk whose header describes the grid and
 // the ticks, whatever its payload holds.
 func (b builder) handMade(g tkzmodel.Grid, ticks []tick, payload []byte) []byte {
@@ -102,7 +90,7 @@ func (b builder) handMade(g tkzmodel.Grid, ticks []tick, payload []byte) []byte 
 		{7, 1, int64(g.Digits)}, {8, 1, int64(g.Modulus)}, {9, 1, escapes}, {16, 4, int64(len(payload))},
 		{40, 8, int64(g.TimeStep)}, {48, 8, g.PriceStep}, {56, 8, g.Bases[0]}, {64, 8, g.Bases[1]},
 	} {
-		stream = patched(stream, chunkAt+int(field[0]), int(field[1]), field[2])
+		stream = cases.Patched(stream, chunkAt+int(field[0]), int(field[1]), field[2])
 	}
 	return stream
 }

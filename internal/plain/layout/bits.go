@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"strings"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // Bits is a run of '0' and '1' in stream order.
@@ -45,7 +47,7 @@ func (o BitOrder) arrange(number uint64, width int) uint64 {
 	if o == LowBitFirst {
 		return bits.Reverse64(number) >> (64 - width)
 	}
-	return number & ones(width)
+	return number & plain.Ones(width)
 }
 
 // parseBits takes out the spaces that people put between groups of bits.
@@ -100,13 +102,4 @@ func (w *bitWriter) bytes() []byte {
 
 func (w *bitWriter) text() Bits { return w.order.Unpack(w.bytes())[:w.offset()] }
 
-// ones returns a number whose low width bits are set.
-func ones(width int) uint64 { return ^uint64(0) >> (64 - width) }
-
 func signExtend(field uint64, width int) int64 { return int64(field<<(64-width)) >> (64 - width) }
-
-func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
-
-func unzigzag(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }
-
-func fits32(v int64) bool { return v == int64(int32(v)) }

@@ -3,6 +3,8 @@ package layout
 import (
 	"math"
 	"slices"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // Contains reports whether a number is in the range.
@@ -46,9 +48,9 @@ func (b Bucket) encode(order BitOrder, dod int64) uint64 {
 	number, negative, sizeBits := uint64(dod), uint64(dod)>>63, b.Bits-1
 	switch b.Sign {
 	case Zigzag:
-		number = zigzag(dod)
+		number = plain.Zigzag(dod)
 	case ZigzagLessOne:
-		number = zigzag(dod) - 1
+		number = plain.Zigzag(dod) - 1
 	case Biased:
 		number += 1<<sizeBits - 1 + negative
 	case SignThenSize:
@@ -65,9 +67,9 @@ func (b Bucket) decode(order BitOrder, field uint64) int64 {
 	case LowBits:
 		return signExtend(number-1, b.Bits) + 1
 	case Zigzag:
-		return unzigzag(number)
+		return plain.Unzigzag(number)
 	case ZigzagLessOne:
-		return unzigzag(number + 1)
+		return plain.Unzigzag(number + 1)
 	case Biased:
 		return int64(number - 1<<sizeBits + number>>sizeBits)
 	case SignThenSize:
@@ -88,9 +90,9 @@ func withSign(size, negative uint64) int64 {
 // prefix returns the bits that stand before a bucket.
 func (t *Times) prefix(index int) (value uint64, width int) {
 	if index == len(t.Buckets)-1 {
-		return ones(index + 1), index + 1
+		return plain.Ones(index + 1), index + 1
 	}
-	return ones(index+1) << 1, index + 2
+	return plain.Ones(index+1) << 1, index + 2
 }
 
 // Prefix returns the bits that stand before a bucket.
@@ -128,7 +130,7 @@ func (t *Times) after(now clock, dod int64) (next clock, wrapped bool) {
 		next.time = int64(uint32(now.time + next.delta))
 		return next, next.delta != delta || next.time != now.time+next.delta
 	}
-	return clock{now.time + delta, delta}, overflows(now.delta, dod) || overflows(now.time, delta)
+	return clock{now.time + delta, delta}, plain.SumOverflows(now.delta, dod) || plain.SumOverflows(now.time, delta)
 }
 
 // toward returns the delta of delta that leads to time.
@@ -139,5 +141,3 @@ func (t *Times) toward(now clock, time int64) int64 {
 	}
 	return dod
 }
-
-func overflows(a, b int64) bool { return (a+b < a) != (b < 0) }

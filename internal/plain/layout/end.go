@@ -137,8 +137,8 @@ func (r *reader) expect(name string, run Bits, rule string) {
 func (r *reader) readMarker(rows int) {
 	rules := r.markerRules()
 	r.expect("end marker", r.marker.needed, rules.marker)
-	r.refineIf(rows == 0, "SERIES-EMPTY")
-	r.alsoIf(rows == 1, "SERIES-SINGLE")
+	r.RefineIf(rows == 0, "SERIES-EMPTY")
+	r.AlsoIf(rows == 1, "SERIES-SINGLE")
 	tail := r.marker.all[len(r.marker.needed):]
 	if tail == "" {
 		return
@@ -169,8 +169,8 @@ func (r *reader) readEndValue(rows int) {
 		value = r.nextValue()
 	}
 	r.Refine("END-VALUE")
-	r.alsoIf(rows == 0, "SERIES-EMPTY")
-	r.alsoIf(rows == 1, "SERIES-SINGLE")
+	r.AlsoIf(rows == 0, "SERIES-EMPTY")
+	r.AlsoIf(rows == 1, "SERIES-SINGLE")
 	if value != r.endValue {
 		r.Lenient("END-UNCHECKED")
 	}
@@ -183,16 +183,16 @@ func (r *reader) readPadding(rows int) {
 	case width > 0:
 		fill, rule := r.Bits("padding", width, "PADDING-TO-BYTE"), "PADDING-ZERO"
 		if padding == PadOnes {
-			fill, rule = fill^ones(width), "PADDING-ONES"
+			fill, rule = fill^plain.Ones(width), "PADDING-ONES"
 		}
 		r.Means("ignored")
-		r.refineIf(fill != 0, "PADDING-IGNORED")
+		r.RefineIf(fill != 0, "PADDING-IGNORED")
 		r.Choice(rule)
 	case padding.extraByte(lastField):
 		missing := r.Left() == 0
 		fill := r.Bits("padding", int(min(8, r.Left())), "PADDING-EXTRA-BYTE")
 		r.Means("ignored")
-		r.refineIf(fill != 0, "PADDING-IGNORED")
+		r.RefineIf(fill != 0, "PADDING-IGNORED")
 		r.Choice("PADDING-ZERO")
 		if missing {
 			r.Means("missing")

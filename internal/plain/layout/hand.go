@@ -1,5 +1,7 @@
 package layout
 
+import "github.com/tickproof/tickproof/internal/plain"
+
 // Hand holds bits to write in place of the encoder's, for streams that are unusual or invalid.
 type Hand struct {
 	// Head replaces the stored numbers of the head.
@@ -58,7 +60,7 @@ func (s *XORSpeller) ReuseCode() Bits { return Bits(s.values.Control[:2]) }
 
 func (s *XORSpeller) spell(form xorForm, in window, bits uint64) (Bits, uint64) {
 	w, length := bitWriter{order: s.layout.BitOrder}, min(in.length, 64)
-	code := xorCode{form, in, bits & ones(length) << max(0, in.trail())}
+	code := xorCode{form, in, bits & plain.Ones(length) << max(0, in.trail())}
 	s.values.writeControl(&w, code)
 	w.number(bits, length)
 	w.code(0, in.length-length)

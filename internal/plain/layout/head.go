@@ -111,7 +111,7 @@ func (f HeadField) Limits() (least, greatest int64) {
 	case f.Signed:
 		least, greatest = -1<<(f.Bits-1), 1<<(f.Bits-1)-1
 	default:
-		greatest = int64(ones(f.Bits))
+		greatest = int64(plain.Ones(f.Bits))
 	}
 	if f.Max > 0 {
 		greatest = min(greatest, f.Max)
@@ -158,7 +158,7 @@ func (w *writer) spell(f HeadField, number int64) {
 	case f.Coding == Varint:
 		w.varint(uint64(number))
 	case f.Coding == ZigzagVarint:
-		w.varint(zigzag(number))
+		w.varint(plain.Zigzag(number))
 	default:
 		w.number(f.swapped(w.order, uint64(number)), f.Bits)
 	}
@@ -190,7 +190,7 @@ func (r *reader) peekField(f HeadField) (number int64, width int) {
 		more = group >= 0x80
 	}
 	if f.Coding == ZigzagVarint {
-		return unzigzag(value), width
+		return plain.Unzigzag(value), width
 	}
 	return int64(value), width
 }
@@ -221,13 +221,13 @@ func (r *reader) varintRules(f HeadField, number int64, length int, lastByte uin
 		r.Means("more than 64 bits")
 		r.Invalid("VARINT-OVERFLOW", "the tenth byte of the %s is 0x%02x", f.Field.Name(), lastByte)
 	}
-	r.alsoIf(length > 1, "VARINT-GROUPS")
-	r.alsoIf(length == maxVarintBytes, "VARINT-TEN-BYTES")
-	r.refineIf(length > 1 && lastByte == 0, "VARINT-LONG-SPELLING")
+	r.AlsoIf(length > 1, "VARINT-GROUPS")
+	r.AlsoIf(length == maxVarintBytes, "VARINT-TEN-BYTES")
+	r.RefineIf(length > 1 && lastByte == 0, "VARINT-LONG-SPELLING")
 	r.Choice("VARINT-SHORTEST")
 	if f.Coding == ZigzagVarint {
-		r.alsoIf(number < 0, "ZIGZAG-NEGATIVE")
-		r.alsoIf(zigzag(number) >= 1<<63, "ZIGZAG-WIDE")
+		r.AlsoIf(number < 0, "ZIGZAG-NEGATIVE")
+		r.AlsoIf(plain.Zigzag(number) >= 1<<63, "ZIGZAG-WIDE")
 	}
 }
 

@@ -69,21 +69,6 @@ func (r *reader) dependsOn(unknownOption string) {
 	}
 }
 
-// describing reports whether the caller wants each field explained.
-func (r *reader) describing() bool { return r.options.OnField != nil }
-
-func (r *reader) alsoIf(exercised bool, rule string) {
-	if exercised {
-		r.Also(rule)
-	}
-}
-
-func (r *reader) refineIf(exercised bool, rule string) {
-	if exercised {
-		r.Refine(rule)
-	}
-}
-
 func (r *reader) peekNumber(skip, width int) uint64 {
 	return r.order.arrange(r.PeekAt(int64(skip), width), width)
 }
@@ -91,7 +76,7 @@ func (r *reader) peekNumber(skip, width int) uint64 {
 // floating passes over a field that can start at any bit.
 func (r *reader) floating(name string, width int, rule string) {
 	r.Skip(name, int64(width), rule)
-	r.alsoIf(width > 56, "BITS-ALIGNMENT")
+	r.AlsoIf(width > 56, "BITS-ALIGNMENT")
 }
 
 func (r *reader) readPreamble() {
@@ -101,7 +86,7 @@ func (r *reader) readPreamble() {
 			r.constant(f)
 		case Count:
 			r.count = uint64(r.field(f))
-			r.refineIf(f.isPrometheusCount() && r.count > math.MaxInt16, "PROM-COUNT-UNSIGNED")
+			r.RefineIf(f.isPrometheusCount() && r.count > math.MaxInt16, "PROM-COUNT-UNSIGNED")
 			r.checkCount(bit)
 		case Start:
 			r.now.time = r.field(f)
@@ -146,9 +131,9 @@ func (r *reader) checkCount(bit int64) {
 	if limit := r.options.MaxRows(); r.count > uint64(limit) {
 		r.Fail(codecerr.Limit("STREAM-LIMIT", bit, "the count is %d and the limit is %d", r.count, limit))
 	}
-	r.alsoIf(r.count == 0, "SERIES-EMPTY")
-	r.alsoIf(r.count == 1, "SERIES-SINGLE")
-	r.alsoIf(r.count >= longSeries, "SERIES-LONG")
+	r.AlsoIf(r.count == 0, "SERIES-EMPTY")
+	r.AlsoIf(r.count == 1, "SERIES-SINGLE")
+	r.AlsoIf(r.count >= longSeries, "SERIES-LONG")
 }
 
 // hasRow reports whether the stream has a row, at the place where that would begin.
@@ -172,11 +157,11 @@ func (r *reader) readRows() (rows int) {
 			r.Emit(uint64(time), value)
 		}
 		more = r.hasRow(rows + 1)
-		r.alsoIf(rows == 0 && !more, "SERIES-SINGLE")
-		r.alsoIf(rows >= longSeries, "SERIES-LONG")
+		r.AlsoIf(rows == 0 && !more, "SERIES-SINGLE")
+		r.AlsoIf(rows >= longSeries, "SERIES-LONG")
 	}
 	// Without the count, a decoder would take these bits for one more row.
-	r.alsoIf(r.layout.NeedsCount() && r.Left() >= int64(r.layout.Columns()), "GORILLA-COUNT")
+	r.AlsoIf(r.layout.NeedsCount() && r.Left() >= int64(r.layout.Columns()), "GORILLA-COUNT")
 	return rows
 }
 

@@ -3,6 +3,8 @@ package layout
 import (
 	"math"
 	"math/bits"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // headTime reads the first or the second time.
@@ -10,7 +12,7 @@ func (r *reader) headTime(f HeadField) {
 	before := r.now
 	if f.Coding == LikeLaterRows {
 		r.nextTime()
-		r.alsoIf(r.Row == 0 || before.delta != 0 || r.FieldRule(f) == generalFieldRules[f.Field], r.FieldRule(f))
+		r.AlsoIf(r.Row == 0 || before.delta != 0 || r.FieldRule(f) == generalFieldRules[f.Field], r.FieldRule(f))
 		return
 	}
 	number := r.field(f)
@@ -31,8 +33,8 @@ func (r *reader) headTime(f HeadField) {
 		return
 	}
 	if _, greatest := f.Limits(); f.isGorillaFirstDelta() {
-		r.refineIf(number > greatest/2, "GORILLA-FIRST-DELTA-UNSIGNED")
-		r.refineIf(number == greatest, "GORILLA-FIRST-DELTA-MAX")
+		r.RefineIf(number > greatest/2, "GORILLA-FIRST-DELTA-UNSIGNED")
+		r.RefineIf(number == greatest, "GORILLA-FIRST-DELTA-MAX")
 	}
 	r.timeRules(r.now.time, before.time)
 	r.deltaRules(r.now.delta, wrapped)
@@ -70,13 +72,13 @@ func (r *reader) nextTime() {
 	r.Choice("DOD-SMALLEST-BUCKET")
 	annotate()
 	if index != zeroBucket {
-		if r.describing() {
+		if r.Describing() {
 			r.Means("%d bits follow", width)
 		}
 		r.floating("delta of delta", width, rule)
 		annotate()
 	}
-	if r.describing() {
+	if r.Describing() {
 		r.Means("%+d: delta %d, time %d", dod, r.now.delta, r.now.time)
 	}
 }
@@ -86,33 +88,33 @@ func (r *reader) nextTime() {
 func (r *reader) timeRules(time, previous int64) {
 	first := r.Row == 0
 	// A port that takes time 0 for "no point yet" goes wrong one row later.
-	r.alsoIf(time == 0 || !first && previous == 0, "TIME-ZERO")
-	r.alsoIf(!first && time < previous, "TIME-BACKWARDS")
-	r.alsoIf(!first && time == previous, "TIME-REPEATED")
-	r.alsoIf(time < 0 && (first || previous >= 0), "TIME-NEGATIVE")
-	if !fits32(time) && (first || fits32(previous)) {
-		r.alsoIf(r.times.WrapAt32Bits, "TSZ-TIME-UNSIGNED")
-		r.alsoIf(!r.times.WrapAt32Bits, "TIME-BEYOND-32")
+	r.AlsoIf(time == 0 || !first && previous == 0, "TIME-ZERO")
+	r.AlsoIf(!first && time < previous, "TIME-BACKWARDS")
+	r.AlsoIf(!first && time == previous, "TIME-REPEATED")
+	r.AlsoIf(time < 0 && (first || previous >= 0), "TIME-NEGATIVE")
+	if !plain.Fits32(time) && (first || plain.Fits32(previous)) {
+		r.AlsoIf(r.times.WrapAt32Bits, "TSZ-TIME-UNSIGNED")
+		r.AlsoIf(!r.times.WrapAt32Bits, "TIME-BEYOND-32")
 	}
 }
 
 func (r *reader) deltaRules(delta int64, wrapped bool) {
-	r.alsoIf(wrapped && r.times.WrapAt32Bits, "TSZ-TIME-WRAP")
-	r.alsoIf(wrapped && !r.times.WrapAt32Bits, "TIME-WRAP")
-	r.alsoIf(!fits32(delta), "TIME-WIDE-DELTA")
+	r.AlsoIf(wrapped && r.times.WrapAt32Bits, "TSZ-TIME-WRAP")
+	r.AlsoIf(wrapped && !r.times.WrapAt32Bits, "TIME-WRAP")
+	r.AlsoIf(!plain.Fits32(delta), "TIME-WIDE-DELTA")
 }
 
 func (r *reader) bucketRules(index int, dod int64) {
 	b := r.times.Buckets[index]
-	r.alsoIf(dod < 0, b.Sign.negativeRule())
-	r.refineIf(!fits32(dod), "DOD-BEYOND-32")
-	r.refineIf(b.Sign == LowBits && b.atEdge(dod), "DOD-POSITIVE-EDGE")
+	r.AlsoIf(dod < 0, b.Sign.negativeRule())
+	r.RefineIf(!plain.Fits32(dod), "DOD-BEYOND-32")
+	r.RefineIf(b.Sign == LowBits && b.atEdge(dod), "DOD-POSITIVE-EDGE")
 	if index > 0 {
 		narrower := r.times.Buckets[index-1]
-		r.refineIf(narrower.Sign == LowBits && dod < 0 && narrower.atEdge(dod), "DOD-NEGATIVE-EDGE")
+		r.RefineIf(narrower.Sign == LowBits && dod < 0 && narrower.atEdge(dod), "DOD-NEGATIVE-EDGE")
 	}
 	canonical := r.times.BucketFor(dod)
-	r.refineIf(canonical < index && (dod == 0 || canonical >= 0), "DOD-LOOSE-BUCKET")
-	r.refineIf(b.Range != nil && dod != 0 && !b.Range.Contains(dod), "DOD-OUTSIDE-RANGE")
-	r.refineIf(b.isTwos32() && (dod == math.MinInt32 || dod == math.MaxInt32), "DOD-32-EDGE")
+	r.RefineIf(canonical < index && (dod == 0 || canonical >= 0), "DOD-LOOSE-BUCKET")
+	r.RefineIf(b.Range != nil && dod != 0 && !b.Range.Contains(dod), "DOD-OUTSIDE-RANGE")
+	r.RefineIf(b.isTwos32() && (dod == math.MinInt32 || dod == math.MaxInt32), "DOD-32-EDGE")
 }

@@ -1,9 +1,9 @@
 package layout
 
 import (
-	"math"
 	"math/bits"
-	"strconv"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // peekValue returns the next value, which would be that row's.
@@ -25,7 +25,7 @@ func (r *reader) firstValue() uint64 {
 		return value
 	}
 	value := uint64(r.field(f))
-	r.Means("%s", floatText(value))
+	r.Means("%s", plain.FloatText(value))
 	r.floatRules(value, value)
 	r.state = r.values.begin(value)
 	return value
@@ -57,8 +57,8 @@ func (r *reader) nextValue() uint64 {
 	switch code.form {
 	case formZero:
 		r.Skip("XOR control", 1, "XOR-ZERO")
-		if r.describing() {
-			r.Means("repeat: value %s", floatText(r.state.previous))
+		if r.Describing() {
+			r.Means("repeat: value %s", plain.FloatText(r.state.previous))
 		}
 		r.controlRules(code)
 	case formOldWindow:
@@ -78,14 +78,14 @@ func (r *reader) oldWindow(code xorCode) {
 	if code.window.length == 0 {
 		r.Invalid("XOR-NO-WINDOW", "`%b` reuses a window and there is none yet", r.values.Control.reuseCode())
 	}
-	r.refineIf(implied, "PROM-IMPLIED-WINDOW")
-	r.alsoIf(!implied && s.repeated, "XOR-WINDOW-KEPT")
-	r.alsoIf(!implied && !s.changed && r.values.FirstWindow != NoWindow, "XOR-WINDOW-INITIAL")
-	r.alsoIf(!implied && r.values.Window != WindowKept, "XOR-WINDOW-DERIVED")
+	r.RefineIf(implied, "PROM-IMPLIED-WINDOW")
+	r.AlsoIf(!implied && s.repeated, "XOR-WINDOW-KEPT")
+	r.AlsoIf(!implied && !s.changed && r.values.FirstWindow != NoWindow, "XOR-WINDOW-INITIAL")
+	r.AlsoIf(!implied && r.values.Window != WindowKept, "XOR-WINDOW-DERIVED")
 	r.controlRules(code)
 	r.xorBits(code, "XOR-OLD-WINDOW")
-	r.refineIf(s.window.length == 64, "XOR-WINDOW-64")
-	r.refineIf(implied, "PROM-IMPLIED-WINDOW")
+	r.RefineIf(s.window.length == 64, "XOR-WINDOW-64")
+	r.RefineIf(implied, "PROM-IMPLIED-WINDOW")
 }
 
 // controlRules names the rule by which the encoder picks the form of this XOR.
@@ -111,8 +111,8 @@ func (r *reader) newWindow(code xorCode) {
 	v, current, opened := r.values, r.state.window, code.window
 	r.Skip("XOR control", 2, "XOR-NEW-WINDOW")
 	r.Means("new window")
-	r.refineIf(current.length > 0 && !current.holds(code.xor), "XOR-WINDOW-FIT")
-	r.alsoIf(current.holds(code.xor), "XOR-WINDOW-LOOSE")
+	r.RefineIf(current.length > 0 && !current.holds(code.xor), "XOR-WINDOW-FIT")
+	r.AlsoIf(current.holds(code.xor), "XOR-WINDOW-LOOSE")
 	r.controlRules(code)
 	r.dependsOn(r.unknownWindow)
 
@@ -120,69 +120,48 @@ func (r *reader) newWindow(code xorCode) {
 	manyZeros := code.xor != 0 && trueLead > 31 && opened.lead == tight.lead
 	r.Skip("leading zeros", int64(v.LeadingZeros.Bits()), "XOR-NEW-WINDOW")
 	switch {
-	case !r.describing():
+	case !r.Describing():
 	case manyZeros && v.LeadingZeros == Lead5Capped:
 		r.Means("31, capped from %d", trueLead)
 	default:
 		r.Means("%d", opened.lead)
 	}
-	r.refineIf(manyZeros, v.LeadingZeros.manyZerosRule())
+	r.RefineIf(manyZeros, v.LeadingZeros.manyZerosRule())
 	r.Choice("XOR-WINDOW-TIGHT")
 
 	r.Skip("length", int64(v.Length.Bits()), "XOR-NEW-WINDOW")
-	if r.describing() {
+	if r.Describing() {
 		r.Means("%d", opened.length)
 	}
-	r.refineIf(opened.length == 64, v.Length.fullRule())
+	r.RefineIf(opened.length == 64, v.Length.fullRule())
 	switch {
 	case opened.trail() < 0:
 		r.Invalid("XOR-WINDOW-RANGE", "%d leading zeros and a length of %d make more than 64 bits", opened.lead, opened.length)
 	case opened.length == 0:
 		r.Invalid("XOR-LENGTH-ZERO", "a new window has a length of 0")
 	}
-	r.refineIf(manyZeros, v.LeadingZeros.manyZerosRule())
-	r.alsoIf(code.xor != 0 && opened != tight, "XOR-WINDOW-LOOSE")
+	r.RefineIf(manyZeros, v.LeadingZeros.manyZerosRule())
+	r.AlsoIf(code.xor != 0 && opened != tight, "XOR-WINDOW-LOOSE")
 	r.Choice("XOR-WINDOW-TIGHT")
 
 	r.xorBits(code, "XOR-NEW-WINDOW")
-	r.refineIf(manyZeros, v.LeadingZeros.manyZerosRule())
-	r.refineIf(opened.length == 64, v.Length.fullRule())
+	r.RefineIf(manyZeros, v.LeadingZeros.manyZerosRule())
+	r.RefineIf(opened.length == 64, v.Length.fullRule())
 }
 
 func (r *reader) xorBits(code xorCode, rule string) {
 	value := r.state.previous ^ code.xor
 	r.floating("XOR bits", code.window.length, rule)
-	if r.describing() {
-		r.Means("value %s", floatText(value))
+	if r.Describing() {
+		r.Means("value %s", plain.FloatText(value))
 	}
-	r.refineIf(code.xor == 0, "XOR-ZERO-BITS")
+	r.RefineIf(code.xor == 0, "XOR-ZERO-BITS")
 	r.floatRules(value, r.state.previous)
 }
 
-// floatRules gives the newest field the rules of a value that ports tend to lose.
+// floatRules is [plain.Cursor.FloatRules] for every value but that of an end mark.
 func (r *reader) floatRules(value, previous uint64) {
-	const sign = 1 << 63
-	switch size := math.Abs(math.Float64frombits(value)); {
-	case r.closing:
-	case math.IsNaN(size):
-		r.Also("FLOAT-NAN")
-	case value == sign, value == 0 && previous == sign:
-		r.Also("FLOAT-NEGATIVE-ZERO")
-	case value == 0:
-		r.Also("FLOAT-ZERO")
-	case size >= math.MaxFloat64, size < 0x1p-1022:
-		r.Also("FLOAT-EXTREME")
+	if !r.closing {
+		r.FloatRules(value, previous)
 	}
-}
-
-// floatText shows a value as a number, or as bits where a number would hide them.
-func floatText(value uint64) string {
-	v := math.Float64frombits(value)
-	switch size := math.Abs(v); {
-	case math.IsNaN(v):
-		return "NaN 0x" + strconv.FormatUint(value, 16)
-	case size >= 1e-9 && size < 1e18:
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
 }

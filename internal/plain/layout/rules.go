@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // A part of a layout that is the same as in one of the project's own formats has that format's rule.
@@ -182,7 +184,7 @@ func (c *Codec) addTimeRules(s *ruleSet) {
 		s.add(b.Sign == LowBits && i < len(t.Buckets)-1, "DOD-NEGATIVE-EDGE")
 		s.add(b.Range != nil, "DOD-OUTSIDE-RANGE")
 		s.add(b.isTwos32(), "DOD-32-EDGE")
-		s.add(!fits32(least) || !fits32(greatest), "DOD-BEYOND-32")
+		s.add(!plain.Fits32(least) || !plain.Fits32(greatest), "DOD-BEYOND-32")
 		s.add(b.Bits > 56, "BITS-ALIGNMENT")
 	}
 	last := t.Buckets[len(t.Buckets)-1]

@@ -56,10 +56,3 @@ var lowerings = [...]uint64{0, 1, 1000, 1 << 32, 1 << 63, 1<<64 - 1}
 
 // DefaultBlock is the block size of an encoder that is given none.
 const DefaultBlock = 1024
-
-func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
-
-func unzigzag(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }
-
-// ones returns a number whose low width bits are set.
-func ones(width int) uint64 { return ^uint64(0) >> (64 - width) }

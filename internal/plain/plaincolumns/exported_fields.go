@@ -20,9 +20,6 @@ func ReadXORValues(c *plain.Cursor, count int) (values []uint64) {
 	return values
 }
 
-// NoteFloat gives the newest field the rules of a binary64 value that ports tend to lose.
-func NoteFloat(c *plain.Cursor, value uint64) { (&reader{Cursor: c}).floatRules(value, value) }
-
 // WriteXORValues returns XOR values, and their length in bits.
 func WriteXORValues(values []uint64, firstRow int, choose plain.Chooser) (stream []byte, bits int) {
 	w := newWriter(choose)

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 const maxScale = 12
@@ -72,25 +74,18 @@ func newGrid(values []uint64, scale int) grid {
 		mantissa, _ := mantissaAt(value, scale, math.Round)
 		g.steps[i] = mantissa - previous
 		g.overflow = g.overflow || (g.steps[i] < 0) != (mantissa < previous)
-		g.tick = gcd(g.tick, magnitude(g.steps[i]))
+		g.tick = gcd(g.tick, plain.Magnitude(g.steps[i]))
 		previous = mantissa
 	}
 	if g.flat = g.tick == 0; g.flat {
 		g.tick = 1
 	}
 	for i, difference := range g.steps {
-		if g.steps[i] = int64(magnitude(difference) / g.tick); difference < 0 {
+		if g.steps[i] = int64(plain.Magnitude(difference) / g.tick); difference < 0 {
 			g.steps[i] = -g.steps[i]
 		}
 	}
 	return g
-}
-
-func magnitude(v int64) uint64 {
-	if v < 0 {
-		return -uint64(v)
-	}
-	return uint64(v)
 }
 
 func gcd(a, b uint64) uint64 {
@@ -140,7 +135,7 @@ func (g grid) excess(values []uint64, state xorState) int64 {
 	minimum, _ := frame(g.steps)
 	_, cost, _ := cheapestMode(g.steps)
 	cost += 4 + 7 + 2
-	for _, number := range []uint64{zigzag(g.first), g.tick, zigzag(minimum)} {
+	for _, number := range []uint64{plain.Zigzag(g.first), g.tick, plain.Zigzag(minimum)} {
 		cost += int64(7 + bits.Len64(number))
 	}
 	for _, value := range values {

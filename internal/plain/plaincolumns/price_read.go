@@ -54,8 +54,8 @@ func (r *reader) priceBlock(rows int, state *xorState, s *survey) {
 		r.Invalid("PRICE-TAG-RESERVED", "tag %02b is reserved", tag)
 		return
 	}
-	r.alsoIf(r.Row > 0, "BLOCK-SPLIT")
-	r.alsoIf(unaligned, "PRICE-BLOCK-UNALIGNED")
+	r.AlsoIf(r.Row > 0, "BLOCK-SPLIT")
+	r.AlsoIf(unaligned, "PRICE-BLOCK-UNALIGNED")
 	r.tagRules(s, tag)
 	if tag == tagGrid {
 		g := gridReader{reader: r, state: state, survey: s, end: r.Row + rows}
@@ -100,7 +100,7 @@ func (g *gridReader) read() {
 		runWidth = int(g.Bits("run width", 6, "PRICE-MODE-ZERO-RUNS"))
 		g.Choice("PRICE-RUN-WIDTH-TIGHT")
 	}
-	g.alsoIf(g.Row+1 == g.end, "PRICE-ONE-VALUE-BLOCK")
+	g.AlsoIf(g.Row+1 == g.end, "PRICE-ONE-VALUE-BLOCK")
 	g.state.advance(gridValue(g.mantissa, g.scale))
 	g.endRow()
 	switch m {
@@ -118,8 +118,8 @@ func (g *gridReader) header() mode {
 		g.Invalid("PRICE-SCALE-RANGE", "scale %d is above %d", g.scale, maxScale)
 		return 0
 	}
-	g.refineIf(g.scale == maxScale, "PRICE-SCALE-12")
-	g.alsoIf(g.survey.scaleOfEachFails, "PRICE-SCALE-EVERY-VALUE")
+	g.RefineIf(g.scale == maxScale, "PRICE-SCALE-12")
+	g.AlsoIf(g.survey.scaleOfEachFails, "PRICE-SCALE-EVERY-VALUE")
 	g.Choice(g.survey.unlessRounded("PRICE-SCALE-SMALLEST"))
 
 	choice := g.survey.unlessRounded("PRICE-SIZED-SHORTEST")
@@ -129,7 +129,7 @@ func (g *gridReader) header() mode {
 	g.Emit(gridValue(g.mantissa, g.scale)) // a stream that is cut later in the header still holds this row
 
 	g.tick = g.sized("tick", "PRICE-TICK", g.survey.tickChoice())
-	g.refineIf(g.tick == 0 || g.tick > math.MaxInt64, "PRICE-TICK-EXTREME")
+	g.RefineIf(g.tick == 0 || g.tick > math.MaxInt64, "PRICE-TICK-EXTREME")
 
 	g.minimum = g.signed(g.sized("minimum step", "PRICE-STEP-OFFSET", g.survey.unlessRounded("PRICE-MINIMUM-LEAST")))
 	g.Means("%d", g.minimum)
@@ -163,9 +163,9 @@ func (g *gridReader) sized(name, rule, choice string) uint64 {
 	g.Skip(name, int64(7+width), rule)
 	g.Means("%d", number)
 	g.Also("PRICE-SIZED-FIELD")
-	g.alsoIf(width > 56, "BITS-ALIGNMENT")
-	g.alsoIf(width == 0, "PRICE-SIZED-EMPTY")
-	g.refineIf(width == 64, "PRICE-SIZED-64")
+	g.AlsoIf(width > 56, "BITS-ALIGNMENT")
+	g.AlsoIf(width == 0, "PRICE-SIZED-EMPTY")
+	g.RefineIf(width == 64, "PRICE-SIZED-64")
 	if width > bits.Len64(number) {
 		g.Refine("PRICE-SIZED-LOOSE")
 		choice = "PRICE-SIZED-SHORTEST"
@@ -175,22 +175,22 @@ func (g *gridReader) sized(name, rule, choice string) uint64 {
 }
 
 func (g *gridReader) widthRules() {
-	g.refineIf(g.width == 0, "PRICE-STEP-WIDTH-ZERO")
-	g.refineIf(g.width == 64, "PRICE-STEP-WIDTH-64")
+	g.RefineIf(g.width == 0, "PRICE-STEP-WIDTH-ZERO")
+	g.RefineIf(g.width == 64, "PRICE-STEP-WIDTH-64")
 }
 
 func (g *gridReader) describeValue(format string, number int64) {
-	if g.describing() {
-		g.Means(format+": value %s", number, floatText(gridValue(g.mantissa, g.scale)))
+	if g.Describing() {
+		g.Means(format+": value %s", number, plain.FloatText(gridValue(g.mantissa, g.scale)))
 	}
 }
 
 func (g *gridReader) mantissaRules() {
-	size := magnitude(g.mantissa)
-	g.alsoIf(size > math.MaxInt32, "PRICE-MANTISSA-BEYOND-32")
-	g.alsoIf(bits.Len64(size)-bits.TrailingZeros64(size) > 53, "PRICE-MANTISSA-INEXACT")
+	size := plain.Magnitude(g.mantissa)
+	g.AlsoIf(size > math.MaxInt32, "PRICE-MANTISSA-BEYOND-32")
+	g.AlsoIf(bits.Len64(size)-bits.TrailingZeros64(size) > 53, "PRICE-MANTISSA-INEXACT")
 	byReciprocal := float64(float64(g.mantissa) * (1 / powersOfTen[g.scale]))
-	g.alsoIf(math.Float64bits(byReciprocal) != gridValue(g.mantissa, g.scale), "PRICE-DIVIDE")
+	g.AlsoIf(math.Float64bits(byReciprocal) != gridValue(g.mantissa, g.scale), "PRICE-DIVIDE")
 }
 
 func (g *gridReader) emitMantissa() {
@@ -204,27 +204,27 @@ func (g *gridReader) step(m mode) {
 	step := g.minimum + int64(g.floating("step", g.width, modeRules[m]))
 	g.move(step)
 	g.describeValue("%+d", step)
-	g.refineIf(step == 0 && m != modePacked, "PRICE-ZERO-MOVE")
-	g.refineIf(m == modeZeroRuns && g.Row+1 == g.end, "PRICE-ENDS-ON-MOVE")
+	g.RefineIf(step == 0 && m != modePacked, "PRICE-ZERO-MOVE")
+	g.RefineIf(m == modeZeroRuns && g.Row+1 == g.end, "PRICE-ENDS-ON-MOVE")
 	g.Choice(g.survey.unlessRounded(""))
 	g.emitMantissa()
 }
 
 // move adds a step to the mantissa, and gives its rules to the newest field.
 func (g *gridReader) move(step int64) {
-	high, low := bits.Mul64(magnitude(step), g.tick)
+	high, low := bits.Mul64(plain.Magnitude(step), g.tick)
 	room := uint64(math.MaxInt64 - g.mantissa)
 	if step < 0 {
 		room = uint64(g.mantissa - math.MinInt64)
 	}
 	g.mantissa += step * int64(g.tick)
 
-	g.alsoIf(g.minimum != 0, "PRICE-STEP-OFFSET")
-	g.alsoIf(step != 0 && g.tick != 1, "PRICE-TICK")
-	g.alsoIf(step != 0 && (g.tick == 0 || g.tick > math.MaxInt64), "PRICE-TICK-EXTREME")
+	g.AlsoIf(g.minimum != 0, "PRICE-STEP-OFFSET")
+	g.AlsoIf(step != 0 && g.tick != 1, "PRICE-TICK")
+	g.AlsoIf(step != 0 && (g.tick == 0 || g.tick > math.MaxInt64), "PRICE-TICK-EXTREME")
 	g.mantissaRules()
 	g.widthRules()
-	g.refineIf(high > 0 || low > room || step < g.minimum, "PRICE-MANTISSA-WRAP")
+	g.RefineIf(high > 0 || low > room || step < g.minimum, "PRICE-MANTISSA-WRAP")
 }
 
 func (g *gridReader) packed() {
@@ -266,15 +266,15 @@ func (g *gridReader) zeroRuns(runWidth int) {
 	for g.Row < g.end && g.OK() {
 		left := uint64(g.end - g.Row)
 		run := g.floating("run", runWidth, "PRICE-MODE-ZERO-RUNS")
-		if g.describing() {
+		if g.Describing() {
 			g.Means("%d unchanged", run)
 		}
 		if run > left {
 			g.Invalid("PRICE-RUN-PAST-END", "a run of %d passes the end of the block, which is %d away", run, left)
 			return
 		}
-		g.refineIf(runWidth == 0, "PRICE-RUN-WIDTH-ZERO")
-		g.refineIf(run == left, "PRICE-FINAL-RUN")
+		g.RefineIf(runWidth == 0, "PRICE-RUN-WIDTH-ZERO")
+		g.RefineIf(run == left, "PRICE-FINAL-RUN")
 		g.Choice("PRICE-ZERO-STEP-SHORT")
 		for range run {
 			g.emitMantissa()

@@ -125,9 +125,9 @@ func (w *writer) gridBlock(g grid) {
 	minimum, width := w.pickFrame(g.steps, m)
 	w.bits(tagGrid, 2)
 	w.bits(uint64(g.scale), 4)
-	w.sized(zigzag(g.first))
+	w.sized(plain.Zigzag(g.first))
 	w.sized(g.tick)
-	w.sized(zigzag(minimum))
+	w.sized(plain.Zigzag(minimum))
 	w.bits(uint64(width), 7)
 	w.bits(uint64(m), 2)
 

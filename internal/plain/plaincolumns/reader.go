@@ -2,7 +2,6 @@ package plaincolumns
 
 import (
 	"math"
-	"strconv"
 
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/plain"
@@ -31,25 +30,10 @@ func (r *reader) scout() *reader {
 	return scout
 }
 
-// describing reports whether the caller wants each field explained.
-func (r *reader) describing() bool { return r.options.OnField != nil }
-
-func (r *reader) alsoIf(exercised bool, rule string) {
-	if exercised {
-		r.Also(rule)
-	}
-}
-
-func (r *reader) refineIf(exercised bool, rule string) {
-	if exercised {
-		r.Refine(rule)
-	}
-}
-
 // floating reads a field that can start at any bit.
 func (r *reader) floating(name string, width int, rule string) uint64 {
 	value := r.Bits(name, width, rule)
-	r.alsoIf(width > 56, "BITS-ALIGNMENT")
+	r.AlsoIf(width > 56, "BITS-ALIGNMENT")
 	return value
 }
 
@@ -71,13 +55,13 @@ func (r *reader) varint(name, rule, choice string) uint64 {
 		r.Invalid("VARINT-OVERFLOW", "the tenth byte of the %s is 0x%02x", name, last)
 		return 0
 	}
-	if r.describing() {
+	if r.Describing() {
 		r.Means("%d", value)
 	}
-	r.alsoIf(length > 1, "VARINT-GROUPS")
-	r.alsoIf(length == 10, "VARINT-TEN-BYTES")
+	r.AlsoIf(length > 1, "VARINT-GROUPS")
+	r.AlsoIf(length == 10, "VARINT-TEN-BYTES")
 	needless := length > 1 && last == 0
-	r.refineIf(needless, "VARINT-LONG-SPELLING")
+	r.RefineIf(needless, "VARINT-LONG-SPELLING")
 	if needless || choice == "" {
 		choice = "VARINT-SHORTEST"
 	}
@@ -87,9 +71,9 @@ func (r *reader) varint(name, rule, choice string) uint64 {
 
 // signed undoes the zigzag of the newest field.
 func (r *reader) signed(zigzagged uint64) int64 {
-	value := unzigzag(zigzagged)
-	r.alsoIf(value < 0, "ZIGZAG-NEGATIVE")
-	r.alsoIf(zigzagged >= 1<<63, "ZIGZAG-WIDE")
+	value := plain.Unzigzag(zigzagged)
+	r.AlsoIf(value < 0, "ZIGZAG-NEGATIVE")
+	r.AlsoIf(zigzagged >= 1<<63, "ZIGZAG-WIDE")
 	return value
 }
 
@@ -100,9 +84,9 @@ func (r *reader) claim(count uint64, bit int64) {
 		return
 	}
 	r.count = int(count)
-	r.alsoIf(count == 0, "SERIES-EMPTY")
-	r.alsoIf(count == 1, "SERIES-SINGLE")
-	r.alsoIf(count >= longSeries, "SERIES-LONG")
+	r.AlsoIf(count == 0, "SERIES-EMPTY")
+	r.AlsoIf(count == 1, "SERIES-SINGLE")
+	r.AlsoIf(count >= longSeries, "SERIES-LONG")
 }
 
 func (r *reader) readCount() {
@@ -119,8 +103,8 @@ func (r *reader) readBlockSize() int {
 	if size == 0 && r.count > 0 {
 		r.Invalid("BLOCK-SIZE-ZERO", "the block size is 0 and the count is %d", r.count)
 	}
-	r.refineIf(size == 0, "BLOCK-SIZE-UNUSED")
-	r.refineIf(size > math.MaxInt32, "BLOCK-SIZE-HUGE")
+	r.RefineIf(size == 0, "BLOCK-SIZE-UNUSED")
+	r.RefineIf(size > math.MaxInt32, "BLOCK-SIZE-HUGE")
 	return int(min(size, uint64(r.count)))
 }
 
@@ -131,24 +115,9 @@ func (r *reader) emit(row ...uint64) {
 }
 
 func (r *reader) endRow() {
-	r.alsoIf(r.count == 1, "SERIES-SINGLE")
-	r.alsoIf(r.Row >= longSeries, "SERIES-LONG")
+	r.AlsoIf(r.count == 1, "SERIES-SINGLE")
+	r.AlsoIf(r.Row >= longSeries, "SERIES-LONG")
 	r.Row++
-}
-
-// floatRules gives the newest field the rules of a value that ports tend to lose.
-func (r *reader) floatRules(value, previous uint64) {
-	const sign = 1 << 63
-	switch size := math.Abs(math.Float64frombits(value)); {
-	case math.IsNaN(size):
-		r.Also("FLOAT-NAN")
-	case value == sign, value == 0 && previous == sign:
-		r.Also("FLOAT-NEGATIVE-ZERO")
-	case value == 0:
-		r.Also("FLOAT-ZERO")
-	case size >= math.MaxFloat64, size < 0x1p-1022:
-		r.Also("FLOAT-EXTREME")
-	}
 }
 
 // finish reads the padding and whatever follows it.
@@ -163,7 +132,7 @@ func (r *reader) readPadding() {
 	if width := int(r.Left() % 8); width > 0 {
 		padding := r.Bits("padding", width, "PADDING-TO-BYTE")
 		r.Means("ignored")
-		r.refineIf(padding != 0, "PADDING-IGNORED")
+		r.RefineIf(padding != 0, "PADDING-IGNORED")
 		r.Choice("PADDING-ZERO")
 	}
 }
@@ -175,16 +144,4 @@ func (r *reader) readTrailing() {
 		r.Choice("STREAM-END")
 		r.Lenient("STREAM-TRAILING")
 	}
-}
-
-// floatText shows a value as a number, or as bits where a number would hide them.
-func floatText(value uint64) string {
-	v := math.Float64frombits(value)
-	switch size := math.Abs(v); {
-	case math.IsNaN(v):
-		return "NaN 0x" + strconv.FormatUint(value, 16)
-	case size >= 1e-9 && size < 1e18:
-		return strconv.FormatFloat(v, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
 }

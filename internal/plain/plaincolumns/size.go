@@ -27,16 +27,16 @@ func ReadSize(stream []byte, options plain.Options) *plain.Reading {
 func (r *reader) sizeBlock(rows int) {
 	minimum := r.signed(r.varint("minimum", "SIZE-MINIMUM", "SIZE-MINIMUM-LEAST"))
 	r.Means("%d", minimum)
-	r.alsoIf(r.Row > 0, "BLOCK-SPLIT")
-	r.alsoIf(!fits32(minimum), "SIZE-BEYOND-32")
+	r.AlsoIf(r.Row > 0, "BLOCK-SPLIT")
+	r.AlsoIf(!plain.Fits32(minimum), "SIZE-BEYOND-32")
 	for end := r.Row + rows; r.Row < end && r.OK(); {
 		offset := r.varint("offset", "SIZE-OFFSET", "")
 		value := minimum + int64(offset)
-		if r.describing() {
+		if r.Describing() {
 			r.Means("%d: value %d", offset, value)
 		}
-		r.alsoIf(!fits32(value) || offset > math.MaxInt32, "SIZE-BEYOND-32")
-		r.refineIf(offset > math.MaxInt64 || value < minimum, "SIZE-WRAP")
+		r.AlsoIf(!plain.Fits32(value) || offset > math.MaxInt32, "SIZE-BEYOND-32")
+		r.RefineIf(offset > math.MaxInt64 || value < minimum, "SIZE-WRAP")
 		r.emit(uint64(value))
 	}
 }
@@ -59,7 +59,7 @@ func WriteSize(values []byte, block uint64, choose plain.Chooser) ([]byte, error
 			minimum = min(minimum, int64(size))
 		}
 		minimum -= int64(lowerings[w.pick(ChoiceSizeMinimum, len(lowerings))])
-		w.varint(zigzag(minimum))
+		w.varint(plain.Zigzag(minimum))
 		for _, size := range sizes {
 			w.varint(size - uint64(minimum))
 			w.row++

@@ -86,13 +86,13 @@ func (r *reader) tagRules(s *survey, tag uint64) {
 	default:
 		r.Choice(s.unlessRounded("PRICE-GRID-SHORTER"))
 	}
-	r.alsoIf(s.scaleOfEachFails, "PRICE-SCALE-EVERY-VALUE")
+	r.AlsoIf(s.scaleOfEachFails, "PRICE-SCALE-EVERY-VALUE")
 	if tag == tagXOR && s.scale < 0 {
 		r.Refine("PRICE-GRID-EXACT")
 		// A port that loses such a value does so by putting it on a grid.
 		for _, value := range s.values {
 			if value != 0 {
-				r.floatRules(value, value)
+				r.FloatRules(value, value)
 			}
 		}
 	}

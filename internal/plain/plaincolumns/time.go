@@ -30,7 +30,7 @@ func (b bucket) encode(dod int64) uint64 {
 	if b.spelling == biased {
 		dod += b.half() - 1
 	}
-	return uint64(dod) & ones(b.width)
+	return uint64(dod) & plain.Ones(b.width)
 }
 
 func (b bucket) decode(field uint64) int64 {
@@ -49,9 +49,9 @@ var timeBuckets = []bucket{
 // bucketPrefix returns the bits that stand before a bucket.
 func bucketPrefix(index int) (value uint64, width int) {
 	if index == len(timeBuckets)-1 {
-		return ones(index + 1), index + 1
+		return plain.Ones(index + 1), index + 1
 	}
-	return ones(index+1) << 1, index + 2
+	return plain.Ones(index+1) << 1, index + 2
 }
 
 // clock is a time and the delta that led to it.
@@ -61,23 +61,19 @@ type clock struct{ time, delta int64 }
 func (now clock) after(dod int64) (next clock, wrapped bool) {
 	next.delta = now.delta + dod
 	next.time = now.time + next.delta
-	return next, overflows(now.delta, dod) || overflows(now.time, next.delta)
+	return next, plain.SumOverflows(now.delta, dod) || plain.SumOverflows(now.time, next.delta)
 }
-
-func overflows(a, b int64) bool { return (a+b < a) != (b < 0) }
-
-func fits32(v int64) bool { return v == int64(int32(v)) }
 
 // timeRules gives the newest field the rules of a time that ports tend to lose.
 // A rule about a range of times goes to the row that enters the range.
 func (r *reader) timeRules(time, previous int64) {
 	first := r.Row <= 0
 	// A port that takes time 0 for "no point yet" goes wrong one row later.
-	r.alsoIf(time == 0 || !first && previous == 0, "TIME-ZERO")
-	r.alsoIf(!first && time < previous, "TIME-BACKWARDS")
-	r.alsoIf(!first && time == previous, "TIME-REPEATED")
-	r.alsoIf(time < 0 && (first || previous >= 0), "TIME-NEGATIVE")
-	r.alsoIf(!fits32(time) && (first || fits32(previous)), "TIME-BEYOND-32")
+	r.AlsoIf(time == 0 || !first && previous == 0, "TIME-ZERO")
+	r.AlsoIf(!first && time < previous, "TIME-BACKWARDS")
+	r.AlsoIf(!first && time == previous, "TIME-REPEATED")
+	r.AlsoIf(time < 0 && (first || previous >= 0), "TIME-NEGATIVE")
+	r.AlsoIf(!plain.Fits32(time) && (first || plain.Fits32(previous)), "TIME-BEYOND-32")
 }
 
 // nextTime reads a delta of delta.
@@ -95,8 +91,8 @@ func (r *reader) nextTime(now clock) clock {
 	next, wrapped := now.after(dod)
 	annotate := func() {
 		r.timeRules(next.time, now.time)
-		r.alsoIf(wrapped, "TIME-WRAP")
-		r.alsoIf(!fits32(next.delta), "TIME-WIDE-DELTA")
+		r.AlsoIf(wrapped, "TIME-WRAP")
+		r.AlsoIf(!plain.Fits32(next.delta), "TIME-WIDE-DELTA")
 		if index >= 0 {
 			r.bucketRules(index, dod)
 		}
@@ -110,7 +106,7 @@ func (r *reader) nextTime(now clock) clock {
 		r.floating("delta of delta", b.width, b.rule)
 		annotate()
 	}
-	if r.describing() {
+	if r.Describing() {
 		r.Means("%+d: delta %d, time %d", dod, next.delta, next.time)
 	}
 	return next
@@ -119,19 +115,19 @@ func (r *reader) nextTime(now clock) clock {
 func (r *reader) bucketRules(index int, dod int64) {
 	b := timeBuckets[index]
 	if dod < 0 {
-		r.alsoIf(b.spelling == biased, "TIME-BIAS-NEGATIVE")
-		r.alsoIf(b.spelling == complement, "DOD-WIDE-NEGATIVE")
+		r.AlsoIf(b.spelling == biased, "TIME-BIAS-NEGATIVE")
+		r.AlsoIf(b.spelling == complement, "DOD-WIDE-NEGATIVE")
 	}
-	r.refineIf(!fits32(dod), "DOD-BEYOND-32")
-	r.refineIf(b.spelling != complement && dod == b.half(), "DOD-POSITIVE-EDGE")
+	r.RefineIf(!plain.Fits32(dod), "DOD-BEYOND-32")
+	r.RefineIf(b.spelling != complement && dod == b.half(), "DOD-POSITIVE-EDGE")
 	loose := dod == 0
 	if index > 0 {
 		narrower := timeBuckets[index-1]
 		loose = narrower.holds(dod)
-		r.refineIf(narrower.spelling != complement && dod == -narrower.half(), "DOD-NEGATIVE-EDGE")
+		r.RefineIf(narrower.spelling != complement && dod == -narrower.half(), "DOD-NEGATIVE-EDGE")
 	}
-	r.refineIf(loose, "DOD-LOOSE-BUCKET")
-	r.refineIf(b.width == 32 && (dod == math.MinInt32 || dod == math.MaxInt32), "DOD-32-EDGE")
+	r.RefineIf(loose, "DOD-LOOSE-BUCKET")
+	r.RefineIf(b.width == 32 && (dod == math.MinInt32 || dod == math.MaxInt32), "DOD-32-EDGE")
 }
 
 // nextTime writes the delta of delta that leads to time. The last bucket must hold it.
@@ -165,7 +161,7 @@ func ReadTime(stream []byte, options plain.Options) *plain.Reading {
 	for r.Row = 0; r.Row < r.count && r.OK(); r.emit(uint64(now.time)) {
 		if r.Row > 0 {
 			now = r.nextTime(now)
-			r.alsoIf(r.Row == 1, "TIME-FIRST-DELTA")
+			r.AlsoIf(r.Row == 1, "TIME-FIRST-DELTA")
 			continue
 		}
 		now.time = int64(r.Bits("first time", 64, "TIME-FIRST"))

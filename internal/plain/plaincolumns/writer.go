@@ -29,7 +29,7 @@ func (w *writer) bits(value uint64, width int) {
 		}
 		taken := min(width, w.free)
 		width, w.free = width-taken, w.free-taken
-		w.stream[len(w.stream)-1] |= byte(value>>width&ones(taken)) << w.free
+		w.stream[len(w.stream)-1] |= byte(value>>width&plain.Ones(taken)) << w.free
 	}
 }
 

@@ -1,6 +1,10 @@
 package plaincolumns
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/tickproof/tickproof/internal/plain"
+)
 
 // window is the part of a word that an XOR's bits fill. Length 0 is no window.
 type window struct{ lead, length int }
@@ -82,8 +86,8 @@ func (r *reader) peekXOR(s *xorState) xorCode {
 func (r *reader) xorValue(s *xorState) uint64 {
 	if !s.started {
 		s.started, s.previous = true, r.Bits("first value", 64, "XOR-FIRST")
-		r.Means("%s", floatText(s.previous))
-		r.floatRules(s.previous, s.previous)
+		r.Means("%s", plain.FloatText(s.previous))
+		r.FloatRules(s.previous, s.previous)
 		return s.previous
 	}
 	code := r.peekXOR(s)
@@ -91,7 +95,7 @@ func (r *reader) xorValue(s *xorState) uint64 {
 	switch code.form {
 	case formOldWindow:
 		r.xorBits(s, code, "XOR-OLD-WINDOW")
-		r.refineIf(s.window.length == 64, "XOR-WINDOW-64")
+		r.RefineIf(s.window.length == 64, "XOR-WINDOW-64")
 	case formNewWindow:
 		r.newWindow(s, code)
 		s.window, s.windowFrom = code.window, ""
@@ -106,8 +110,8 @@ func (r *reader) xorControl(s *xorState, code xorCode) {
 	switch code.form {
 	case formZero:
 		r.Skip("XOR control", 1, "XOR-ZERO")
-		if r.describing() {
-			r.Means("repeat: value %s", floatText(s.previous))
+		if r.Describing() {
+			r.Means("repeat: value %s", plain.FloatText(s.previous))
 		}
 	case formOldWindow:
 		r.Skip("XOR control", 2, "XOR-OLD-WINDOW")
@@ -115,12 +119,12 @@ func (r *reader) xorControl(s *xorState, code xorCode) {
 		if code.window.length == 0 {
 			r.Invalid("XOR-NO-WINDOW", "`10` reuses a window and there is none yet")
 		}
-		r.alsoIf(hasWindow && s.repeated, "XOR-WINDOW-KEPT")
+		r.AlsoIf(hasWindow && s.repeated, "XOR-WINDOW-KEPT")
 	case formNewWindow:
 		r.Skip("XOR control", 2, "XOR-NEW-WINDOW")
 		r.Means("new window")
-		r.refineIf(hasWindow && !s.window.holds(code.xor), "XOR-WINDOW-FIT")
-		r.alsoIf(s.window.holds(code.xor), "XOR-WINDOW-LOOSE")
+		r.RefineIf(hasWindow && !s.window.holds(code.xor), "XOR-WINDOW-FIT")
+		r.AlsoIf(s.window.holds(code.xor), "XOR-WINDOW-LOOSE")
 	}
 	switch {
 	case code.xor == 0:
@@ -128,9 +132,9 @@ func (r *reader) xorControl(s *xorState, code xorCode) {
 	case s.window.holds(code.xor):
 		r.Choice("XOR-WINDOW-REUSE")
 	}
-	r.alsoIf(s.valueFrom != "", s.valueFrom)
-	r.alsoIf(s.windowFrom != "" && hasWindow && code.form != formZero, s.windowFrom)
-	r.floatRules(s.previous^code.xor, s.previous)
+	r.AlsoIf(s.valueFrom != "", s.valueFrom)
+	r.AlsoIf(s.windowFrom != "" && hasWindow && code.form != formZero, s.windowFrom)
+	r.FloatRules(s.previous^code.xor, s.previous)
 }
 
 func (r *reader) newWindow(s *xorState, code xorCode) {
@@ -152,23 +156,23 @@ func (r *reader) newWindow(s *xorState, code xorCode) {
 	if code.window.trail() < 0 {
 		r.Invalid("XOR-WINDOW-RANGE", "%d leading zeros and a length of %d make more than 64 bits", code.window.lead, code.window.length)
 	}
-	r.refineIf(clamped, "XOR-LEAD-CLAMP")
-	r.alsoIf(loose, "XOR-WINDOW-LOOSE")
+	r.RefineIf(clamped, "XOR-LEAD-CLAMP")
+	r.AlsoIf(loose, "XOR-WINDOW-LOOSE")
 	r.Choice("XOR-WINDOW-TIGHT")
 
 	r.xorBits(s, code, "XOR-NEW-WINDOW")
-	r.refineIf(clamped, "XOR-LEAD-CLAMP")
-	r.refineIf(code.window.length == 64, "XOR-LENGTH-64")
+	r.RefineIf(clamped, "XOR-LEAD-CLAMP")
+	r.RefineIf(code.window.length == 64, "XOR-LENGTH-64")
 }
 
 func (r *reader) xorBits(s *xorState, code xorCode, rule string) {
 	r.floating("XOR bits", code.window.length, rule)
-	if r.describing() {
-		r.Means("value %s", floatText(s.previous^code.xor))
+	if r.Describing() {
+		r.Means("value %s", plain.FloatText(s.previous^code.xor))
 	}
-	r.refineIf(code.xor == 0, "XOR-ZERO-BITS")
-	r.alsoIf(s.valueFrom != "", s.valueFrom)
-	r.floatRules(s.previous^code.xor, s.previous)
+	r.RefineIf(code.xor == 0, "XOR-ZERO-BITS")
+	r.AlsoIf(s.valueFrom != "", s.valueFrom)
+	r.FloatRules(s.previous^code.xor, s.previous)
 }
 
 func (w *writer) xorValue(s *xorState, value uint64) {

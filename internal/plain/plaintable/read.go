@@ -68,17 +68,11 @@ func (r *reader) have(name string, count uint64) bool {
 	return r.OK()
 }
 
-func (r *reader) alsoIf(exercised bool, rule string) {
-	if exercised {
-		r.Also(rule)
-	}
-}
-
 // field reads a field of fixed width. Choice is the canonical rule behind its value, if there is one.
 func (r *reader) field(name string, width int, rule, choice string) uint64 {
 	value := r.Bits(name, width, rule)
 	r.Choice(choice)
-	r.alsoIf(width > 56, "BITS-ALIGNMENT")
+	r.AlsoIf(width > 56, "BITS-ALIGNMENT")
 	return value
 }
 
@@ -88,7 +82,7 @@ func (r *reader) prefixed(name string, prefix, count int, rule, choice string) u
 	if !r.Skip(name, int64(prefix+count), rule) {
 		return 0
 	}
-	r.alsoIf(count > 56, "BITS-ALIGNMENT")
+	r.AlsoIf(count > 56, "BITS-ALIGNMENT")
 	r.Choice(choice)
 	r.Means("%d", value)
 	return value
@@ -127,10 +121,10 @@ func (r *reader) sized(name, rule, choice string) uint64 {
 
 // signed undoes the zigzag form of the field that was just read.
 func (r *reader) signed(value uint64) int64 {
-	r.Means("%d", unzigzag(value))
-	r.alsoIf(unzigzag(value) < 0, "ZIGZAG-NEGATIVE")
-	r.alsoIf(value >= 1<<63, "ZIGZAG-WIDE")
-	return unzigzag(value)
+	r.Means("%d", plain.Unzigzag(value))
+	r.AlsoIf(plain.Unzigzag(value) < 0, "ZIGZAG-NEGATIVE")
+	r.AlsoIf(value >= 1<<63, "ZIGZAG-WIDE")
+	return plain.Unzigzag(value)
 }
 
 // columnLength returns the bits of the next column, which are all there, or 0 after an error.
@@ -158,7 +152,7 @@ func (r *reader) column(column Column, earlier [][]uint64, nulls []uint64) (inte
 	if back > uint64(len(earlier)) {
 		r.Invalid("TABLE-REFERENCE-RANGE", "column %d refers %d columns back", len(earlier), back)
 	}
-	r.alsoIf(back > 0, "TABLE-CANDIDATES")
+	r.AlsoIf(back > 0, "TABLE-CANDIDATES")
 	marks, exceptions := r.marks(column, rows)
 	if s.form == formXOR {
 		integers = plaincolumns.ReadXORValues(r.Cursor, rows)
@@ -186,7 +180,8 @@ func (r *reader) column(column Column, earlier [][]uint64, nulls []uint64) (inte
 			cells[row] = column.narrow(s.word(integers[row]) + mark)
 		}
 		if column.float() && mark != markNull && r.Annotating() {
-			plaincolumns.NoteFloat(r.Cursor, math.Float64bits(column.value(cells[row])))
+			value := math.Float64bits(column.value(cells[row]))
+			r.FloatRules(value, value)
 		}
 	}
 	return integers, cells
@@ -211,7 +206,7 @@ func (r *reader) shape(column Column) shape {
 	if column.bits() < 64 {
 		r.Also("TABLE-NARROW")
 	}
-	r.alsoIf(column.float() && !s.grid(), "TABLE-GRID-NONE")
+	r.AlsoIf(column.float() && !s.grid(), "TABLE-GRID-NONE")
 	if s.grid() {
 		r.Also("TABLE-GRID-GOOD")
 		r.Choice("TABLE-FORM-MOST-EXACT")
@@ -232,7 +227,7 @@ func (r *reader) marks(column Column, rows int) (marks, exceptions []uint64) {
 	count := r.small("exception count", "TABLE-MARKED", "TABLE-MARK-NEAR")
 	var marked uint64
 	for _, mark := range marks {
-		r.alsoIf(isGap(mark), "TABLE-GAP-FILLED")
+		r.AlsoIf(isGap(mark), "TABLE-GAP-FILLED")
 		switch {
 		case mark == markException:
 			r.Also("TABLE-MARK-EXCEPTION")

@@ -23,9 +23,9 @@ func Read(stream []byte, options plain.Options) *plain.Reading {
 	for r.OK() && r.mark() == blockMark {
 		r.blockWithHeader()
 	}
-	r.alsoIf(r.firstRow == 0, "SERIES-EMPTY")
-	r.alsoIf(r.firstRow == 1, "SERIES-SINGLE")
-	r.alsoIf(r.firstRow >= 256, "SERIES-LONG")
+	r.AlsoIf(r.firstRow == 0, "SERIES-EMPTY")
+	r.AlsoIf(r.firstRow == 1, "SERIES-SINGLE")
+	r.AlsoIf(r.firstRow >= 256, "SERIES-LONG")
 	r.nothingLeft("TABLE-TRAILING")
 	return r.Finish()
 }

@@ -1,5 +1,7 @@
 package plaintable
 
+import "github.com/tickproof/tickproof/internal/plain"
+
 // sequence reads count numbers. ByRow says that there is one for each row.
 func (r *reader) sequence(count int, byRow bool) []uint64 {
 	var last uint64
@@ -8,7 +10,7 @@ func (r *reader) sequence(count int, byRow bool) []uint64 {
 		last = uint64(r.signed(r.sized("start", "TABLE-STEPPED", "TABLE-FIRST-STEP")))
 	}
 	centre := uint64(r.signed(r.sized("centre", "TABLE-RESIDUAL", "TABLE-CENTRE")))
-	r.alsoIf(count > 256, "TABLE-SAMPLE")
+	r.AlsoIf(count > 256, "TABLE-SAMPLE")
 	unit := r.sized("unit", "TABLE-RESIDUAL", "TABLE-UNIT-GCD")
 	bins := r.bins(count)
 	places := make([]int, count)
@@ -48,20 +50,20 @@ func (r *reader) sequence(count int, byRow bool) []uint64 {
 func (r *reader) bins(count int) []bin {
 	bins := make([]bin, r.field("bins", 8, "TABLE-BIN", "TABLE-BINS-CHEAPEST")+1)
 	r.Means("%d", len(bins))
-	r.alsoIf(len(bins) > 1, "TABLE-LOGARITHM")
-	r.alsoIf(len(bins) > 128 || len(bins) > 8 && count >= 512*24, "TABLE-BINS-LIMIT")
+	r.AlsoIf(len(bins) > 1, "TABLE-LOGARITHM")
+	r.AlsoIf(len(bins) > 128 || len(bins) > 8 && count >= 512*24, "TABLE-BINS-LIMIT")
 	var next, binWidth int64
 	for i := range bins {
-		low := next + unzigzag(r.small("gap", "TABLE-BIN", "TABLE-BINS-ORDER"))
+		low := next + plain.Unzigzag(r.small("gap", "TABLE-BIN", "TABLE-BINS-ORDER"))
 		r.Means("bin %d starts at %d", i, low)
-		binWidth += unzigzag(r.small("width change", "TABLE-BIN", "TABLE-BINS-CHEAPEST"))
+		binWidth += plain.Unzigzag(r.small("width change", "TABLE-BIN", "TABLE-BINS-CHEAPEST"))
 		r.Means("width %d", binWidth)
 		if binWidth < 0 || binWidth > 63 {
 			r.Invalid("TABLE-BIN-WIDTH", "bin %d has a width of %d", i, binWidth)
 			return nil
 		}
-		r.alsoIf(binWidth == 0 && grainWidth(low) >= 3, "TABLE-FAVOURITES")
-		r.alsoIf(binWidth > 0 && int(binWidth) == grainWidth(low), "TABLE-GRAIN")
+		r.AlsoIf(binWidth == 0 && grainWidth(low) >= 3, "TABLE-FAVOURITES")
+		r.AlsoIf(binWidth > 0 && int(binWidth) == grainWidth(low), "TABLE-GRAIN")
 		bins[i], next = bin{low, int(binWidth)}, low+1<<binWidth
 	}
 	return bins
@@ -84,7 +86,7 @@ func (r *reader) places(bins, count int) []int {
 			places, symbol = append(places, symbol%bins), symbol/bins
 		}
 	}
-	r.alsoIf(len(places) > count, "TABLE-PAD-BIN")
+	r.AlsoIf(len(places) > count, "TABLE-PAD-BIN")
 	return places[:count]
 }
 

@@ -209,7 +209,3 @@ func symbolCount(bins, group int) int {
 func laneLength(count, group int) int { return (count + lanes<<group - 1) / (lanes << group) }
 
 func width(u uint64) int { return bits.Len64(u) }
-
-func zigzag(v int64) uint64 { return uint64(v<<1) ^ uint64(v>>63) }
-
-func unzigzag(u uint64) int64 { return int64(u>>1) ^ -int64(u&1) }

@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"slices"
 	"sync"
+
+	"github.com/tickproof/tickproof/internal/plain"
 )
 
 // sample returns at most that many values, evenly spaced from the last one back.
@@ -59,17 +61,10 @@ func centreOf(residuals []int64) int64 {
 	return tied[len(tied)/2]
 }
 
-func magnitude(v int64) uint64 {
-	if v < 0 {
-		return -uint64(v)
-	}
-	return uint64(v)
-}
-
 func unitOf(residuals []int64, centre int64) uint64 {
 	var unit uint64
 	for _, residual := range residuals {
-		for other := magnitude(residual - centre); other != 0; {
+		for other := plain.Magnitude(residual - centre); other != 0; {
 			unit, other = other, unit%other
 		}
 	}
@@ -78,7 +73,7 @@ func unitOf(residuals []int64, centre int64) uint64 {
 
 func quotientsOf(residuals []int64, centre int64, unit uint64) (quotients []int64) {
 	for _, residual := range residuals {
-		quotient := int64(magnitude(residual-centre) / unit)
+		quotient := int64(plain.Magnitude(residual-centre) / unit)
 		if residual-centre < 0 {
 			quotient = -quotient
 		}
@@ -175,7 +170,7 @@ func (w *writer) sequence(numbers []uint64, stepped bool) {
 	stepped = w.flag(w.flip(ChoiceStepped, stepped))
 	list := residuals(numbers, stepped)
 	if stepped {
-		w.sized(zigzag(int64(numbers[0]) - list[0]))
+		w.sized(plain.Zigzag(int64(numbers[0]) - list[0]))
 	}
 	centre := centreOf(list) + []int64{0, 1, 1000, -1 << 63}[w.pick(ChoiceCentre, 4)]
 	unit, unitChoice := unitOf(list, centre), w.pick(ChoiceUnit, 3)
@@ -189,7 +184,7 @@ func (w *writer) sequence(numbers []uint64, stepped bool) {
 			quotients[i] = -quotients[i]
 		}
 	}
-	w.sized(zigzag(centre))
+	w.sized(plain.Zigzag(centre))
 	w.sized(unit)
 
 	bins, places := w.chooseBins(quotients)
@@ -197,8 +192,8 @@ func (w *writer) sequence(numbers []uint64, stepped bool) {
 	var next int64
 	var lastWidth int
 	for _, b := range bins {
-		w.small(zigzag(b.low - next))
-		w.small(zigzag(int64(b.width - lastWidth)))
+		w.small(plain.Zigzag(b.low - next))
+		w.small(plain.Zigzag(int64(b.width - lastWidth)))
 		next, lastWidth = b.low+1<<b.width, b.width
 	}
 	if len(bins) > 1 {
