@@ -85,6 +85,13 @@ class BitReader:
             raise RejectError("STREAM-CUT: the stream ends inside a field")
         return int(self._bits[start:end], 2) if width else 0
 
+    def read_bits(self, count: int) -> str:
+        """Return the next bits as a string of 0 and 1, for a caller that splits many fields itself."""
+        if count > self.bits_left():
+            raise RejectError("STREAM-CUT: the stream ends inside a field")
+        self._position += count
+        return self._bits[self._position - count : self._position]
+
     def read_ones(self, most: int) -> int:
         """Read a prefix such as 0, 10 or 110, or `most` ones with no zero, and count its ones."""
         ones = 0

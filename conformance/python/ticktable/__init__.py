@@ -1,0 +1,1 @@
+"""The format ticktable. Each module names its sections of spec/ticktable.md."""
