@@ -78,7 +78,7 @@ func (s *Schema) ColumnList() string {
 	return strings.Join(items, ",")
 }
 
-// exampleSchema is the Schema, in the table, of a format that takes [columnsParam].
+// exampleSchema is the Schema of a format that takes [columnsParam], until [Format.For] gives it the real one.
 var exampleSchema, _ = ParseColumns(ExampleColumns)
 
 // columnsParam makes a format's rows depend on its parameters. The fuzzer draws from the samples.

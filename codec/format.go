@@ -20,7 +20,7 @@ import (
 	"github.com/tickproof/tickproof/internal/plain/layout"
 )
 
-// Format is one row of the table. The any- formats, whose bytes are unknown,
+// Format describes one format. The any- formats, which stand for codecs whose bytes are unknown,
 // have a name, a schema and parameters only.
 type Format struct {
 	Name   string
@@ -28,11 +28,12 @@ type Format struct {
 	Params []Param
 	// Magic is how every stream begins, if the format has such a mark.
 	Magic string
-	// TimeUnit is the unit of time that the format's original uses; no stream records it.
+	// TimeUnit is the unit of time that the format's original program uses. [Format.ForStream]
+	// replaces it if a stream states its own.
 	TimeUnit time.Duration
 	// MaxRows is the most rows that a stream can hold; 0 if there is no limit.
 	MaxRows int
-	// Fallback names the format whose coding this one uses for blocks where its own is larger.
+	// Fallback names the format whose coding this one uses for blocks that its own coding would make larger.
 	Fallback string
 	// PriceGrid says that the format looks for a decimal grid in each block of
 	// prices, and that Inspect counts the blocks where it found one.
@@ -42,7 +43,7 @@ type Format struct {
 	// SlowToCode says that even a tuned codec takes about a microsecond a row.
 	SlowToCode bool
 
-	// Untuned says that Encode and Decode are only the plain writer and reader.
+	// Untuned says that the format has no fast codec, so Encode and Decode call the plain writer and reader.
 	Untuned bool
 
 	// Encode and Decode are the tuned codec, which is optional; see [Format.WithCodec].
@@ -53,9 +54,9 @@ type Format struct {
 	// gives at most limit rows; 0 means the codec's default.
 	Decode func(buf, stream []byte, p Params, limit int) ([]byte, error)
 
-	// Read is the plain reader.
+	// Read is the plain reader: a slow decoder that names each field, and the rule that a stream breaks.
 	Read func(stream []byte, p Params, options plain.Options) *plain.Reading
-	// Write is the plain writer.
+	// Write is the plain writer: a slow encoder that asks choose wherever several codings are valid.
 	Write func(values []byte, p Params, choose plain.Chooser) ([]byte, error)
 
 	// The rest is optional.
@@ -75,7 +76,8 @@ type Format struct {
 	// Diverge says where got left the valid stream want, if that is inside a
 	// field that the plain reader cannot look into. Otherwise it returns nil.
 	Diverge func(want, got []byte) *plain.Divergence
-	// ModelRule is the rule that is broken where streams diverge in all sorts of fields.
+	// ModelRule is the rule to blame if Diverge finds a port's streams differing in many different
+	// fields, which points to the probability model and not to one field.
 	ModelRule string
 	// Variant is set if the format has a version whose payloads we cannot read.
 	Variant *Variant

@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	// A start is valid only for times shortly after it, so it has no fixed samples.
+	// The start must lie shortly before the first time, so the fuzzer cannot draw it from fixed samples.
 	startParam = Param{Name: ParamStart, Op: Encode,
 		Help:    "the `time` in the block's header, in seconds; by default the first time, rounded down to two hours",
 		Default: layout.DefaultStart}

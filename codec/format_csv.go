@@ -51,8 +51,8 @@ var tickpackCSVFormat = &Format{
 	Repair: tickcsv.Repair,
 }
 
-// csvBlockSize returns the block parameter. One that is out of range stays so,
-// whatever the size of an int, for the codec to refuse.
+// csvBlockSize returns the block parameter. A value that is out of range is still out
+// of range as a 32-bit int, so that the codec refuses it.
 func csvBlockSize(p Params) (int, error) {
 	size, err := p.Int(ParamBlock, tickcsv.DefaultBlockSize)
 	return int(min(max(size, 0), tickcsv.MaxBlockSize+1)), err

@@ -20,7 +20,7 @@ func OfLayout(name string, l layout.Layout) (*Format, error) {
 	return described(compiled, Format{Name: name}).WithCodec(), nil
 }
 
-// recordedLayouts returns the formats of other projects that are known by their description alone.
+// recordedLayouts returns other projects' Gorilla formats, for which we have a layout but no tuned codec.
 func recordedLayouts() (all []*Format) {
 	for _, named := range layout.Recorded() {
 		all = append(all, mustDescribe(named.Layout, Format{Name: named.Name}))
@@ -28,7 +28,7 @@ func recordedLayouts() (all []*Format) {
 	return all
 }
 
-// withNamedLayout completes a row of the table from the layout of the same name.
+// withNamedLayout completes a format from the layout of the same name.
 func withNamedLayout(f Format) *Format {
 	l, _ := layout.Lookup(f.Name)
 	return mustDescribe(l, f)

@@ -39,8 +39,8 @@ type Param struct {
 	// Default gives what the encoder takes for some values if the parameter is
 	// absent; nil where the document leaves that open.
 	Default func(values []byte) int64
-	// Pinned is set if an encoder may choose the parameter itself. A vector then has
-	// to state a value, such as this one, for its bytes to be prescribed.
+	// Pinned is set if an encoder may choose the parameter itself. A test case then has
+	// only one right stream if it states a value, and this is the value to use by default.
 	Pinned string
 }
 

@@ -14,7 +14,7 @@ type splitter struct {
 	archive    *io.SectionReader
 	maxBytes   int64
 	headerSize int64
-	endMark    string // that a complete stream has after its last chunk
+	endMark    string // what a complete stream has after its last chunk
 	chunks     []chunkExtent
 	walkErr    error // what ended the walk early
 }

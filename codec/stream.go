@@ -31,8 +31,8 @@ type Archive struct {
 	// AppendPoint says where a stream that was encoded with p can continue an archive,
 	// or why it cannot.
 	AppendPoint func(archive *io.SectionReader, p Params) (AppendPoint, error)
-	// FirstTime returns an early time of an archive that begins with head, or 0. It is
-	// there if the format leaves the unit open, since the size of a time may show that.
+	// FirstTime returns an early time of an archive that begins with head, or 0. A format has
+	// it if a stream need not state its unit of time, which can then be guessed from that time.
 	FirstTime func(head []byte) int64
 	// Split gives each chunk as an archive of its own. A damaged archive ends
 	// with a part that is invalid in the same way. Errors are those of reading,

@@ -4,7 +4,7 @@ import "github.com/tickproof/tickproof/codec/codecerr"
 
 // Variant is another version of a format, which has the same headers but payloads
 // that we can neither write nor read. The plain reader calls its streams Opaque.
-// A port that writes it says so with a claim.
+// A port that writes it declares that with a claim, such as model=1.
 type Variant struct {
 	// Unreadable says why we cannot read its payloads.
 	Unreadable string
@@ -20,5 +20,5 @@ type Variant struct {
 	Rule, Unclaimed, NotWritten string
 }
 
-// AlwaysReadable reports whether the plain reader can decode the streams of every sound port.
+// AlwaysReadable reports whether the plain reader can decode the streams of every correct port.
 func (f *Format) AlwaysReadable() bool { return f.KnownBytes() && f.Variant == nil }

@@ -146,7 +146,7 @@ func (m *model) set(selector, c0, c1, c2, c3, c4, c5, c6 uint32) {
 	x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[maxContexts] = c0, c1, c2, c3, c4, c5, c6, selector
 }
 
-// two, three and four hash that many features into one context.
+// The functions two, three and four hash that many features into one context.
 func two(a, b uint32) uint32        { return a + b*0x2545F491 }
 func three(a, b, c uint32) uint32   { return two(a, b) + c*0x6C8E9CF5 }
 func four(a, b, c, d uint32) uint32 { return three(a, b, c) + d*0x1B873593 }

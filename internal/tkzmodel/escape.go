@@ -6,9 +6,10 @@ import (
 )
 
 const (
-	// maxDrift is how many steps from its side's level an escape's guess may lie.
+	// An escape is predicted from a regular price, the guess. maxDrift is how many price steps
+	// the guess may lie from the side's current level.
 	maxDrift = 1 << 20
-	// maxRetries is how often in one pattern a guess that fails is replaced.
+	// maxRetries is how often in one pattern a new guess is made after the bits have ruled one out.
 	maxRetries = 3
 )
 

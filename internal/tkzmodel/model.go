@@ -24,12 +24,12 @@ type unit struct {
 	_       [20]byte // pads a unit to two cache lines
 }
 
-// row serves the segments of a class, or of a class and a selector.
+// row holds what is learnt at each node of a segment, for one class or for one class and selector.
 type row struct {
 	units [16]unit
 }
 
-// taggedRow is a row, and the hash of the class and selector that have it; 0 if none has.
+// taggedRow is an entry of a hash table of rows. tag is the hash of its class and selector, or 0 if it is unused.
 type taggedRow struct {
 	row *row
 	tag uint32

@@ -34,11 +34,11 @@ func (p *Payload) StartDecoding(payload []byte, grid Grid, ticks int) {
 	p.c.coder.startDecoding(payload)
 }
 
-// Portable keeps the payload just begun off the AVX2 path.
+// Portable makes the current payload use the Go code instead of the AVX2 assembly.
 func (p *Payload) Portable() { p.c.vector = false }
 
-// Detours are the longer ways to write a tick, which a canonical encoder takes
-// only when it has to.
+// Detours force valid but longer codings of a tick, for making test streams. A canonical
+// encoder uses those codings only when no shorter one can hold the tick.
 type Detours struct {
 	Raw    bool    // numbers as 16 nibbles
 	Apart  bool    // a bid that changes alone as if the ask had changed too
@@ -127,5 +127,5 @@ func (f Fault) Rule() string { return faultTable[f].rule }
 
 func (f Fault) String() string { return faultTable[f].words }
 
-// Range returns the coder's interval, in which a flush must lie.
+// Range returns the coder's interval. The payload's last four bytes, as a number, must lie in it.
 func (p *Payload) Range() (low, high uint32) { return p.c.coder.Range() }

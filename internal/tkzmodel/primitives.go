@@ -1,9 +1,20 @@
 // Package tkzmodel codes the payload of a TKZ chunk in model version 129:
 // sections 5 to 7 of spec/tkz.md. Stored archives depend on every constant here.
 //
-// A tick becomes a series of binary decisions (ticks.go), in groups called segments. Each
+// It is a context-mixing coder. A tick becomes a series of binary decisions (ticks.go). Each
 // decision is predicted from counters that its contexts select (contexts.go, table.go), the
 // predictions are mixed (model.go), and an arithmetic coder writes the bit (coder.go).
+//
+// The comments use the document's terms:
+//
+//   - A side is the bid or the ask.
+//   - A price is regular if it is a whole number of units of 10^-digits. Its level is the
+//     price counted in the chunk's price steps.
+//   - An escape stores a price as its 64 bits, which are called its pattern.
+//   - A segment is up to four decisions that walk down one small tree.
+//   - A feature is a number computed from earlier data, and a context is a hash of features.
+//   - A segment's class picks the weights of mixer 1. With one more context, the selector,
+//     it picks those of mixer 2.
 package tkzmodel
 
 import "math/bits"
@@ -16,7 +27,7 @@ func Mix(a, b uint32) uint32 {
 	return h ^ h>>16
 }
 
-// maxLogit bounds the stretch domain, in which 128 is a doubling of the odds.
+// maxLogit bounds a logit (log-odds), which is scaled so that adding 128 doubles the odds.
 const maxLogit = 2047
 
 var (

@@ -10,7 +10,8 @@ const (
 	bucketBits = 5 // log2 of the counters in a bucket
 	// MaxDenseBits is the largest table that is ever allocated whole.
 	MaxDenseBits = 22
-	// denseCountersPerTick bounds what is cleared for each tick of a chunk.
+	// denseCountersPerTick keeps a short chunk from paying to clear a large table: above
+	// this many counters for each tick, the sparse table is used.
 	denseCountersPerTick = 256
 	slabBuckets          = 512
 )

@@ -6,14 +6,14 @@ import (
 	"github.com/tickproof/tickproof/codec/internal/xor"
 )
 
-// columnReader decodes one column of a block, a strip of rows at a time.
+// columnReader decodes one column of a block, a strip of [stripRows] rows at a time.
 type columnReader struct {
 	Column
 	nullBit uint64
 
 	r         bitio.Reader // ends where the column does
 	predicts  bool         // it is the reference of a column that is needed
-	needed    bool         // it predicts, or the caller wants it
+	needed    bool         // it is such a reference, or the caller wants it
 	grid      grid
 	reference *columnReader
 
@@ -29,7 +29,7 @@ type columnReader struct {
 	strip    []uint64 // holds them, unless the cells can
 }
 
-// readHead reads the fields up to the reference, which is among earlier.
+// readHead reads the column's fields up to the one that picks its reference from the earlier columns.
 func (c *columnReader) readHead(earlier []columnReader) {
 	r := &c.r
 	c.grid, c.reference = grid{form: form(r.Read(formBits, "form")), single: c.Type == F32}, nil
@@ -146,7 +146,8 @@ func (c *columnReader) applyMarks(cells, nulls, marks []uint64) {
 	}
 }
 
-// finish checks that the rows took all that the column holds. The marks were read only if the cells were made.
+// finish checks that decoding used up the column's data. madeCells says whether that includes
+// the marks, which are not read for a column that is only a reference.
 func (c *columnReader) finish(madeCells bool) error {
 	r := &c.r
 	if c.marked && madeCells {

@@ -22,7 +22,7 @@ type columnInput struct {
 
 func (in *columnInput) null(row int) bool { return in.nullBit != 0 && in.nulls[row]&in.nullBit != 0 }
 
-// codedColumn is what a column leaves for the later columns that it may predict.
+// codedColumn is what is kept of an encoded column, so that a later one can use it as its reference.
 type codedColumn struct {
 	grid     grid
 	float    bool
@@ -30,7 +30,7 @@ type codedColumn struct {
 	buffer   []uint64
 }
 
-// predicts follows TABLE-CANDIDATES.
+// predicts reports whether c may be tried as the reference of a later column (TABLE-CANDIDATES).
 func (c *codedColumn) predicts(later *codedColumn) bool {
 	alike := c.float == later.float && c.grid.single == later.grid.single && c.grid.scale == later.grid.scale
 	return alike && c.grid.form != formXOR && c.grid.form.grid() == later.grid.form.grid()
@@ -83,7 +83,7 @@ func (w *columnWriter) try(c *codedColumn, in *columnInput, g grid) {
 }
 
 // xorTakes reports whether the cells' XOR values take at least that many bytes.
-// With a grid to beat, the first few strips mostly settle that.
+// It stops as soon as they do, which is early if size comes from a good grid.
 func xorTakes(cells []uint64, size int) bool {
 	var state xor.State
 	var bits int64
@@ -108,7 +108,7 @@ func (w *columnWriter) withoutNulls(in *columnInput) []uint64 {
 	return w.present
 }
 
-// writeAs encodes the column in one form, over body.
+// writeAs encodes the column in one form, reusing body's memory.
 func (w *columnWriter) writeAs(body []byte, c *codedColumn, in *columnInput, g grid) []byte {
 	c.grid, c.float = g, in.float()
 	w.findIntegers(c, in)
@@ -137,7 +137,8 @@ func (w *columnWriter) writeAs(body []byte, c *codedColumn, in *columnInput, g g
 	return out.Finish()
 }
 
-// choosePrediction follows TABLE-PREDICTION-CHEAPEST. Back is the value of the field `reference`.
+// choosePrediction picks the reference, and whether to step (TABLE-PREDICTION-CHEAPEST).
+// back is the value of the field `reference`.
 func (w *columnWriter) choosePrediction(c *codedColumn, earlier []*codedColumn) (best prediction, back int) {
 	best = w.sequences.predict(c.integers, nil)
 	for distance, tried := 1, 0; distance <= len(earlier) && tried < maxCandidates; distance++ {
@@ -192,7 +193,8 @@ func (w *columnWriter) needMarks(rows int) {
 	}
 }
 
-// roundToGrid follows TABLE-MARK-NEAR. A null cell is 0, which is on every grid.
+// roundToGrid gives each cell its nearest integer and its mark (TABLE-MARK-NEAR).
+// A null cell is 0, which is on every grid.
 func (w *columnWriter) roundToGrid(c *codedColumn, in *columnInput) {
 	for from := 0; from < len(in.cells); from += stripRows {
 		to := min(from+stripRows, len(in.cells))

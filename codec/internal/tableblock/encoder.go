@@ -72,7 +72,8 @@ func (e *Encoder) AppendRows(dst, rows []byte) ([]byte, error) {
 	return e.Append(dst, e.wire, nil)
 }
 
-// check follows TABLE-REFUSE. It returns a bit for each column that has a null.
+// check refuses rows that the columns cannot hold (TABLE-REFUSE).
+// It returns a bit for each column that has a null.
 func (e *Encoder) check(cells [][]uint64, nulls []uint64) (withNulls uint64, err error) {
 	if len(cells) != len(e.columns) {
 		return 0, codecerr.Refused("TABLE-REFUSE", -1, "%d columns are given for %d", len(cells), len(e.columns))

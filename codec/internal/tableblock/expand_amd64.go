@@ -21,7 +21,7 @@ const (
 	expandGroup = 32
 )
 
-// fastExpansion is the twin of [sequenceReader.expand] for rows whose residuals
+// fastExpansion is the assembly version of [sequenceReader.expand], for rows whose residuals
 // are small multiples of the unit. It works in two passes: first it finds each
 // row's multiple, its term, in 32 bits; then it sums, scales and widens those.
 type fastExpansion struct {
@@ -82,7 +82,7 @@ func (f *fastExpansion) expand(s *sequenceReader, d *destination, row int) (done
 	if !f.usable || n == 0 {
 		return 0, left
 	}
-	// Near the end of the block, work on a copy that loads cannot run out of.
+	// Near the end of the block, work on a padded copy, since the assembly reads ahead.
 	const reach = stripRows*narrowBits/8 + 32
 	offsets := s.stream[min(s.pos/8, uint64(len(s.stream))):]
 	if len(offsets) < reach {

@@ -10,7 +10,7 @@ import (
 )
 
 // Each ...Fast function does the first rows of a job and returns how many. Its
-// portable twin is the loop at its call site, which does the rest.
+// portable equivalent is the loop at its call site, which does the rest.
 
 // assembly says whether the assembly runs. It also uses MOVBE, which package cpu
 // does not report and every processor with AVX2 has.

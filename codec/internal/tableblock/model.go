@@ -10,7 +10,8 @@ import (
 const (
 	// weightPrice is what a weight of a symbol that occurs costs, in bits, in the choice of a context.
 	weightPrice = 8
-	// rowsPerSymbol is how many rows a sequence needs for each symbol of an alphabet of groups.
+	// One symbol may stand for the bins of several rows, which makes the alphabet larger.
+	// rowsPerSymbol is how many rows a sequence then needs for each symbol of the alphabet.
 	rowsPerSymbol = 128
 )
 
@@ -67,7 +68,8 @@ func (w *modelWriter) write(out *bitio.Writer, rowBins []byte, rows int, totals 
 	writeBits(out, code, start)
 }
 
-// tableLog follows TABLE-LOG-SIZE. A slot takes about as long to fill as two rows take to
+// tableLog returns log2 of the slots in a tANS table (TABLE-LOG-SIZE).
+// A slot takes about as long to fill as two rows take to
 // decode, which limits the slots, and every symbol needs a few to be coded well.
 func tableLog(rows, symbols, tables int) uint {
 	forRows := bits.Len(uint(rows/tables)) - 5
@@ -152,7 +154,7 @@ func tableCost(counts []uint32) (cost int64) {
 	return cost + int64(total)*scaledLog(logs, total)
 }
 
-// shareSlots follows TABLE-WEIGHTS-SHARED.
+// shareSlots divides a table's slots among the symbols in proportion to their counts (TABLE-WEIGHTS-SHARED).
 func shareSlots(weights []uint16, counts []uint32, slots uint32) {
 	clear(weights)
 	var total uint32

@@ -31,7 +31,7 @@ func readSmall(r *bitio.Reader, name string) uint64 {
 	return value
 }
 
-// writeSized follows TABLE-SIZED.
+// writeSized writes a number's width and then the number (TABLE-SIZED).
 func writeSized(w *bitio.Writer, value uint64) {
 	width := uint(bits.Len64(value))
 	w.Write(uint64(width), sizedWidthBits)

@@ -58,7 +58,8 @@ func (w *sequenceWriter) predict(integers, reference []uint64) prediction {
 	flat := w.assess(prediction{integers: integers, reference: reference})
 	stepped := w.assess(prediction{integers: integers, reference: reference, stepped: true})
 	if reference != nil {
-		// The steps of a spread tend to undo each other, which a context finds and the sample does not.
+		// A spread's changes tend to undo each other. The entropy coder gains from that, since it
+		// sees the previous symbol, but an estimate from sampled rows does not show the gain.
 		stepped.cost -= int64(w.binner.total) * costScale / 2
 	}
 	if stepped.cost < flat.cost {
@@ -67,7 +68,7 @@ func (w *sequenceWriter) predict(integers, reference []uint64) prediction {
 	return flat
 }
 
-// assess fills in what the sample says of a prediction.
+// assess estimates a prediction's centre, unit and cost from a sample of the rows.
 func (w *sequenceWriter) assess(p prediction) prediction {
 	rows := len(p.integers)
 	sample := w.sample[:0]
@@ -94,7 +95,7 @@ func (w *sequenceWriter) assess(p prediction) prediction {
 	return p
 }
 
-// sort is a radix sort. On a sample it takes a fraction of the time of one that compares, whose branches are guesses.
+// sort is a radix sort. On a sample it is several times faster than a comparison sort, which mispredicts branches.
 func (w *sequenceWriter) sort(values []int64) {
 	if len(values) == 0 {
 		return
@@ -120,7 +121,7 @@ func (w *sequenceWriter) sort(values []int64) {
 	copy(values, from)
 }
 
-// commonest follows TABLE-CENTRE.
+// commonest returns the most frequent value, with ties broken as TABLE-CENTRE says.
 func (w *sequenceWriter) commonest(sorted []int64) int64 {
 	tied, longest := w.spare[:0], 0
 	for value, count := range runs(sorted) {

@@ -139,14 +139,14 @@ func readModel(r *bitio.Reader, m *tans.Model, symbols int) {
 	}
 }
 
-// destination says what becomes of some numbers, at most a strip. The steps
-// after a sequence are part of reading it so that they can share one loop.
+// destination says where the numbers of at most one strip go. Adding the reference and
+// converting to floats are done while reading, so that one loop does all three.
 type destination struct {
 	integers  []uint64 // gets the numbers
 	reference []uint64 // is added to them, unless it is nil; it may be the same slice
 	doubles   []uint64 // gets the integers' float64 values on grid, unless it is nil
 	grid      grid
-	// ahead, unless it is nil, starts as many words that will soon be written. It is only a hint for the cache.
+	// ahead, unless it is nil, is memory to prefetch: a word for each number, which will soon be written.
 	ahead *byte
 }
 

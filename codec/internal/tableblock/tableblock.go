@@ -6,6 +6,18 @@
 // others zero-extended, floats as their bits. Nulls are one more word a row,
 // whose bit i says that column i is null; a null cell is 0.
 //
+// A column is encoded in these steps, which introduce the terms that the comments use:
+//
+//  1. Cells become integers. Floats are put on a decimal grid, if one fits (grid.go). A row's
+//     mark is then a small correction to the float, or says that the cell is null or is an
+//     exception, which is stored whole (column_encode.go).
+//  2. Integers become residuals (predict.go). An earlier column, the reference, may be
+//     subtracted, and in a stepped sequence so is the row before.
+//  3. Residuals become quotients, by subtracting the commonest one, the centre, and dividing
+//     by the greatest common divisor, the unit (sequence_encode.go).
+//  4. Quotients are sorted into bins, which are ranges (bins.go, favourites.go). A row's bin is
+//     entropy-coded (model.go, package tans), and its offset in the bin is stored as plain bits.
+//
 // An [Encoder] or a [Decoder] serves one goroutine. It keeps its buffers, so it
 // stops allocating once it has seen its largest block.
 package tableblock

@@ -1,4 +1,7 @@
-// Package csvcases builds the cases of tickpack-csv.
+// Package csvcases builds the cases of tickpack-csv. Each family of cases is one function, which [Build] lists.
+//
+// A stream has blocks, and a block has six dictionaries and then runs. An L run holds records, which are lines packed as
+// indices into the dictionaries. A K run keeps other text as it is. See spec/tickpack-csv.md.
 package csvcases
 
 import (
@@ -53,16 +56,16 @@ func ticks(first, last int, end string) string {
 	return text.String()
 }
 
-// everywhere puts lines first, in the middle and last. Fast codecs treat the
-// end of a buffer apart.
+// everywhere returns a text that has the given lines at its start, in its middle and at its end,
+// since fast codecs have separate code for the end of a buffer.
 func everywhere(lines string) []byte {
 	return []byte(lines + ticks(0, 2, "\r\n") + lines + ticks(2, 5, "\r\n") + lines)
 }
 
-// blank stands for a checksum until seal fills it in.
+// blank is the placeholder for a checksum, which [seal] replaces.
 const blank = "=########\n"
 
-// block is a hand-made block. Nothing in it has to be right.
+// block holds the fields of a block as they will be written. They need not be valid.
 type block struct {
 	length, records int
 	base            string
@@ -91,12 +94,12 @@ func (b block) record(indices [6]uint64) string {
 	return string(bits.Bytes())
 }
 
-// sampleLine is the line of a record of zeros in a sample block.
+// sampleLine is what a record of a [sample] block decodes to if all its indices are 0.
 const sampleLine = "AA,F,A,0,5000,5000,1.5,10\n"
 
 // sample returns a valid block of identical lines. Each dictionary has a second
-// entry that gives as many bytes as the first, so that a decoder which takes a
-// wrong entry is not saved by the text length.
+// entry that prints as many bytes as the first. So if a decoder takes a wrong
+// entry, its check of the text's length does not hide that by rejecting the block.
 func sample(records int, widths [6]int) block {
 	b := block{
 		length: records * len(sampleLine), records: records, base: "5000", widths: widths,
@@ -107,14 +110,15 @@ func sample(records int, widths [6]int) block {
 
 var usualWidths = [6]int{2, 2, 2, 2, 2, 2}
 
-// with returns the block with one L run, whose records are zeros but for one.
+// with returns the block with a single run of records. The record at position has
+// the given indices, and those of all other records are 0.
 func (b block) with(position int, indices [6]uint64) block {
 	zeros := b.record([6]uint64{})
 	b.runs = fmt.Sprintf("L%d\n", b.records) + strings.Repeat(zeros, position) + b.record(indices) + strings.Repeat(zeros, b.records-position-1)
 	return b
 }
 
-// keptBlock returns a valid block with no records.
+// keptBlock returns a valid block that keeps the text as it is, in one K run.
 func keptBlock(text string) block {
 	return block{length: len(text), base: "0", runs: fmt.Sprintf("K%d\n%s", len(text), text)}
 }
@@ -128,7 +132,8 @@ func draft(blockSize int, blocks ...block) string {
 	return stream + "end\n" + blank
 }
 
-// seal fills in the blank checksums, so that they catch no fault.
+// seal fills in the blank checksums with right ones, so that a decoder has to find
+// a case's fault by checking the faulty field itself.
 func seal(stream string) []byte {
 	for {
 		before, after, found := strings.Cut(stream, blank[1:9])
@@ -139,7 +144,7 @@ func seal(stream string) []byte {
 	}
 }
 
-// swap replaces the first old, which must be there.
+// swap replaces the first occurrence of old, and panics if there is none.
 func swap(stream, old, replacement string) string {
 	if !strings.Contains(stream, old) {
 		panic(fmt.Sprintf("%q is not in %q", old, stream))

@@ -15,7 +15,7 @@ func badChecksums(b *cases.Builder) {
 	whole := string(seal(three))
 	reject := func(name, note, rule, stream string) { b.Case(name, note, rule).Reject([]byte(stream)) }
 
-	// Each faulty checksum is the only one: those after it cover it as it stands.
+	// Only one checksum is wrong in each case. The later ones are computed over the wrong one, so they match.
 	pieces := strings.SplitAfter(three, blank)
 	for i, place := range []string{"first", "second", "third", "end"} {
 		head := string(seal(strings.Join(pieces[:i+1], "")))
@@ -83,8 +83,8 @@ func damage(b *cases.Builder) {
 	second, end := bytes.LastIndex(two, []byte("block ")), bytes.LastIndex(two, []byte("end\n"))
 	b.Case("cut-of-two-blocks", cut, "CSV-CUT").Cuts(two, second-60, second-17, second-11, second-10, second-1, second, second+1, end-12, end-1, end)
 
-	// A flip in a number or a keyword is caught by a rule of its own; the mended
-	// copies show whether the decoder relies on the checksum for that.
+	// A flipped bit in a number or a keyword breaks a rule besides the checksum's. The copies
+	// with recomputed checksums show whether the decoder checks that rule too.
 	var checksums []int
 	for at := range small {
 		if small[at] == '=' && at+len(blank) <= len(small) && small[at+len(blank)-1] == '\n' {
@@ -109,7 +109,7 @@ func damage(b *cases.Builder) {
 	}
 }
 
-// asRead adds a stream as whatever the plain reader finds it to be.
+// asRead adds a case that expects what the plain reader does with the stream: reject it, or decode it.
 func asRead(b *cases.Builder, name, note string, stream []byte) {
 	if reading := b.Format.Read(stream, nil, plain.Options{}); reading.Err != nil {
 		b.Case(name, note, reading.Err.Rule).Reject(stream)

@@ -9,8 +9,8 @@ import (
 	"github.com/tickproof/tickproof/vectors"
 )
 
-// sound has a number of every kind.
-func sound() string {
+// validStream returns a valid stream, with blank checksums, that has each kind of numeric field.
+func validStream() string {
 	b := sample(2, usualWidths)
 	b.entries[2][1] = "-3"
 	b.runs += "K3\nabc"
@@ -18,7 +18,7 @@ func sound() string {
 	return draft(100, b)
 }
 
-// numbers are those of the sound stream, each with the text around it.
+// numbers lists the numeric fields of [validStream], each with the text around it.
 var numbers = []struct{ name, before, value, after string }{
 	{"version", "csv ", "1", " "}, {"block-size", "csv 1 ", "100", "\n"},
 	{"text-length", "block ", "55", " "}, {"record-count", "block 55 ", "2", " "}, {"base-time", "55 2 ", "5000", "\n"},
@@ -33,7 +33,7 @@ func plus(value string, power uint) string {
 
 func badSyntax(b *cases.Builder) {
 	reject := func(name, note, rule, old, replacement string) {
-		b.Case(name, note, rule).Reject(seal(swap(sound(), old, replacement)))
+		b.Case(name, note, rule).Reject(seal(swap(validStream(), old, replacement)))
 	}
 	const magic = "The magic is not checked in full."
 	reject("magic/first-letter", magic, "CSV-MAGIC", "tickpack", "Tickpack")
@@ -119,7 +119,9 @@ func badBounds(b *cases.Builder) {
 	}
 	for _, n := range numbers {
 		if rule, bounded := rules[n.name]; bounded {
-			to := func(value string) string { return swap(sound(), n.before+n.value+n.after, n.before+value+n.after) }
+			to := func(value string) string {
+				return swap(validStream(), n.before+n.value+n.after, n.before+value+n.after)
+			}
 			reject(n.name+"/wraps-at-32-bits", "A number is cut to 32 bits before it is checked.", rule, to(plus(n.value, 32)))
 			reject(n.name+"/two-billion", "The decoder allocates what a number claims.", rule, to("2147483647"))
 			reject(n.name+"/greatest", "A check overflows.", rule, to(maxTime))
@@ -139,7 +141,7 @@ func badBounds(b *cases.Builder) {
 		widths[i] = 33
 		reject("width/"+name+"-33", "The width is not checked.", "CSV-WIDTH-RANGE", draft(100, sample(2, widths)))
 		if name != "send" && name != "recv" {
-			reject("entries/"+name+"-one-byte-too-long", "The size of the entries is not checked, or for each dictionary alone.", "CSV-ENTRIES-SIZE", draft(100, crowded(i, 1)))
+			reject("entries/"+name+"-one-byte-too-long", "The size of the entries is not checked, or for each dictionary alone.", "CSV-ENTRIES-SIZE", draft(100, withLongEntry(i, 1)))
 		}
 	}
 	idle := keptBlock("a long note")
@@ -153,9 +155,9 @@ func badBounds(b *cases.Builder) {
 	reject("width/sum-129-without-records", sum, "CSV-WIDTH-SUM", draft(100, idle))
 
 	for _, tag := range []string{"C", "L", "N", "K"} {
-		reject("run/empty-"+strings.ToLower(tag), "A run of nothing is accepted.", "CSV-RUN-EMPTY", swap(sound(), "K3\n", tag+"0\nK3\n"))
+		reject("run/empty-"+strings.ToLower(tag), "A run of nothing is accepted.", "CSV-RUN-EMPTY", swap(validStream(), "K3\n", tag+"0\nK3\n"))
 	}
-	reject("run/empty-after-the-text", "A run of nothing is accepted.", "CSV-RUN-EMPTY", swap(sound(), "abc", "abcK0\n"))
+	reject("run/empty-after-the-text", "A run of nothing is accepted.", "CSV-RUN-EMPTY", swap(validStream(), "abc", "abcK0\n"))
 
 	const records, length = "The record count is not compared with the runs.", "The text length is not compared with the runs."
 	for _, c := range []struct {
@@ -175,9 +177,9 @@ func badBounds(b *cases.Builder) {
 	zeros := split.record([6]uint64{})
 	split.length, split.runs = 4*len(sampleLine), strings.Repeat("L2\n"+zeros+zeros, 2)
 	reject("record-count/passed-in-the-second-run", records, "CSV-RECORDS-MISMATCH", draft(1000, split))
-	reject("text-length/passed-by-kept-bytes", length, "CSV-LENGTH-MISMATCH", swap(sound(), "K3\nabc", "K4\nabcd"))
-	reject("text-length/missed-by-kept-bytes", length, "CSV-LENGTH-MISMATCH", swap(sound(), "K3\nabc", "K2\nab"))
-	reject("text-length/run-after-the-text", length, "CSV-LENGTH-MISMATCH", swap(sound(), "abc", "abcK1\nd"))
+	reject("text-length/passed-by-kept-bytes", length, "CSV-LENGTH-MISMATCH", swap(validStream(), "K3\nabc", "K4\nabcd"))
+	reject("text-length/missed-by-kept-bytes", length, "CSV-LENGTH-MISMATCH", swap(validStream(), "K3\nabc", "K2\nab"))
+	reject("text-length/run-after-the-text", length, "CSV-LENGTH-MISMATCH", swap(validStream(), "abc", "abcK1\nd"))
 	reject("text-length/no-runs", length, "CSV-LENGTH-MISMATCH", draft(100, block{length: 5, base: "0"}))
 	more, fewer := keptBlock("ab"), keptBlock("cd")
 	more.length, fewer.length = 3, 1
@@ -223,7 +225,8 @@ func badRecords(b *cases.Builder) {
 			Reject(seal(draft(1000, sample(2, usualWidths), fewer.with(1, second))))
 	}
 
-	// The text length suits each way in which a decoder may print the bad time.
+	// There is a case for each way in which a decoder may print a time that is out of range. The block's
+	// length matches that text, so that only a check of the range rejects the block.
 	for _, c := range []struct{ name, base, delta, back, printed string }{
 		{"minus-one", "5000", "-5001", "5001", "-1"},
 		{"minus-one-unsigned", "5000", "-5001", "5001", "18446744073709551615"},

@@ -9,8 +9,8 @@ import (
 	"github.com/tickproof/tickproof/internal/cases"
 )
 
-// omissions leave out each word of a stream in turn. Most of its numbers are 0,
-// which is what a parser gives that fails without saying so.
+// omissions adds streams that each lack one word. Most numbers in them are 0, so that a
+// parser which ignores its own errors and returns 0 would accept the stream.
 func omissions(b *cases.Builder) {
 	one := block{length: 9, records: 1, base: "0", entries: [6][]string{{"A"}, {""}, {"0"}, {"0"}, {""}, {""}}, runs: "L1\n"}
 	whole := draft(100, one, keptBlock("x"))
@@ -28,13 +28,14 @@ func omissions(b *cases.Builder) {
 	for _, width := range []struct{ name, text, rule string }{
 		{"leading-zero", "007", "CSV-NUMBER-FORM"}, {"letter", "A", "CSV-NUMBER-FORM"}, {"twenty-digits", plus("0", 64), "CSV-NUMBER-RANGE"},
 	} {
-		// A parser that stays where it was takes the width for the entry.
+		// A parser that neither fails nor advances at a bad width goes on to read it as the first entry.
 		one.length, one.entries[0] = 8+len(width.text), []string{width.text}
 		b.Case("skipped-width/"+width.name, skipped, width.rule).Reject(seal(swap(draft(100, one), "symbol 1 0\n", "symbol 1 ")))
 	}
 }
 
-// margins end a block's text where a decoder that prints whole words has least room.
+// margins adds blocks whose last line ends at the very end of the output. A decoder that
+// copies eight or more bytes at a time may write past its buffer there.
 func margins(b *cases.Builder) {
 	for _, shape := range []struct{ name, line string }{
 		{"widest-times", ",,,," + maxTime + "," + maxTime + ",,"},
@@ -65,7 +66,7 @@ func margins(b *cases.Builder) {
 			Reject([]byte(stream[:strings.Index(stream, "SS")+kept]))
 	}
 
-	// The text is full before the last record, which has a fault of its own.
+	// The block's stated length is used up before its last record, and that record is also invalid.
 	const note = "On its way out after a fault, the decoder steps past the end of the text."
 	full := func(indices [6]uint64) block {
 		over := sample(3, usualWidths).with(2, indices)
@@ -79,7 +80,8 @@ func margins(b *cases.Builder) {
 	b.Case("full-text/cut-record", note, "CSV-CUT").Reject([]byte(cut[:len(cut)-1]))
 }
 
-// endless is a sound stream of 3 GiB of text, in long lines, so that a slow port soon reaches its limit.
+// endless adds a small, well-formed stream that decodes to 3 GiB. Its lines are long, so that
+// even a slow port soon reaches its limit on output.
 func endless(b *cases.Builder) {
 	const line, size = 256, 1 << 24
 	full := block{length: size, records: size / line, base: "0", runs: fmt.Sprintf("L%d\n", size/line)}

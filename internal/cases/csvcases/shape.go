@@ -12,7 +12,7 @@ import (
 )
 
 // withCounts returns lines whose six dictionaries have exactly these sizes.
-// Each field goes through its values by another stride, so no two move together.
+// Each field cycles through its values with a different step, so no two fields are correlated.
 func withCounts(counts [6]int) []byte {
 	rows := 12
 	for _, count := range counts {

@@ -54,8 +54,8 @@ func choices(b *cases.Builder) {
 	}
 }
 
-// everyIndex returns a block in which each dictionary that has a width gets its
-// second entry once, and the block's text.
+// everyIndex returns a block and its text. The records take turns in using the second
+// entry of each dictionary whose indices are at least one bit wide.
 func everyIndex(widths [6]int) (block, []byte) {
 	b := sample(12, widths)
 	b.runs = "L12\n"
@@ -115,7 +115,7 @@ func handMade(b *cases.Builder) {
 	accept("eight-bytes-for-nine-records", "The bound on records is one too tight.", "CSV-BLOCK-LINE", strings.Repeat(",,0,0,,\n", 9), tight)
 	for i, name := range dictionaryNames {
 		if name != "send" && name != "recv" {
-			accept(name+"-entries-fill-the-length", "The bound on entries is one too tight.", "CSV-TEXT-ENTRY", sampleLine+sampleLine, crowded(i, 0))
+			accept(name+"-entries-fill-the-length", "The bound on entries is one too tight.", "CSV-TEXT-ENTRY", sampleLine+sampleLine, withLongEntry(i, 0))
 		}
 	}
 
@@ -141,9 +141,9 @@ func handMade(b *cases.Builder) {
 	accept("same-block-twice", "Equal blocks are taken for a repeat.", "CSV-BLOCK-ALONE", strings.Repeat(sampleLine, 4), sample(2, usualWidths), sample(2, usualWidths))
 }
 
-// crowded returns a block of two lines whose text entries take its length and
-// excess bytes more, thanks to a long unused entry.
-func crowded(field, excess int) block {
+// withLongEntry returns a block of two lines in which a long, unused entry makes the four
+// dictionaries of text excess bytes longer than the block's own text.
+func withLongEntry(field, excess int) block {
 	b := sample(2, usualWidths)
 	spare := b.length + excess
 	for _, i := range []int{0, 1, 4, 5} {

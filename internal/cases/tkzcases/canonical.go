@@ -76,7 +76,7 @@ func (b builder) tables() {
 		b.draft(fmt.Sprintf("tables/%d-bits", bits), "A table size is refused, or takes too much memory.", "TKZ-TABLE", "TKZ-TABLE-BITS-CHOICE").
 			With("table_bits", bits).Canonical(words.Wire(everyType()))
 	}
-	// The same raw times twice over: what the second round finds depends on the table's size.
+	// The same times come twice. How many counters survive until the second time depends on the table's size.
 	var ticks []tick
 	for range 2 {
 		random := series.NewRand(1)
@@ -94,7 +94,7 @@ func (b builder) tables() {
 
 var numberRules = []string{"TKZ-MOVE-RAW", "TKZ-TIME-RAW", "TKZ-NUMBER-RAW", "TKZ-NUMBER-LONG"}
 
-// numbers has, in each group, the last number of one length and the first of the next.
+// numbers adds time deltas and price moves of 2^k - 1 and 2^k, between which the coded length changes.
 func (b builder) numbers() {
 	const note = "A number of one length is split into segments wrongly."
 	for _, power := range []int{1, 2, 4, 5, 8, 9, 12, 13, 14, 15, 16, 17, 20, 21, 22, 25, 28, 29, 30, 31, 32, 51} {
@@ -121,7 +121,7 @@ func (b builder) times() {
 	for _, e := range edges.OddTimes(start) {
 		b.draft("odd-times/"+e.Name, e.Note, "TKZ-TIME-DELTA", "TKZ-TIMES").Likely("TKZ-TIME-RAW").Canonical(atTimes(e.Values...))
 	}
-	// The features of the clock see a time before 1970 as an unsigned number.
+	// The model's features of the time of day treat a time before 1970 as an unsigned number.
 	for _, first := range []int64{-3_600_000, math.MaxInt64 - 3_600_000} {
 		ticks := tkzsample.Market(8, 120)
 		for i := range slices.Backward(ticks) {
@@ -134,7 +134,8 @@ func (b builder) times() {
 		Canonical(words.Wire([]tick{{Time: -105, Bid: 5, Ask: 6}, {Time: -5, Bid: 5, Ask: 6}, {Time: 95, Bid: 5, Ask: 6}, {Time: 196, Bid: 5, Ask: 6}}))
 }
 
-// steps is about the two greatest common divisors, the bases and the offsets.
+// steps adds cases for a chunk's time step and price step, which are greatest common divisors,
+// and for the prices from which levels are counted.
 func (b builder) steps() {
 	for _, s := range []struct {
 		name  string

@@ -14,7 +14,7 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-// rangedField is a header field that only some values are valid in.
+// rangedField is a header field with a limited range of valid values.
 type rangedField struct {
 	name, rule string
 	at, size   int
@@ -46,7 +46,8 @@ var rangedFields = []rangedField{
 
 func (b builder) badHeaders() {
 	const note = "A header field is not checked."
-	// No field changes what these two mean, so the checksum cannot stand in for a missing check.
+	// These two decode to the same ticks whatever the field holds, so their checksums stay right
+	// and only a check of the field itself rejects them.
 	empty, zeros := b.emptyChunk(), b.write(quotes(0, [3]int64{}), 1, nil)
 	for _, f := range rangedFields {
 		for _, value := range f.bad {
@@ -133,7 +134,7 @@ func (b builder) rejectAsRead(name, note string, stream []byte) {
 	}
 }
 
-// payloadOf codes ticks, or only their times and the levels, if there are any.
+// payloadOf codes ticks. If levels is not nil, it replaces the ticks' prices.
 func payloadOf(g tkzmodel.Grid, ticks []tick, levels [][2]int64) []byte {
 	p := tkzmodel.Get()
 	defer p.Release()
@@ -148,7 +149,8 @@ func payloadOf(g tkzmodel.Grid, ticks []tick, levels [][2]int64) []byte {
 	return p.Flush()
 }
 
-// badPayloads have the checksum of what a decoder without the check would give.
+// badPayloads adds payloads that each break one rule. The checksum is that of the ticks which a
+// decoder gives if it ignores the rule, so the checksum does not reveal the fault.
 func (b builder) badPayloads() {
 	for side, name := range []string{"bid", "ask"} {
 		for _, r := range [][2]int{{10, 10}, {10, 15}, {2, 2}, {15, 15}} {
@@ -186,9 +188,9 @@ func (b builder) badPayloads() {
 	add("units-wrap-to-zero", 1<<32, [2]int64{}, [2]int64{1 << 32, 0})
 }
 
-// payloadEnds has payloads that end before, and after, their decoder does.
+// payloadEnds adds payloads that are shorter, and longer, than what a decoder reads.
 func (b builder) payloadEnds() {
-	// A run of ones leaves low as it is, so this payload ends in zero bytes.
+	// Coding a one does not change the low end of the coder's range, so this payload ends in zero bytes.
 	ticks := example()
 	misleading := math.Float64frombits(0xEEEEEEEEEEEEEEEE) // so that each one costs some bits
 	ticks[0].Ask, ticks[1].Ask, ticks[2].Bid = misleading, misleading, misleading

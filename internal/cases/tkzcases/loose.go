@@ -12,7 +12,7 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-// looseHeaders are valid archives with other header fields than our encoder's.
+// looseHeaders adds valid archives whose header fields are not those that our encoder would choose.
 func (b builder) looseHeaders() {
 	market := words.Wire(tkzsample.Market(10, 24))
 	for modulus := 2; modulus <= 16; modulus++ {
@@ -48,7 +48,7 @@ func (b builder) looseHeaders() {
 	}
 }
 
-// loosePayloads are valid payloads that take longer ways than our encoder's.
+// loosePayloads adds valid payloads that code ticks in more bits than our encoder would.
 func (b builder) loosePayloads() {
 	values := words.Wire(everyType())
 	b.draft("loose-payloads/raw-numbers", "A small raw number is rejected, or gives the features its length of 30.", "TKZ-NUMBER-RAW", "TKZ-TIME-RAW", "TKZ-MOVE-RAW").

@@ -14,7 +14,7 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-// defaults leave parameters to the encoder, so its bytes are not prescribed.
+// defaults adds cases that leave parameters to the encoder, so only the round trip is judged.
 func (b builder) defaults() {
 	for _, given := range []struct {
 		name   string
@@ -28,14 +28,14 @@ func (b builder) defaults() {
 	}
 }
 
-// endless has a payload of ones, which gives steady ticks at 3,790 a byte: 3 GiB of them.
+// endless adds a payload of 0xFF bytes, each of which decodes to 3,790 ticks: 3 GiB in all.
 func (b builder) endless() {
 	const ticks = 1 << 27
 	b.draft("endless/steady-ticks", "A few bytes claim more ticks than the memory limit holds. A decoder needs a limit.", "TKZ-LIMIT").
 		Reject(cases.Patched(b.emptyChunk(bytes.Repeat([]byte{0xFF}, ticks/3700)...), chunkAt+12, 4, ticks))
 }
 
-// narrowStrides has escapes where regular prices are only one or two patterns apart.
+// narrowStrides adds escapes among prices so large that neighbouring levels are only one or two floats apart.
 func (b builder) narrowStrides() {
 	var ticks []tick
 	for level := range int64(5) {
@@ -49,8 +49,8 @@ func (b builder) narrowStrides() {
 		Valid(words.Wire(ticks), func(c plain.Choice) int { return map[string]int{"digits": 2, "flags": 1, "escape": c.Row % 2}[c.Name] })
 }
 
-// crowded fills the counters and the mixer's rows, so that even a hash that is
-// only used to find a place has to be right.
+// crowded adds ticks that fill the model's hash tables until entries collide. Only then
+// does a wrong hash function change the stream.
 func (b builder) crowded() {
 	r := series.NewRand(1)
 	size := func(most int) int64 { return int64(r.Word() >> (64 - r.Below(1+r.Below(most)))) }
@@ -66,7 +66,8 @@ func (b builder) crowded() {
 		Valid(words.Wire(quotes(0, rows...)), func(c plain.Choice) int { return map[string]int{"modulus": 3, "raw": c.Row % 24 / 23}[c.Name] })
 }
 
-// saturated holds the logit at its limit, after a halt has bent the top of the curves there.
+// saturated adds a steady rise, which drives the model's prediction to its upper limit. A short
+// pause first changes the adaptive curve near that limit, so that a wrong limit changes the stream.
 func (b builder) saturated() {
 	var rows [][3]int64
 	for row, level := 0, int64(0); row < 1503; row++ {
@@ -78,7 +79,7 @@ func (b builder) saturated() {
 	b.draft("lengths/steady-rise-with-a-halt", "The final logit stops short of its limit.", "TKZ-MODEL").Canonical(words.Wire(quotes(0, rows...)))
 }
 
-// ignoredMoves have the checksum of a decoder that takes a move out of range as none.
+// ignoredMoves adds moves that are out of range. The checksum is right for a decoder that treats them as 0.
 func (b builder) ignoredMoves() {
 	g := tkzmodel.Grid{TableBits: 16, Modulus: 1, FirstTime: start, TimeStep: 1, PriceStep: 1}
 	for _, m := range []struct {

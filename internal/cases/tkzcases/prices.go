@@ -13,7 +13,7 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-// asBids puts patterns in the bids, beside an ask of 0, which is regular at all digits.
+// asBids returns ticks whose bids have these bits. The ask is 0, which is regular for any number of digits.
 func asBids(patterns ...uint64) []byte {
 	ticks := make([]tick, len(patterns))
 	for i, pattern := range patterns {
@@ -43,7 +43,8 @@ func (b builder) floats() {
 	back[1].Bid, back[2].Bid = nan, back[0].Bid
 	b.draft("special-floats/back-to-the-same-level", "A side that has not changed keeps its escaped price.", "TKZ-ESCAPE").Canonical(words.Wire(back))
 
-	// The guess at an escape stops at the least level, and has no stride among negative prices.
+	// The model predicts an escape from a nearby level. It must not go below the least level, or search
+	// among negative prices, whose patterns fall as the price rises.
 	bottom := quotes(0, [3]int64{0, 3 - maxUnits, 5 - maxUnits}, [3]int64{1, 10 - maxUnits, -maxUnits + 5}, [3]int64{2, 0, 0}, [3]int64{3, 0, 0})
 	bottom[2].Bid, bottom[2].Ask, bottom[3].Bid, bottom[3].Ask = -maxUnits-1, -maxUnits+0.5, -maxUnits+3.5, bottom[1].Ask
 	b.draft("special-floats/escapes-at-the-bottom", "The guess at a pattern takes a negative stride.", "TKZ-ESCAPE-PATTERN").Canonical(words.Wire(bottom))
@@ -98,8 +99,8 @@ func (b builder) digits() {
 	add("finer-beside-an-escape", count, asBids(edges.Bits(1.5, nan, 1.000000000001)...))
 }
 
-// atAHalf returns units whose price times the scale is a half. Rounding that
-// away from zero gives the units back, or does not, and rounding to even does the opposite.
+// atAHalf returns units whose price times 10^digits ends in exactly .5, such that rounding away
+// from zero and rounding to even disagree. regular says whether the first gives the units back.
 func atAHalf(digits int, regular bool) int64 {
 	return edges.Search("a half", uint64(digits), func(r *series.Rand) (int64, bool) {
 		units := 1<<51 + int64(r.Word()%(maxUnits-1<<51))

@@ -18,10 +18,10 @@ import (
 
 const aboutValues = " values are the ticks in hex: time, bid and ask as little-endian 64-bit words."
 
-// object keeps its members in order: a name, its value, and so on.
+// object is a JSON object that keeps its members in order: a name, its value, and so on.
 type object []any
 
-// lines is a list with a line for each item.
+// lines is a JSON array that is written with one item on each line.
 type lines []any
 
 func writeJSON(out *bytes.Buffer, value any, separator string) {
@@ -138,7 +138,8 @@ func (b builder) coderSteps() {
 	add("even-odds", 40, func(*tkzmodel.Coder) (int32, uint32) { return 2048, uint32(random.Below(2)) })
 	add("any-odds", 100, func(*tkzmodel.Coder) (int32, uint32) { return int32(1 + random.Below(4095)), uint32(random.Below(2)) })
 	add("the-ends", 40, func(*tkzmodel.Coder) (int32, uint32) { return int32(1 + 4094*random.Below(2)), uint32(random.Below(2)) })
-	// The range closes in on 2^31 from both sides, so no byte leaves until it is down to one number.
+	// The coder's range shrinks around 2^31, so its ends differ in their top byte and
+	// nothing is written until they meet.
 	add("four-bytes-at-once", 80, func(c *tkzmodel.Coder) (int32, uint32) {
 		const p = 1500
 		if low, high := c.Range(); low+uint32(uint64(high-low)*p>>12) >= 1<<31 {
@@ -202,7 +203,7 @@ func (b builder) analysisSteps() {
 	b.step("06-checksum", "Section 5: checksums[i] is the checksum after tick i. The"+aboutValues, "cases", sums)
 }
 
-// decisions returns those of each tick in an archive of one chunk.
+// decisions returns the model's binary decisions for each tick, in an archive of one chunk.
 func decisions(stream []byte, count int) [][]tkzmodel.Decision {
 	all := make([][]tkzmodel.Decision, 0, count)
 	p := tkzmodel.Get()

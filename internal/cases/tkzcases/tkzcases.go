@@ -1,7 +1,11 @@
-// Package tkzcases builds the corpus of tkz.
+// Package tkzcases builds the corpus of tkz. It uses these terms of spec/tkz.md:
+//
+//   - A price is regular if it is a whole number of units of 10^-digits.
+//   - A level is a regular price counted in the chunk's price steps, and a move is a change of level.
+//   - An escape stores a price as its 64 bits, which are called its pattern.
 //
 // A port in a slow language takes some microseconds for each binary decision,
-// and a tick has about 25, so the cases are as short as their faults allow.
+// and a tick has about 25, so each case is as short as it can be and still show its fault.
 package tkzcases
 
 import (
@@ -31,7 +35,7 @@ const (
 
 type builder struct{ *cases.Corpus }
 
-// Build adds every family of tkz, and its step vectors.
+// Build adds every family of tkz, and the files of intermediate results that help to debug a port (steps.go).
 func Build(corpus *cases.Corpus) {
 	b := builder{corpus}
 	for _, add := range []func(){
@@ -43,13 +47,14 @@ func Build(corpus *cases.Corpus) {
 	}
 }
 
-// draft starts a case named FAMILY/NAME, with both of the encoder's own choices given.
+// draft starts a case named FAMILY/NAME. It fixes the two parameters that an encoder
+// may otherwise choose, so that the case has only one right stream.
 func (b builder) draft(name, note string, rules ...string) cases.Draft {
 	family, name, _ := strings.Cut(name, "/")
 	return b.Family(family).Case(name, note, rules...).Params(codec.Params{"chunk": "100000", "table_bits": "16"})
 }
 
-// write returns an archive that is not a case itself.
+// write returns an archive from which to make cases, and adds no case.
 func (b builder) write(ticks []tick, chunk int, choose plain.Chooser) []byte {
 	stream, err := b.Write(words.Wire(ticks), codec.Params{"chunk": fmt.Sprint(chunk), "table_bits": "16"}, choose)
 	if err != nil {

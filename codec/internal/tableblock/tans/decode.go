@@ -20,7 +20,7 @@ type Decoder struct {
 	// the next, and in its top half the number that those bits are added to.
 	table [Classes << MaxLog]uint32
 	lanes [Lanes][laneStride]byte
-	// code has a spare byte in front and room for the overhang of loads behind.
+	// code has a spare byte in front and padding behind, since a load takes a whole word.
 	code   [1 + maxCodeBytes + 16]byte
 	spread spread
 }
@@ -53,7 +53,7 @@ type owner struct {
 	fixed uint32 // the part of an entry that is the same in all its slots
 }
 
-// buildTables follows TABLE-STATE.
+// buildTables works out each state's symbol and the way to its next state (TABLE-STATE).
 func (d *Decoder) buildTables(m *Model, labels *[MaxSymbols]byte) {
 	size := uint32(1) << m.Log
 	var owners [MaxSymbols]owner

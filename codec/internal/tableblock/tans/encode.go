@@ -23,7 +23,7 @@ type Encoder struct {
 	states [Lanes]uint32
 	steps  [Keys]step
 	next   [Classes << MaxLog]uint16
-	// code is filled from its end, and has room for the overhang of stores in front.
+	// code is filled from its end, and has padding in front, since a store writes a whole word.
 	code   [16 + maxCodeBytes]byte
 	spread spread
 }

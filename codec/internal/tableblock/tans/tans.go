@@ -47,7 +47,7 @@ type Model struct {
 func Padded(count int) int { return (count + Lanes - 1) / Lanes * Lanes }
 
 // spread deals the slots of a table to the symbols (TABLE-SPREAD): slot x goes
-// to list[x×stride mod 2^Log]. The list has room for the overhang of stores.
+// to list[x×stride mod 2^Log]. The list needs padding, since a store writes a whole word.
 type spread struct {
 	list         [1<<MaxLog + 8]byte
 	stride, mask uint32
