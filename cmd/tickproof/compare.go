@@ -19,7 +19,7 @@ import (
 
 const (
 	defaultCompareRows   = 50_000
-	defaultCompareRounds = 5
+	defaultCompareRounds = 3
 )
 
 type compareFlags struct {

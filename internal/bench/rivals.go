@@ -37,6 +37,13 @@ func RivalInputs(rivals []Rival, paths []string, load func(string) (*csvimport.F
 	if len(paths) == 0 {
 		inputs = Synthetic(n)
 	}
+	loaded := map[string]*csvimport.File{} // a pipe can be read only once
+	loadOnce := func(path string) (_ *csvimport.File, err error) {
+		if loaded[path] == nil {
+			loaded[path], err = load(path)
+		}
+		return loaded[path], err
+	}
 	for i, rival := range rivals {
 		if slices.ContainsFunc(rivals[:i], func(other Rival) bool { return other.sharesInputs(rival) }) {
 			continue
@@ -45,7 +52,7 @@ func RivalInputs(rivals []Rival, paths []string, load func(string) (*csvimport.F
 		more, err := SyntheticTables(n, o)
 		var said []string
 		if len(paths) > 0 && err == nil {
-			more, said, err = FromFiles(paths, load, o)
+			more, said, err = FromFiles(paths, loadOnce, o)
 		}
 		if err != nil {
 			return nil, nil, err
@@ -109,6 +116,11 @@ func MeasureRivals(ctx context.Context, rivals []Rival, inputs []Input, rounds i
 			return nil, fmt.Errorf("%s: %w", standing.title(), err)
 		}
 		standings = append(standings, standing)
+		for _, rival := range rivals {
+			if inputs[i].isFor(rival) && (i+1 == len(inputs) || !inputs[i+1].isFor(rival)) {
+				rival.Port.Restart() // an idle process would still be watched
+			}
+		}
 	}
 	return standings, nil
 }

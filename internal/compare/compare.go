@@ -135,11 +135,15 @@ func (one *contestant) start(ctx context.Context) (options judge.Options, err er
 	if one.target, options, err = conformance.Prepare(ctx, one.Port, conformance.Options{}); err != nil {
 		return options, err
 	}
+	one.rest()
 	for _, suite := range one.target.Suites {
 		one.subjects = append(one.subjects, subject{one, suite})
 	}
 	return options, nil
 }
+
+// rest ends a port's process until its next call, since watching the memory of many idle ones takes time.
+func (one *contestant) rest() { one.target.Port.Restart() }
 
 func (one *contestant) stop() {
 	if one.target != nil {
@@ -174,6 +178,7 @@ func (one *contestant) judge(ctx context.Context) {
 		}
 		one.result.Report, err = judge.Run(ctx, one.target, options)
 		bar.Close()
+		one.rest()
 	}
 	if err != nil {
 		one.result.Report = nil
