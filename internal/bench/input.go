@@ -136,6 +136,8 @@ func FromFiles(paths []string, load func(path string) (*csvimport.File, error), 
 	return inputs, notes, nil
 }
 
+const notMeasuredIn = "not measured in "
+
 // fromFile returns a tick file's columns for the formats of a run, each read as
 // the encode command reads it. Its notes say how the file was read, and why a
 // format has no input.
@@ -175,7 +177,7 @@ func fromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 		misfit, ok := errors.AsType[*csvimport.Error](err)
 		if ok && (errors.Is(err, csvimport.ErrMisfit) || format.TimeUnit != 0 || format.IsTable() && table == nil) {
 			left := slices.DeleteFunc(alike, func(f *codec.Format) bool { return !options.needsInput(f) })
-			note("not measured in " + strings.Join(codec.Names(left), " or ") + ": " + misfit.Error())
+			note(notMeasuredIn + strings.Join(codec.Names(left), " or ") + ": " + misfit.Error())
 			continue
 		} else if err != nil {
 			return nil, nil, err

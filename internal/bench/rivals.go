@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
@@ -57,8 +58,15 @@ func RivalInputs(rivals []Rival, paths []string, load func(string) (*csvimport.F
 		if err != nil {
 			return nil, nil, err
 		}
-		inputs = append(inputs, slices.DeleteFunc(more, func(in Input) bool { return !in.fits(o.Formats[0]) })...)
-		notes = append(notes, slices.DeleteFunc(said, func(note string) bool { return slices.Contains(notes, note) })...)
+		more = slices.DeleteFunc(more, func(in Input) bool { return !in.fits(o.Formats[0]) })
+		inputs = append(inputs, more...)
+		for _, note := range said {
+			// A file without sizes still has times for a codec of integers.
+			untrue := slices.ContainsFunc(more, func(in Input) bool { return strings.HasPrefix(note, in.Data+": "+notMeasuredIn) })
+			if !untrue && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
 	}
 	return slices.DeleteFunc(inputs, func(in Input) bool { return !slices.ContainsFunc(rivals, in.isFor) }), notes, nil
 }

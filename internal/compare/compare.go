@@ -229,7 +229,8 @@ func rivalsOf(subjects []subject) (rivals []bench.Rival) {
 func ownFormats(standings []bench.Standing) (names []string) {
 	for _, standing := range standings {
 		for _, result := range standing.Others {
-			if result.Role == bench.Builtin && result.Skipped == "" && !slices.Contains(names, result.Format) {
+			if result.Role == bench.Builtin && result.Skipped == "" && result.Mishap != bench.Refused &&
+				!slices.Contains(names, result.Format) {
 				names = append(names, result.Format)
 			}
 		}

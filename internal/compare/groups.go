@@ -78,8 +78,8 @@ func fill(g *comparison.Group, standings []bench.Standing, subjects []subject, o
 		for _, standing := range standings {
 			row.Results = append(row.Results, resultOf(standing.Table, pick(standing)))
 		}
-		sent := func(r comparison.Result) bool { return r.Fate != comparison.Skipped }
-		if row.Kind == comparison.Tested || slices.ContainsFunc(row.Results, sent) {
+		// Our own codecs are there for their figures, so one that refuses all the data is left out.
+		if row.Kind == comparison.Tested || count(row.Results, comparison.Refused) < len(standings) {
 			g.Rows = append(g.Rows, row)
 		}
 	}
@@ -126,6 +126,8 @@ func resultOf(table *bench.Table, r *bench.Result) comparison.Result {
 	switch {
 	case r == nil:
 		return comparison.Result{Fate: comparison.Skipped, Message: "it takes other rows"}
+	case r.Skipped != "" && r.Role == bench.Builtin: // bench skips what a format cannot hold
+		return comparison.Result{Fate: comparison.Refused, Message: r.Skipped}
 	case r.Skipped != "":
 		return comparison.Result{Fate: comparison.Skipped, Message: r.Skipped}
 	case r.Failure != "":
