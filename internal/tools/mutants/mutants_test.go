@@ -151,6 +151,15 @@ func TestEveryFormatIsReachedBothWays(t *testing.T) {
 	}
 }
 
+func TestCodeBehindAnInterfaceIsReached(t *testing.T) {
+	decls := ourProgram(t).decls
+	for _, name := range []string{"tableblock.Encoder.Append", "tableblock.Decoder.AppendRows"} {
+		if !slices.ContainsFunc(decls, func(d *decl) bool { return d.name == name && len(d.targets) > 0 }) {
+			t.Errorf("no format reaches %s", name)
+		}
+	}
+}
+
 func TestFates(t *testing.T) {
 	p := ourProgram(t)
 	edits := []struct {

@@ -216,16 +216,21 @@ func (p *program) addTarget(format string, encoder, decoder, stepwise map[*decl]
 	}
 }
 
-// reach returns the declarations that root names, directly or not, and the init
-// functions of their packages, which fill tables.
+// reach returns the declarations that root names, directly or not, the methods that they
+// call through an interface, and the init functions of their packages, which fill tables.
 func (p *program) reach(root ast.Node) map[*decl]bool {
 	reached, packages := map[*decl]bool{}, map[*types.Package]bool{}
+	abstract := map[string]bool{} // the ids of our own interfaces' methods that are called
 	var add func(*decl)
 	visit := func(n ast.Node) bool {
 		if name, ok := n.(*ast.Ident); ok {
 			object := p.info.Uses[name]
 			if function, ok := object.(*types.Func); ok {
 				object = function.Origin()
+				if receiver := function.Signature().Recv(); receiver != nil && types.IsInterface(receiver.Type()) &&
+					function.Pkg() != nil && p.packages[function.Pkg().Path()] != nil {
+					abstract[function.Id()] = true
+				}
 			}
 			add(p.declOf[object])
 		}
@@ -247,7 +252,27 @@ func (p *program) reach(root ast.Node) map[*decl]bool {
 		}
 	}
 	p.walkLive(root, visit)
+	for before := 0; before < len(reached); {
+		before = len(reached)
+		for _, d := range slices.Collect(maps.Keys(reached)) {
+			for _, method := range p.methodsOf(d) {
+				if abstract[method.Id()] {
+					add(p.declOf[method])
+				}
+			}
+		}
+	}
 	return reached
+}
+
+// methodsOf returns the methods of the type that d declares, if it declares one.
+func (p *program) methodsOf(d *decl) []*types.Func {
+	if spec, ok := d.node.(*ast.TypeSpec); ok {
+		if named, ok := p.info.Defs[spec.Name].Type().(*types.Named); ok {
+			return slices.Collect(named.Methods())
+		}
+	}
+	return nil
 }
 
 // walkLive is [ast.Inspect] without the branches that a false constant turns
