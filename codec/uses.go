@@ -24,6 +24,12 @@ type RowReader interface {
 	Skip(n int) error
 }
 
+// ResettableReader is a [RowReader] that can go on to another stream, wherever it is in the last.
+type ResettableReader interface {
+	RowReader
+	Reset(stream []byte, p Params) error
+}
+
 // Uses are the ways to use a tuned codec besides one whole encode or decode. Each is optional.
 type Uses struct {
 	// Append returns a stored stream of count rows with values added. It may overwrite the stream.

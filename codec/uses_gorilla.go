@@ -103,7 +103,8 @@ func (s stepwise[T, A, I]) uses() Uses {
 		},
 		Open: func(stream []byte, p Params) (RowReader, error) {
 			_, it := s.fresh()
-			return iteratorRows[T]{it}, s.open(it, stream, p)
+			rows := iteratorRows[T]{it, func(stream []byte, p Params) error { return s.open(it, stream, p) }}
+			return rows, rows.Reset(stream, p)
 		},
 		Reusable: s.reusable,
 	}
@@ -140,8 +141,13 @@ func appendEach[T any](dst []byte, a appender[T], rows []T) ([]byte, error) {
 	return a.Bytes(dst), nil
 }
 
-// iteratorRows is the [RowReader] of an iterator.
-type iteratorRows[T any] struct{ it iterator[T] }
+// iteratorRows is the [ResettableReader] of an iterator.
+type iteratorRows[T any] struct {
+	it   iterator[T]
+	open func(stream []byte, p Params) error
+}
+
+func (r iteratorRows[T]) Reset(stream []byte, p Params) error { return r.open(stream, p) }
 
 func (r iteratorRows[T]) Read(dst []byte, n int) ([]byte, error) {
 	var rows []T

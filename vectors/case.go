@@ -39,12 +39,13 @@ const (
 	CheckDamage    Check = "damage" // otherwise damaged copies of it
 
 	// These are for ports that offer the use. The judge chooses their cases.
-	CheckAppend       Check = "append"
-	CheckReads        Check = "reads"
-	CheckReuseEncoder Check = "reuse-encoder"
-	CheckReuseDecoder Check = "reuse-decoder"
-	CheckReuseReject  Check = "reuse-reject"
-	CheckReuseRefuse  Check = "reuse-refuse"
+	CheckAppend        Check = "append"
+	CheckAppendInvalid Check = "append-invalid"
+	CheckReads         Check = "reads"
+	CheckReuseEncoder  Check = "reuse-encoder"
+	CheckReuseDecoder  Check = "reuse-decoder"
+	CheckReuseReject   Check = "reuse-reject"
+	CheckReuseRefuse   Check = "reuse-refuse"
 )
 
 var checksByKind = map[Kind][]Check{

@@ -38,6 +38,7 @@ type Codec struct {
 	// new stream. It may overwrite the stored one.
 	Append func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error)
 	// Open returns a reader for reading a stream in parts. An [io.Closer] is closed afterwards.
+	// A [codec.ResettableReader] is used again, if the codec is Reusable.
 	Open func(stream []byte, p codec.Params) (codec.RowReader, error)
 	// Reusable returns a new encoder and decoder, either of which may be nil. Each is
 	// then called many times, with the memory of its last result as buf.

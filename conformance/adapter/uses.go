@@ -53,20 +53,21 @@ func (s *session) funcFor(op codec.Op, format string, p codec.Params) Func {
 		return c.appendRows
 	case op != codec.Encode && op != codec.Decode:
 		return c.Others[op]
-	case op == codec.Decode && inParts && c.Open != nil:
-		return c.readInParts
-	case op == codec.Decode && inParts:
-		return nil
 	case p[wire.KeyReuse] == "1" && c.Reusable != nil:
 		if _, made := s.reused[format]; !made {
 			s.reused[format] = c.reused()
 		}
 		c = s.reused[format]
 	}
-	if op == codec.Encode {
+	switch {
+	case op == codec.Encode:
 		return c.Encode
+	case !inParts:
+		return c.Decode
+	case c.Open != nil:
+		return c.readInParts
 	}
-	return c.Decode
+	return nil
 }
 
 func (c Codec) appendRows(_, values []byte, p codec.Params) ([]byte, error) {
@@ -104,10 +105,29 @@ func (c Codec) readInParts(rows, stream []byte, p codec.Params) ([]byte, error) 
 	return rows, nil
 }
 
-// reused returns a new encoder and decoder, which each get their last output as their buffer.
+// reused returns a new encoder and decoder, which each get their last output as their buffer, and a kept reader.
 func (c Codec) reused() Codec {
 	encode, decode := c.Reusable()
-	return Codec{Encode: withLastOutput(encode), Decode: withLastOutput(decode)}
+	return Codec{Encode: withLastOutput(encode), Decode: withLastOutput(decode), Open: withLastReader(c.Open)}
+}
+
+type openFunc = func(stream []byte, p codec.Params) (codec.RowReader, error)
+
+func withLastReader(open openFunc) openFunc {
+	if open == nil {
+		return nil
+	}
+	var last codec.ResettableReader
+	return func(stream []byte, p codec.Params) (codec.RowReader, error) {
+		if last != nil {
+			return last, last.Reset(stream, p)
+		}
+		reader, err := open(stream, p)
+		if err == nil {
+			last, _ = reader.(codec.ResettableReader)
+		}
+		return reader, err
+	}
 }
 
 func withLastOutput(run Func) Func {

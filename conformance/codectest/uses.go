@@ -8,7 +8,8 @@ import (
 )
 
 // Reader reads one stream in several calls, none of which passes the last row.
-// If it is an [io.Closer], it is closed afterwards.
+// If it is an [io.Closer], it is closed afterwards. If it has a method
+// Reset(stream []byte, p Params) error and the codec has Reuse, it is used again.
 type Reader[T Row] interface {
 	// Read returns the next n rows, which need stay valid only until the next call.
 	Read(n int) ([]T, error)
@@ -33,6 +34,9 @@ func (c Codec[T]) addUses(wire *adapter.Codec, format *codec.Format) {
 	if c.Open != nil {
 		wire.Open = func(stream []byte, given codec.Params) (codec.RowReader, error) {
 			reader, err := c.Open(stream, paramsOf(given))
+			if r, ok := reader.(resetter); ok {
+				return resettableReader[T]{wireReader[T]{reader}, r}, err
+			}
 			return wireReader[T]{reader}, err
 		}
 	}
@@ -48,6 +52,19 @@ func (c Codec[T]) addUses(wire *adapter.Codec, format *codec.Format) {
 			return reused.Encode, reused.Decode
 		}
 	}
+}
+
+type resetter interface {
+	Reset(stream []byte, p Params) error
+}
+
+type resettableReader[T Row] struct {
+	wireReader[T]
+	library resetter
+}
+
+func (r resettableReader[T]) Reset(stream []byte, given codec.Params) error {
+	return r.library.Reset(stream, paramsOf(given))
 }
 
 type wireReader[T Row] struct{ Reader[T] }

@@ -108,7 +108,8 @@ class XorUses:
             appender.extend(FLOATS.unpack(payload))
             return appender.to_bytes()
         if op == "decode" and "reads" in params:
-            return FLOATS.pack(self._read_in_parts(payload, params["reads"]))
+            reader = self._reader if params.get("reuse") == "1" else xor_stream.Reader()
+            return FLOATS.pack(self._read_in_parts(reader, payload, params["reads"]))
         if op == "encode" and params.get("reuse") == "1":
             self._appender.reset()
             self._appender.extend(FLOATS.unpack(payload))
@@ -119,8 +120,7 @@ class XorUses:
         return None
 
     @staticmethod
-    def _read_in_parts(stream: bytes, script: str) -> list[int]:
-        reader = xor_stream.Reader()
+    def _read_in_parts(reader: xor_stream.Reader, stream: bytes, script: str) -> list[int]:
         reader.reset(stream)
         values = []
         for call in script.split(","):

@@ -179,9 +179,13 @@ func (t *Trial) soundAtStops(script appendScript, known map[int]bool) bool {
 }
 
 func (t *Trial) appendRequest(stream []byte, from, to int) port.Request {
-	keys := map[string]string{wire.KeyStream: "x" + hex.EncodeToString(stream), codec.ParamCount: strconv.Itoa(from)}
-	request := t.encodeRequest(t.rows(from, to), keys)
-	request.Op, request.ResultBytes = codec.Append, len(t.rows(0, to))
+	return t.appendRowsRequest(stream, from, t.rows(from, to))
+}
+
+func (t *Trial) appendRowsRequest(stream []byte, count int, values []byte) port.Request {
+	keys := map[string]string{wire.KeyStream: "x" + hex.EncodeToString(stream), codec.ParamCount: strconv.Itoa(count)}
+	request := t.encodeRequest(values, keys)
+	request.Op, request.ResultBytes = codec.Append, min(count, t.rowCount())*t.Format.Schema.RowBytes()+len(values)
 	return request
 }
 

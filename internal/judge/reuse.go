@@ -3,6 +3,7 @@ package judge
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -50,6 +51,9 @@ type reuseCall struct {
 func (t *Trial) describeCall(call reuseCall) string {
 	if call.meantToFail {
 		return "a call with invalid input"
+	}
+	if reads := call.request.Keys[wire.KeyReads]; reads != "" {
+		return "a call with reads=" + reads
 	}
 	return "a call with " + countRows(t.Format.Schema, call.values)
 }
@@ -162,6 +166,9 @@ func (t *Trial) decoderCalls() (calls []reuseCall) {
 			calls = append(calls, call(outcome.Payload, values))
 		}
 	}
+	if t.offers(codec.Reads) {
+		calls = t.withPartialReads(calls)
+	}
 	if len(own) == 0 || !t.triesFailedCalls() {
 		return calls
 	}
@@ -169,6 +176,24 @@ func (t *Trial) decoderCalls() (calls []reuseCall) {
 		cut := call(own[:kept], t.c.Values)
 		cut.meantToFail, cut.request.Timeout = true, failedCallLimit
 		calls = append(calls, cut, call(own, t.c.Values))
+	}
+	return calls
+}
+
+// withPartialReads adds calls that leave a reader in the middle of a stream, with rows that it has decoded
+// ahead. The next stream is read in parts and then whole, as a library may keep a reader for each way.
+func (t *Trial) withPartialReads(whole []reuseCall) []reuseCall {
+	schema, calls := t.Format.Schema, slices.Clip(whole)
+	firstRows := func(call reuseCall, rows int) reuseCall {
+		call.request.Keys = map[string]string{wire.KeyReuse: "1", wire.KeyReads: wire.FormatReads([]wire.Step{{Rows: rows}})}
+		call.values = call.values[:rows*schema.RowBytes()]
+		return call
+	}
+	for i := 1; i < len(whole); i += 2 {
+		if left, next := whole[i-1], whole[i]; schema.Rows(left.values) > 1 {
+			half := firstRows(left, schema.Rows(left.values)/2)
+			calls = append(calls, firstRows(left, 1), firstRows(next, schema.Rows(next.values)), half, next)
+		}
 	}
 	return calls
 }
@@ -224,7 +249,8 @@ func (t *Trial) runCalls(r Result, calls []reuseCall) (verdict Result, at int) {
 				continue
 			}
 			// A call that fails on a new encoder or decoder too is left to the other checks.
-			call.request.Keys = nil
+			call.request.Keys = maps.Clone(call.request.Keys)
+			delete(call.request.Keys, wire.KeyReuse)
 			if t.judgeCall(r, call, t.Ask(call.request), how).Status == Pass {
 				return result, i
 			}

@@ -31,7 +31,7 @@ func brokenRules(report *judge.Report) string {
 
 func TestFaultsOfUseAreCaughtAndTheirTwinPasses(t *testing.T) {
 	for _, format := range []string{"any-ints", "any-floats"} {
-		twin := testport.Judge(t, testport.Blocks(format, ""), judge.Options{Patterns: useChecks})
+		twin := testport.Judge(t, testport.Blocks(format, ""), judge.Options{Patterns: append(useChecks, "*/append-invalid")})
 		if !twin.Passed || twin.Totals.Skipped > 0 {
 			t.Errorf("the sound twin of %s breaks %q, with %+v", format, brokenRules(twin), twin.Totals)
 		}
@@ -116,6 +116,69 @@ func TestUsedCodecHasToTurnDownWhatANewOneDoes(t *testing.T) {
 		if got := brokenRules(testport.Judge(t, testport.Of(name, c), judge.Options{Patterns: useChecks[2:]})); got != want {
 			t.Errorf("it breaks %q, want %q", got, want)
 		}
+	}
+}
+
+func TestAppendToAnInvalidStream(t *testing.T) {
+	sound := adapter.BuiltinWithUses().Codecs[xor]
+	for _, c := range []struct {
+		name, want string
+		instead    func(stream []byte, count int, values []byte) ([]byte, error) // of a refusal
+	}{
+		{"refuses", "", func([]byte, int, []byte) ([]byte, error) { return nil, errors.New("no") }},
+		{"leaves it invalid", "", func([]byte, int, []byte) ([]byte, error) { return []byte{1}, nil }},
+		{"drops the damaged rows", "", func(_ []byte, _ int, values []byte) ([]byte, error) { return sound.Encode(nil, values, nil) }},
+		{"makes up rows", "PORT-APPEND-INVALID", func(_ []byte, count int, values []byte) ([]byte, error) {
+			return sound.Encode(nil, append(make([]byte, 8*count), values...), nil)
+		}},
+		{"has a runtime fault", "PORT-APPEND-INVALID", func(stream []byte, _ int, _ []byte) ([]byte, error) {
+			return stream[:cap(stream)+1], nil
+		}},
+	} {
+		port := sound
+		port.Append = func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error) {
+			if longer, err := sound.Append(stream, count, values, p); err == nil {
+				return longer, nil
+			}
+			return c.instead(stream, count, values)
+		}
+		report := testport.Judge(t, testport.Of(xor, port), judge.Options{Patterns: vectors.Patterns{"*/append-invalid"}})
+		if got := brokenRules(report); got != c.want || report.Totals.Passed+report.Totals.Failed == 0 {
+			t.Errorf("an appender that %s breaks %q, want %q, with %+v", c.name, got, c.want, report.Totals)
+		}
+	}
+}
+
+// aheadReader decodes a whole stream at once. Its Reset keeps the rows that were not read.
+type aheadReader struct {
+	decode adapter.Func
+	rows   []byte
+}
+
+func (r *aheadReader) Reset(stream []byte, p codec.Params) error {
+	rows, err := r.decode(nil, stream, p)
+	r.rows = append(r.rows, rows...)
+	return err
+}
+
+func (r *aheadReader) Read(dst []byte, n int) ([]byte, error) {
+	return append(dst, r.rows[:8*n]...), r.Skip(n)
+}
+
+func (r *aheadReader) Skip(n int) error {
+	r.rows = r.rows[8*n:]
+	return nil
+}
+
+func TestReaderIsReusedAfterAPartialRead(t *testing.T) {
+	c := adapter.BuiltinWithUses().Codecs[xor]
+	c.Open = func(stream []byte, p codec.Params) (codec.RowReader, error) {
+		r := &aheadReader{decode: c.Decode}
+		return r, r.Reset(stream, p)
+	}
+	options := judge.Options{Patterns: vectors.Patterns{"*/reads", "*/reuse-decoder"}, FailFast: true}
+	if got := brokenRules(testport.Judge(t, testport.Of(xor, c), options)); got != "PORT-REUSE" {
+		t.Errorf("it breaks %q, want PORT-REUSE", got)
 	}
 }
 
