@@ -82,7 +82,8 @@ func (c *Corpus) Family(name string) *Builder {
 func (c *Corpus) Step(name string, text []byte) { c.steps["steps/"+name] = text }
 
 // Series returns a series of package series. A case of this family with these
-// values, even after a short stretch of them is overwritten, is stored as a recipe.
+// values, even after a short stretch of them is overwritten, is stored as a recipe:
+// the series' name, seed and length in place of the values.
 func (b *Builder) Series(name string, seed uint64, rows int) []byte {
 	values, err := series.Make(name, seed, rows)
 	if err != nil {

@@ -8,9 +8,10 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 )
 
-// Derivation lets families serve a format that their author never saw. The plain reader and writer then
-// decide what a draft becomes: an input that the format cannot hold is a case of refusal, and a hand-made
-// stream is dropped if it is not what it was meant to be. It stays a mistake if those two disagree.
+// Derivation lets families of cases serve a layout that is known only at run time. The plain reader and
+// writer then decide what a draft becomes: an input that the format cannot hold expects a refusal, and a
+// hand-made stream is dropped if it is valid where it was meant to be invalid, or the reverse.
+// It is still an error if the plain reader and writer disagree with each other.
 type Derivation struct {
 	// StandIns lists, for a rule that a draft names, those that other formats have in its place.
 	StandIns map[string][]string
@@ -57,7 +58,8 @@ func (b *Builder) taken(name string) bool {
 	return before
 }
 
-// misfit reports a draft that is not what it was meant to be, unless that only means that it does not apply.
+// misfit records an error for a draft whose expectation is wrong. In a derived corpus that only
+// means that the draft does not apply to the layout, so there is no error.
 func (d Draft) misfit(format string, args ...any) {
 	if !d.b.corpus.Derived() {
 		d.fail(format, args...)

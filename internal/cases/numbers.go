@@ -7,7 +7,7 @@ import (
 )
 
 // Numbers helps to write the cases of a format whose columns are integers, floats or both.
-// A case gives the columns that it is about, and the others are filled with dull values.
+// A case gives the columns that it is about, and the others are filled with ordinary values.
 type Numbers struct {
 	*Corpus
 	// Origin is the usual start, one step before the first of the steady times.

@@ -26,7 +26,7 @@ func (g *Generator) times(s shape) []uint64 {
 		return appendEach(series, rows, func() uint64 {
 			now := time
 			switch {
-			case g.oneIn(4): // a steady beat
+			case g.oneIn(4): // evenly spaced
 			case sort == 0:
 				delta = unit * int64(g.bits(g.between(0, 10)))
 			case sort == 1:

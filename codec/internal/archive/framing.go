@@ -1,6 +1,6 @@
 // Package archive holds what the formats made of independent chunks share: coding
 // chunks on all cores in order, walking and searching for their headers, rescuing
-// the intact ones, and keeping two appending writers apart.
+// the intact ones, and holding the lock of package appending while a writer adds to a file.
 package archive
 
 import (

@@ -24,7 +24,7 @@ type Salvage[C any] struct {
 	// Settled is the offset before which every byte has been kept or reported as lost.
 	// At first it is the end of the file header, or 0 if that is damaged.
 	Settled int64
-	// Cause is that of the loss that begins at Settled, if it is known.
+	// Cause is the error that explains the damage at Settled, if it is known.
 	Cause error
 
 	lost []Loss

@@ -128,7 +128,7 @@ func appendBlock[S source](dst []byte, h *Header, src S, from, to int) ([]byte, 
 	return out, nil
 }
 
-// afterRows makes a refusal count the rows that came before those that were refused.
+// afterRows adds the number of earlier rows to a refusal's row, so that it counts from the start of the table.
 func afterRows(err error, rows int) error {
 	if refusal, ok := errors.AsType[*codecerr.Error](err); ok && refusal.Row >= 0 {
 		refusal.Row += rows

@@ -49,7 +49,8 @@ func (h *Header) NewWriter(w io.Writer, blockRows int) (*Writer, error) {
 	return &Writer{Header: h, w: w, blockRows: blockRows}, nil
 }
 
-// Add adds that many rows. It calls fill to copy them, from one of them on, into all of a batch.
+// Add adds that many rows. For each part of them it calls fill, which must fill dst
+// with the caller's rows, starting at row from.
 func (w *Writer) Add(rows int, fill func(dst Batch, from int)) error {
 	var buf [MaxColumns][]uint64
 	for from := 0; from < rows && w.err == nil; {

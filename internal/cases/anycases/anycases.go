@@ -1,5 +1,6 @@
-// Package anycases builds the cases of the five any- formats. A case has one
-// edge only, so that the judge can move it inside a port's claims.
+// Package anycases builds the stored cases of the any- formats; those of any-table are in tablecases.
+// A case has only one difficult feature, so that the judge can change the rest of it to fit
+// the limits that a port claims.
 package anycases
 
 import (

@@ -51,7 +51,7 @@ func (h builder) runs() {
 	}
 }
 
-// recurrences bring a value back after so many different ones.
+// recurrences repeat a value after a given number of different ones, for codecs that remember recent values.
 func (h builder) recurrences() {
 	const note = "A value is found again at the far end of a ring, a window or a dictionary."
 	if !h.isOneColumn() {

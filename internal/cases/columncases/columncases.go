@@ -1,6 +1,15 @@
 // Package columncases builds the cases of the Gorilla layouts and the three tickpack
 // columns. [Build] lists the families, and the [Features] that each one needs.
 // [Derive] lists those for any other layout, which are made when they are needed and not stored.
+//
+// Besides the terms of the formats' documents, the comments use these:
+//
+//   - An edge is an input at a boundary, where codecs tend to go wrong (package edges).
+//   - Steady times are evenly spaced, so each takes one bit.
+//   - A lead-in is ordinary rows before an edge. Its length, the pad, moves the edge to another bit offset.
+//   - To spell a value is to write its bits by hand, often in a way that the encoder would not.
+//   - A loose stream is valid but not canonical. A tight field is as narrow as its value allows.
+//   - A format's frame is what surrounds the rows: its header, count and end mark.
 package columncases
 
 import (

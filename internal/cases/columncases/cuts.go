@@ -63,7 +63,7 @@ func (h builder) cuts() {
 func (h builder) cutLastFields(dods []int64) {
 	pads := 8
 	if !h.IsPoints() {
-		pads = 16 // each pad is half a bit
+		pads = 16 // two pads move the end by one bit
 	}
 	for pad := range pads {
 		if !h.IsPoints() && pad%2 == 1 {

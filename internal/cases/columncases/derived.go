@@ -110,7 +110,7 @@ func (h builder) atOrigin(values []byte) []byte {
 
 func repeatBits(bit string, count int) layout.Bits { return layout.Bits(strings.Repeat(bit, count)) }
 
-// flipped returns the bits with one of them turned over.
+// flipped returns the bits with one of them inverted.
 func flipped(run layout.Bits, at int) layout.Bits {
 	return run[:at] + layout.Bits(rune(run[at]^1)) + run[at+1:]
 }

@@ -168,7 +168,7 @@ func (h builder) headSpellings(f layout.HeadField) {
 	})
 }
 
-// constants turns over each bit of the constant bytes.
+// constants flips each bit of the head's constant bytes in turn.
 func (h builder) constants() {
 	const note, mostBits = "A decoder does not look at all of the constant bytes.", 32
 	values, order := h.sample(3), h.layout.BitOrder

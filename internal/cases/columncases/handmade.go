@@ -12,8 +12,8 @@ import (
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
-// after is a block to follow a hand-made one, which a decoder finds only if it
-// took exactly that one's bits.
+// after is a block to put behind a hand-made one. A decoder reads it correctly only
+// if it consumed exactly the bits of the hand-made block.
 var after = cents(packed)
 
 // acceptGrid adds a hand-made block alone, and with another behind it.
@@ -193,8 +193,8 @@ func (h builder) badGrids() {
 	}
 }
 
-// skippedFaults follow a fault with just what a decoder needs that passes over
-// it, or leaves the block, without reporting it.
+// skippedFaults adds invalid streams that a decoder would finish without another error
+// if it ignored the faulty field, or the rest of its block.
 func (h builder) skippedFaults() {
 	const note = "A fault ends the field or the block but not the decoding, and what follows happens to fit."
 	const rows = 7

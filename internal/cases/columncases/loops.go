@@ -9,9 +9,9 @@ import (
 	"github.com/tickproof/tickproof/internal/words"
 )
 
-// Tuned code has a fast loop, and careful code for the first rows and the last
-// bytes. A short case meets only the careful code, so these families put the
-// edges where the loop takes them.
+// An optimised codec has a fast loop, and separate code with bounds checks for the first rows
+// and the last bytes. A short case never reaches the loop, so these families put the
+// edges in the middle of longer streams.
 
 func (h builder) earlyFloats() {
 	add := func(name, rule string, values []uint64) {

@@ -9,8 +9,8 @@ import (
 	"github.com/tickproof/tickproof/internal/cases/edges"
 )
 
-// No format here packs runs or shares a scale without a check. A port's fast paths may, so each
-// format gets a few of the cases that the any- formats have many of.
+// These formats have no special coding for long runs or for values of very different sizes, but a
+// port's fast paths may. So each format gets a few of the any- formats' cases on those subjects.
 
 func (h builder) magnitudes() {
 	for _, e := range edges.Magnitudes(math.MaxFloat64) {

@@ -60,7 +60,7 @@ func (h builder) narrowSteps() {
 	}
 }
 
-// farWalks are full blocks whose fields are each small, and whose sums are not.
+// farWalks adds full blocks of small steps whose running sum grows large.
 func (h builder) farWalks() {
 	const note = "Steps are summed in 32 bits, or mantissas in a float, because each field looked small enough."
 	add := func(name string, g grid) {

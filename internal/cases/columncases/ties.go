@@ -15,7 +15,7 @@ var marginNames = map[int]string{-1: "one-bit-shorter", 0: "equal", 1: "one-bit-
 // hasUnitStep reports whether steps include 1 or -1, which makes their GCD 1.
 func hasUnitStep(steps []int64) bool { return slices.Contains(steps, 1) || slices.Contains(steps, -1) }
 
-// modeTies has each pair of modes equal, and a bit apart either way.
+// modeTies adds, for each pair of modes, blocks that cost the same in both, and one bit more in either.
 func (h builder) modeTies() {
 	add := func(name string, g grid) {
 		costs := g.costs()
@@ -63,7 +63,7 @@ func (h builder) modeTies() {
 	}
 }
 
-// pathTies has the grid block as long as the XOR block, and a bit apart either way.
+// pathTies adds blocks that cost the same on the grid as in XOR values, and one bit more or less.
 func (h builder) pathTies() {
 	b := h.Family("path-ties")
 	for _, place := range []string{"first-block", "second-block", "after-a-full-block"} {

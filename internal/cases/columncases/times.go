@@ -123,7 +123,8 @@ func (h builder) refusal(times []int64) string {
 	return ""
 }
 
-// addTimes finishes a draft with times that begin at its start, and that are refused if there is a refusal.
+// addTimes finishes a draft with times that begin at its start. If refusal names a rule,
+// the case expects the encoder to refuse them by that rule.
 func (h builder) addTimes(d cases.Draft, times []int64, refusal string) {
 	if d = d.Start(times[0]); refusal != "" {
 		d.Refuse(h.Rows(times))

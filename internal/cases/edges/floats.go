@@ -1,5 +1,6 @@
-// Package edges holds the inputs that codecs tend to lose, apart from any
-// format. The formats with known bytes and the any- formats share them.
+// Package edges holds the inputs that codecs tend to get wrong, such as NaNs, the ends of integer
+// types and runs that just fill a block. Each is called an edge. They belong to no format:
+// the formats with known bytes and the any- formats share them.
 package edges
 
 import (

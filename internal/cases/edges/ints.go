@@ -51,7 +51,7 @@ func Clock(first int64, dods ...int64) []int64 {
 	return times
 }
 
-// Rising returns deltas of deltas that end in dod and never take a [Clock] back.
+// Rising returns deltas of deltas that end in dod, and with which the times of a [Clock] never decrease.
 func Rising(dod int64) []int64 {
 	if dod > -series.Step {
 		return []int64{dod}

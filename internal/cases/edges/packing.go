@@ -87,7 +87,7 @@ func Runs(t *codec.ColumnType, first int64) (all []Words) {
 		}
 	}
 	for _, count := range runSteps() {
-		for value := int64(0); value <= 1 && count < longRun; value++ { // what a packer without steps has a word for
+		for value := int64(0); value <= 1 && count < longRun; value++ { // a codec that packs the values themselves may have a special word for these
 			add("equal-steps", fmt.Sprintf("all-%d/%d-rows/then-another", value, count), runNote, "ANY-RUN",
 				append(Repeat(value, count), value+1))
 		}

@@ -57,9 +57,10 @@ func (t *table) add(family, name, note, rule string, values []byte) {
 	t.inputs = append(t.inputs, Input{Family: family, Name: name, Note: note, Rule: rule, Values: values})
 }
 
-// turns groups the columns that keep accepts. The columns of a turn get an edge together.
-// In a table of up to 8 columns each has a turn of its own. In a wider one, columns of
-// one type share turns, or the bytes to send would grow with the square of the width.
+// turns splits the columns for which keep is true into groups, called turns. One input puts an
+// edge value into all the columns of one turn. In a table of up to 8 columns each has a turn of its
+// own. In a wider one, columns of one type share turns, or the inputs' total size would grow with
+// the square of the number of columns.
 func (t *table) turns(keep func(codec.Column) bool) (turns [][]int) {
 	perType := codec.MaxColumns / len(t.Columns())
 	ofType := map[*codec.ColumnType][]int{} // the positions in turns

@@ -1,6 +1,7 @@
 // Package ticktablecases builds the corpus of ticktable.
 //
-// The canonical encoder is costly in a slow language, so a case is as short as its fault allows.
+// The canonical encoder is costly in a slow language, so each case is as short as it can be and
+// still show its fault.
 package ticktablecases
 
 import (
