@@ -1,5 +1,6 @@
-// Package vectors is the embedded corpus, and the files that hold vectors
-// outside it.
+// Package vectors loads test cases. A [Case] is an input or a stream, and what a codec must
+// do with it. The corpus is the cases that are embedded here, which internal/cases builds.
+// Vectors are cases as JSON files, which this package also reads and writes.
 package vectors
 
 import (

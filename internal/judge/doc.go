@@ -13,4 +13,13 @@
 //     [Report.Conclude] those into the verdict on the port (verdict.go).
 //
 // The fuzzer uses the same checks and verdicts, on generated cases.
+//
+// Besides the terms of docs/glossary.md, the comments use these:
+//
+//   - A half of a codec is its encoder or its decoder.
+//   - A use is a way to call a codec besides one whole encode or decode, such as appending.
+//   - A breakdown is a crash, a hang, a memory overrun or a broken reply.
+//   - A fault is one bug, as inferred from the failures. A finding reports it at one level.
+//   - A specimen is a failure whose input has been shrunk.
+//   - An edge of a port is the last size, count or value that it handles.
 package judge

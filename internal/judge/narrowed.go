@@ -48,7 +48,7 @@ func (r *Report) noteUnanswered(what string, allowed bool) {
 	if allowed {
 		r.narrow("allow-skips", "%s", what)
 	} else {
-		r.Problems = append(r.Problems, what+"; --allow-skips accepts that")
+		r.Problems = append(r.Problems, fmt.Sprintf("%s; %s accepts that", what, optAllowSkips))
 	}
 }
 

@@ -177,7 +177,7 @@ func (p *patience) reasonToStop(t *task) string {
 	case p.over && p.failFast:
 		return "not judged: the run stopped at its first failure"
 	case p.over || p.scoreOf(t).abandoned:
-		return "not judged: earlier failures took too long; --keep-going judges every case"
+		return "not judged: earlier failures took too long; " + optKeepGoing.String() + " judges every case"
 	}
 	return ""
 }

@@ -45,7 +45,8 @@ func (r *run) noteOtherVectors() {
 		switch {
 		case r.offers(suite) || !slices.ContainsFunc(r.Vectors, chosen):
 		case slices.ContainsFunc(r.Vectors, func(c *vectors.Case) bool { return c.Recorded && chosen(c) }):
-			r.report.Problems = append(r.report.Problems, fmt.Sprintf("the port does not offer %s, of which there are recorded streams; --format leaves a format out", format.Name))
+			const problem = "the port does not offer %s, of which there are recorded streams; %s leaves a format out"
+			r.report.Problems = append(r.report.Problems, fmt.Sprintf(problem, format.Name, optFormat))
 		default:
 			r.report.Notes = append(r.report.Notes, fmt.Sprintf("The vectors of %s were not judged, as the port does not offer it.", format.Name))
 		}

@@ -125,7 +125,7 @@ func noResult(op codec.Op, outcome port.Outcome, input string) (Cause, string) {
 		half, turnedDown = "the decoder", "rejected"
 	}
 	if outcome.Status == port.Timeout {
-		input += " (--timeout gives a slow port longer)"
+		input += fmt.Sprintf(" (%s gives a slow port longer)", optTimeout)
 	}
 	if outcome.Status.Faulted() {
 		return Cause(outcome.Status), fmt.Sprintf("%s %s on %s: %s", half, breakdowns[outcome.Status], input, portSays(outcome))

@@ -138,7 +138,8 @@ func (t *Tally) Verdict(level spec.Level, doubt Doubt) LevelVerdict {
 		v.Reason = fmt.Sprintf("%d recorded streams were skipped; they stand for stored files, so nothing excuses that",
 			counted.recordedSkips)
 	case v.Judged() == 0:
-		v.State, v.Reason = NotJudged, "every case was skipped; leave the level out of --require if that is meant"
+		v.State = NotJudged
+		v.Reason = fmt.Sprintf("every case was skipped; leave the level out of %s if that is meant", optRequire)
 	case hardened && doubt.State != "":
 		v.State, v.Reason = doubt.State, doubt.Reason
 	case v.Known > 0:
