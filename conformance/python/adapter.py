@@ -14,6 +14,7 @@ import gorilla
 import tickpack
 import tickpack_csv
 import tickpack_price
+import ticktable.container
 import tkz.archive
 import xor_stream
 from bits import RejectError
@@ -73,7 +74,13 @@ FORMATS = {
     "tkz": Format(
         QUOTES, tkz.archive.encode, tkz.archive.decode, ("chunk", "table_bits", "symbol", "digits")
     ),
+    "ticktable": Format(
+        INTEGERS, ticktable.container.encode, ticktable.container.decode, ("columns", "unit", "block")
+    ),
 }
+
+# How to read the keys that are not decimal numbers.
+TEXT_KEYS: dict[str, Callable[[str], int | str]] = {"symbol": unquote, "columns": str, "unit": str}
 
 
 def _timed(call: Callable[[], Result], params: dict[str, str]) -> tuple[Result, list[str]]:
@@ -88,9 +95,7 @@ def _timed(call: Callable[[], Result], params: dict[str, str]) -> tuple[Result, 
 
 
 def _arguments(params: dict[str, str], keys: tuple[str, ...]) -> dict[str, int | str]:
-    return {
-        key: unquote(params[key]) if key == "symbol" else int(params[key]) for key in keys if key in params
-    }
+    return {key: TEXT_KEYS.get(key, int)(params[key]) for key in keys if key in params}
 
 
 class XorUses:
