@@ -86,10 +86,14 @@ var patternSyntax = regexp.MustCompile(`^[A-Za-z0-9._+*/-]+$`)
 func ParseKnownFailures(text string) (*KnownFailures, error) {
 	known := &KnownFailures{causes: map[string][]Cause{}}
 	number := 0
+	var headed []Cause
 	for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)) {
 		number++
+		if bare := strings.TrimSpace(line); bare == "" || ruleHeading.MatchString(bare) {
+			headed = breakdownsIn(bare)
+		}
 		line, _, _ = strings.Cut(line, "#")
-		if words := strings.Fields(line); len(words) > 0 && !known.addLine(words) {
+		if words := strings.Fields(line); len(words) > 0 && !known.addLine(words, headed) {
 			return nil, fmt.Errorf(`line %d, %.80q, is not "finding ID GRAVITY CASES DIGEST", "CAUSE PATTERN", "skip PATTERN" or "format NAME"; the causes are %s`,
 				number, strings.TrimSpace(line), listedCauses)
 		}
@@ -97,7 +101,21 @@ func ParseKnownFailures(text string) (*KnownFailures, error) {
 	return known, nil
 }
 
-func (k *KnownFailures) addLine(words []string) (understood bool) {
+// ruleHeading is the comment that 0.1.0 wrote above each group of cases, such as "# tkz: PORT-NO-CRASH STREAM-CUT".
+var ruleHeading = regexp.MustCompile(`^# [a-z0-9-]+:( [A-Z0-9-]+)+$`)
+
+// breakdownsIn returns the causes whose rules a heading names. They are the only ones that such a list has kept.
+func breakdownsIn(heading string) (causes []Cause) {
+	for cause, rule := range faultRules {
+		if slices.Contains(strings.Fields(heading), rule) {
+			causes = append(causes, cause)
+		}
+	}
+	return causes
+}
+
+// addLine takes a line that stands below a heading with those causes.
+func (k *KnownFailures) addLine(words []string, headed []Cause) (understood bool) {
 	if strings.EqualFold(words[0], "finding") && len(words) > 1 {
 		listed, understood := parseListedFinding(words[1:])
 		if !slices.Contains(k.findings, listed) {
@@ -115,7 +133,7 @@ func (k *KnownFailures) addLine(words []string) (understood bool) {
 	case keyword == "format":
 		k.formats = append(k.formats, pattern)
 	case keyword == "":
-		k.addFailure(pattern, causesOfBareLine...)
+		k.addFailure(pattern, slices.Concat(causesOfBareLine, headed)...)
 	default:
 		for word := range strings.SplitSeq(keyword, ",") {
 			cause := Cause(strings.TrimSpace(word))

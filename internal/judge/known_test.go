@@ -111,6 +111,11 @@ func TestKnownFailureKeepsItsCause(t *testing.T) {
 		if report := under(causes.ReplaceAllString(list, ""), a); report.Passed != (before == "rejected") {
 			t.Errorf("%s under lines without a cause: passed %v with %q", before, report.Passed, report.Problems)
 		}
+		// Its heading names a breakdown, which then stays known.
+		headed := "# any-floats: PORT-NO-FAULT ANY-NAN\n" + causes.ReplaceAllString(list, "")
+		if report := under(headed, a); report.Passed != (before == "rejected" || before == "error") {
+			t.Errorf("%s under a heading of 0.1.0: passed %v with %q", before, report.Passed, report.Problems)
+		}
 	}
 }
 
