@@ -3,6 +3,7 @@ package claims
 import (
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
@@ -33,6 +34,16 @@ func (s Set) Table(format *codec.Format) (*codec.Format, error) {
 func (s Set) WithoutColumns() Set {
 	rest := maps.Clone(s)
 	maps.DeleteFunc(rest, func(key, _ string) bool { return givesColumns(key) })
+	return rest
+}
+
+// Binding returns the claims that are general, or for one of these formats.
+func (s Set) Binding(formats []string) Set {
+	rest := maps.Clone(s)
+	maps.DeleteFunc(rest, func(key, _ string) bool {
+		format, _ := splitKey(key)
+		return format != "" && !slices.Contains(formats, format)
+	})
 	return rest
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickproof/tickproof/internal/claims"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -23,11 +22,15 @@ func (r *Report) narrow(by, format string, args ...any) {
 	r.Narrowed = append(r.Narrowed, Narrowing{by, fmt.Sprintf(format, args...)})
 }
 
-func (r *Report) noteLevelsAndClaims() {
+func (r *Report) noteLevelsAndClaims(target *Target) {
 	if optional := slices.DeleteFunc(spec.Levels(), r.Requires); len(optional) > 0 {
 		r.narrow("require", "the verdict leaves out %s", JoinLevels(optional))
 	}
-	if limits := claims.Set(r.Port.Claims).WithoutColumns(); len(limits) > 0 {
+	var judged []string
+	for _, suite := range target.Suites {
+		judged = append(judged, suite.Format.Name, suite.portFormat().Name)
+	}
+	if limits := target.Claims.Binding(judged).WithoutColumns(); len(limits) > 0 {
 		r.narrow("claims", "the port is held only to %s", limits)
 	}
 }

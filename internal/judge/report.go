@@ -101,7 +101,7 @@ func NewReport(target *Target, required []spec.Level) *Report {
 		Notes:    target.unknownOffers(),
 		Cases:    []Result{},
 	}
-	r.noteLevelsAndClaims()
+	r.noteLevelsAndClaims(target)
 	return r
 }
 

@@ -47,6 +47,10 @@ func TestEveryReportSaysThatItWasNarrowed(t *testing.T) {
 			}
 		}
 	}
+	one.Claims = []string{"any-points.max-count=9"}
+	if r, err := conformance.Judge(t.Context(), one, conformance.Options{}); err != nil || len(r.Narrowed) > 0 {
+		t.Errorf("a claim for a format that did not run narrowed the run: %v", err)
+	}
 	for name, write := range writers {
 		text := written(t, write, soundReport())
 		if strings.Contains(strings.ToLower(text), "narrowed by") || name == "html" && !strings.Contains(text, greenVerdict) {
