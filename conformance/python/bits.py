@@ -59,6 +59,10 @@ class BitWriter:
             number >>= 7
         self.write(number, 8)
 
+    def write_sized(self, number: int) -> None:
+        self.write(number.bit_length(), 7)
+        self.write(number, number.bit_length())
+
     def extend(self, other: "BitWriter") -> None:
         self._fields += other._fields
 
@@ -110,6 +114,13 @@ class BitReader:
         if tenth > 1:
             raise RejectError("VARINT-OVERFLOW: a varint has more than 64 bits")
         return number | tenth << 63
+
+    def read_sized(self, rule: str) -> int:
+        """Read a width and a number of that width. `rule` is the format's rule against a width above 64."""
+        width = self.read(7)
+        if width > 64:
+            raise RejectError(f"{rule}: a sized field has the width {width}")
+        return self.read(width)
 
     def take(self, bits: str) -> bool:
         """Pass over these bits if they come next, and say whether they did."""

@@ -11,6 +11,7 @@ from xor import XorState
 TAG_GRID, TAG_XOR = 0, 1
 PACKED, ZERO_FLAG, ZERO_RUNS = 0, 1, 2
 MAX_SCALE = 12
+SIZED_RULE = "PRICE-SIZED-WIDTH-RANGE"
 
 
 def encode(values: list[int], block: int = DEFAULT_BLOCK) -> bytes:
@@ -77,8 +78,8 @@ def _grid_block(rows: list[int]) -> BitWriter | None:
     tick = math.gcd(*differences) or 1
     out = BitWriter()
     out.write(scale, 4)
-    _write_sized(out, zigzag(mantissas[0]))
-    _write_sized(out, tick)
+    out.write_sized(zigzag(mantissas[0]))
+    out.write_sized(tick)
     _write_steps(out, [difference // tick for difference in differences])
     return out
 
@@ -87,22 +88,10 @@ def _read_grid_block(source: BitReader, length: int) -> list[int]:
     scale = source.read(4)
     if scale > MAX_SCALE:
         raise RejectError(f"PRICE-SCALE-RANGE: the scale is {scale}")
-    first = unzigzag(_read_sized(source))
-    tick = _read_sized(source)
+    first = unzigzag(source.read_sized(SIZED_RULE))
+    tick = source.read_sized(SIZED_RULE)
     moves = (step * tick for step in _read_steps(source, length - 1))
     return [from_mantissa(signed(mantissa), scale) for mantissa in accumulate(moves, initial=first)]
-
-
-def _write_sized(out: BitWriter, number: int) -> None:
-    out.write(number.bit_length(), 7)
-    out.write(number, number.bit_length())
-
-
-def _read_sized(source: BitReader) -> int:
-    width = source.read(7)
-    if width > 64:
-        raise RejectError(f"PRICE-SIZED-WIDTH-RANGE: a sized field has the width {width}")
-    return source.read(width)
 
 
 def _write_steps(out: BitWriter, steps: list[int]) -> None:
@@ -120,7 +109,7 @@ def _write_steps(out: BitWriter, steps: list[int]) -> None:
     ]
     mode = costs.index(min(costs))
 
-    _write_sized(out, zigzag(minimum))
+    out.write_sized(zigzag(minimum))
     out.write(width, 7)
     out.write(mode, 2)
     if mode == PACKED:
@@ -144,7 +133,7 @@ def _write_steps(out: BitWriter, steps: list[int]) -> None:
 
 
 def _read_steps(source: BitReader, count: int) -> list[int]:
-    minimum = unzigzag(_read_sized(source))
+    minimum = unzigzag(source.read_sized(SIZED_RULE))
     width = source.read(7)
     if width > 64:
         raise RejectError(f"PRICE-STEP-WIDTH-RANGE: the step width is {width}")

@@ -56,18 +56,6 @@ def read_small(source: BitReader) -> int:
     return 1 << (width - 1) | source.read(width - 1) if width else 0
 
 
-def write_sized(out: BitWriter, number: int) -> None:
-    out.write(number.bit_length(), 7)
-    out.write(number, number.bit_length())
-
-
-def read_sized(source: BitReader) -> int:
-    width = source.read(7)
-    if width > 64:
-        raise RejectError(f"TABLE-NUMBER-WIDTH: a sized field has {width} bits")
-    return source.read(width)
-
-
 def write_counted(out: BitWriter, bits: str) -> None:
     """Write bits after their number, as the code and the offsets are."""
     write_small(out, len(bits))

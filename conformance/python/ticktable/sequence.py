@@ -6,17 +6,10 @@ from typing import NamedTuple
 
 from bits import BitReader, BitWriter, RejectError, signed, unzigzag, zigzag
 from ticktable import ans
-from ticktable.fields import (
-    read_counted,
-    read_sized,
-    read_small,
-    wrapped,
-    write_counted,
-    write_sized,
-    write_small,
-)
+from ticktable.fields import read_counted, read_small, wrapped, write_counted, write_small
 
 MAX_BINS = 256
+SIZED_RULE = "TABLE-NUMBER-WIDTH"
 
 
 class Bin(NamedTuple):
@@ -38,9 +31,9 @@ class Plan:
 
 
 def read(source: BitReader, count: int) -> list[int]:
-    start = unzigzag(read_sized(source)) if source.read(1) else None
-    centre = unzigzag(read_sized(source))
-    unit = signed(read_sized(source))
+    start = unzigzag(source.read_sized(SIZED_RULE)) if source.read(1) else None
+    centre = unzigzag(source.read_sized(SIZED_RULE))
+    unit = signed(source.read_sized(SIZED_RULE))
     bins = _read_bins(source)
     places = ans.read_places(source, len(bins), count) if len(bins) > 1 else [0] * count
 
@@ -76,9 +69,9 @@ def _read_bins(source: BitReader) -> list[Bin]:
 def write(out: BitWriter, plan: Plan) -> None:
     out.write(plan.start is not None, 1)
     if plan.start is not None:
-        write_sized(out, zigzag(plan.start))
-    write_sized(out, zigzag(plan.centre))
-    write_sized(out, plan.unit)
+        out.write_sized(zigzag(plan.start))
+    out.write_sized(zigzag(plan.centre))
+    out.write_sized(plan.unit)
     _write_bins(out, plan.bins)
     if plan.code:
         ans.write_places(out, plan.code, len(plan.bins), plan.places)
