@@ -15,7 +15,7 @@ var outsidePhrases = map[string]string{
 	"time-min": "times below %s", "time-max": "times over %s", intMin: "below %s", intMax: "over %s",
 	"max-gap": "gaps over %s", "max-first-gap": "a first gap over %s", "max-span": "spans over %s",
 	"max-step-change": "gaps that change by over %s", "digits": "over %s digits",
-	"min-count": "under %s rows", "min-count=1": "no rows", "max-count": "over %s rows",
+	"min-count": "under %s rows", "min-count=1": "empty input", "max-count": "over %s rows",
 	"order=nondecreasing": "times that go back", "order=increasing": "times that go back or repeat",
 	"floats=no-nan": "NaNs", "floats=finite": "NaNs and infinities", "csv=strict": "other lines than 8 fields and CRLF",
 }
