@@ -44,12 +44,12 @@ func writeSameFieldWrongly(first, second *fault) bool {
 }
 
 // breakUsesAlike reports whether two further uses, such as appending and reading in parts, fail on mostly the
-// same cases, as they do for a fault in the reader that they share.
+// same cases, as they do for a fault in the reader that they share. Writing into the input is no fault of a use.
 func breakUsesAlike(first, second *fault) bool {
 	names := func(f *fault) map[string]bool {
 		names := map[string]bool{}
 		for _, o := range f.failures {
-			if o.check.Rule != "" && o.check.Level == spec.Lossless {
+			if o.check.Rule != "" && o.check.Level == spec.Lossless && o.Cause != InputChanged {
 				names[o.input.Name] = true
 			}
 		}
