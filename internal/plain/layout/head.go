@@ -235,7 +235,9 @@ func (r *reader) constant(f HeadField) {
 	want := f.Spell(r.order, 0)
 	matches := r.comesNext(want)
 	r.Skip("constant", int64(len(want)), r.FieldRule(f))
-	if !matches {
+	if !matches && r.unknown(OptionOtherConstants) {
+		r.dependsOn(OptionOtherConstants)
+	} else if !matches {
 		r.Invalid("HEAD-CONSTANT-WRONG", "these are not %s", f.ConstantWords())
 	}
 	r.Means("%s", f.ConstantWords())

@@ -246,6 +246,8 @@ const (
 	OptionLeadingZeros = "values.leading_zeros"
 	OptionLength       = "values.length"
 	OptionEmpty        = "empty"
+	// OptionOtherConstants leaves open what a stream with other constants is: they may select another mode of the codec.
+	OptionOtherConstants = "head.other_constants"
 )
 
 // OptionBucket names a bucket, counting from 0.

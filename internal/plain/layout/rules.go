@@ -163,7 +163,7 @@ func (c *Codec) addFieldRules(s *ruleSet, f HeadField) {
 	s.add(true, c.FieldRule(f))
 	s.add(greatest < math.MaxInt64, c.rangeRule(f))
 	s.add(f.Max > 0, "HEAD-ABOVE-MAX")
-	s.add(f.Field == Constant, "HEAD-CONSTANT-WRONG")
+	s.add(f.Field == Constant && !c.unknown(OptionOtherConstants), "HEAD-CONSTANT-WRONG")
 	s.add(f.Field == Start && f.Source == StartGiven, "GORILLA-START-GIVEN GORILLA-START-DEFAULT")
 	s.add(f.Source != StartGiven, "HEAD-START-OWN")
 	s.add(f.isPrometheusCount(), "PROM-COUNT-UNSIGNED")

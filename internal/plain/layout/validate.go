@@ -185,7 +185,7 @@ func (l Layout) checkUnknown() error {
 	if len(l.Unknown) == 0 {
 		return nil
 	}
-	allowed := []string{OptionEmpty}
+	allowed := []string{OptionEmpty, OptionOtherConstants}
 	if l.Values != nil {
 		allowed = append(allowed, OptionLeadingZeros, OptionLength)
 	}

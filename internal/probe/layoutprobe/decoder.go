@@ -20,6 +20,9 @@ func (a *attempt) askDecoder(l layout.Layout) layout.Layout {
 	if l.Values != nil {
 		a.askWindows(&l)
 	}
+	if !a.rejectsOtherConstants(l) {
+		l.Unknown = append(l.Unknown, layout.OptionOtherConstants)
+	}
 	if l.End != (layout.End{}) && !l.Has(layout.Count) && a.goesByCount() {
 		l.End.CountOutside = true
 	}
@@ -152,6 +155,26 @@ func (a *attempt) askWindows(l *layout.Layout) {
 	if slices.ContainsFunc(a.tied, func(v layout.Values) bool { return v.Length != l.Values.Length }) {
 		l.Unknown = append(l.Unknown, layout.OptionLeadingZeros, layout.OptionLength)
 	}
+}
+
+// rejectsOtherConstants reports whether the decoder turns down every change of one bit in the head's constants.
+// One that it takes may be a mode that this encoder does not use, so it cannot be called a fault.
+func (a *attempt) rejectsOtherConstants(l layout.Layout) bool {
+	codec, err := l.Compile()
+	s, ok := a.ask(a.build(a.steady, make([]int64, a.columns())))
+	if !l.Has(layout.Constant) || err != nil || !ok || a.port.Decode == nil {
+		return !l.Has(layout.Constant)
+	}
+	rejects := true
+	codec.Read(s.stream, uint64(a.count(s.series)), plain.Options{OnField: func(f plain.Field) {
+		for at := f.Bit; f.Rule == "HEAD-CONSTANT" && rejects && at < f.Bit+f.Width; at++ {
+			changed := []byte(s.bits)
+			changed[at] ^= 1
+			_, accepted := a.port.Decode(l.BitOrder.Pack(layout.Bits(changed)), a.count(s.series))
+			rejects = !accepted
+		}
+	}})
+	return rejects
 }
 
 // goesByCount reports whether the decoder reads as many rows as it is told to, and so does not look for the end.

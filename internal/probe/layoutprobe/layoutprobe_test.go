@@ -305,3 +305,21 @@ func TestCodecsOutsideTheOptions(t *testing.T) {
 		}
 	}
 }
+
+func TestAConstantThatTheDecoderLetsVaryIsNotDemanded(t *testing.T) {
+	port := portOf(named(t, "gorilla-influxdb"))
+	decode := port.Decode
+	port.Decode = func(stream []byte, count int) ([]byte, bool) {
+		return decode(append([]byte{stream[0] & 0xf0}, stream[1:]...), count)
+	}
+	result, err := Find(port)
+	if err != nil || !slices.Equal(result.Layout.Unknown, []string{layout.OptionOtherConstants}) {
+		t.Fatalf("unknown %v, %v", result.Layout.Unknown, err)
+	}
+	codec := compile(t, result.Layout)
+	stream, _ := codec.Write(make([]byte, 16), 0, nil)
+	stream[0] |= 1
+	if read := codec.Read(stream, 2, plain.Options{}); read.Err != nil || read.Opaque == "" {
+		t.Errorf("another constant is read as %+v", read)
+	}
+}
