@@ -17,13 +17,13 @@ const encodeGCPercent = 15
 func newEncodeCommand() *cobra.Command {
 	var e filecodec.Encoding
 	cmd := &cobra.Command{
-		Use:   "encode --format F IN -o OUT",
+		Use:   "encode IN -o OUT",
 		Short: "Compress a file of quotes or trades",
 		Long: "Compress a file of quotes or trades: CSV, plain or under gzip or zstd. IN and OUT may be -.\n" +
 			"Nothing is guessed and nothing is dropped: where the file leaves a doubt or does not fit the\n" +
 			"format, encode stops and names the flag that settles it.\n\n" +
-			"ticktable keeps every column of numbers or times, and names the columns of text that it leaves\n" +
-			"out. To choose the types yourself, give them as in --columns time_ms:time,price:f64,size:u32?\n\n" +
+			"ticktable keeps every column of numbers or times, and has no place for text. To choose the\n" +
+			"types yourself, give them as in --columns 'time_ms:time,price:f64,size:u32?'\n\n" +
 			"Formats: " + strings.Join(codec.Names(append(codec.Implemented(), codec.Described()...)), ", ") + ".",
 		Example: "  tickproof encode trades.csv -o trades.ticktable\n" +
 			"  tickproof encode --format tkz eurusd.csv.gz -o eurusd.tkz --symbol EURUSD\n" +

@@ -45,7 +45,7 @@ func newRunCommand() *cobra.Command {
 	flags.StringVar(&f.known, "known-failures", "", "let the cases listed in this `file` fail, and no others")
 	flags.BoolVar(&f.options.KeepGoing, "keep-going", false, "judge every case, however long the failures take")
 	flags.IntVarP(&f.options.Jobs, "jobs", "j", 1, "instances of the port to run side by side")
-	flags.IntVar(&f.examples, "examples", 1, "failures to show in full for each rule")
+	flags.IntVar(&f.examples, "examples", 1, "failures to show in full for each finding")
 	return cmd
 }
 

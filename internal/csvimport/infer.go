@@ -34,7 +34,6 @@ func NewTableReader(src io.Reader, target string, o Options) (*Reader, error) {
 		return nil, err
 	}
 	r.spools = append(r.spools, kept)
-	r.isTable = true
 	r.setFields(target, schema, fields)
 	return r, nil
 }

@@ -23,7 +23,6 @@ func NewReader(src io.Reader, f *codec.Format, o Options) (*Reader, error) {
 		r.Close()
 		return nil, err
 	}
-	r.isTable = f.IsTable()
 	r.setFields(f.Name, f.Schema, plans[0])
 	return r, nil
 }

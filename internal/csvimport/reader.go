@@ -27,9 +27,6 @@ type Reader struct {
 	fields []field
 	schema *codec.Schema // of the rows
 	unused []int         // columns whose content would be lost
-	// isTable says that the rows are to hold all of a file's numbers, and have no place for any text.
-	isTable  bool
-	textLeft []int // the unused columns of a table that have had text
 
 	rows     int64
 	lost     Loss

@@ -176,7 +176,7 @@ func (r *Reader) hasWantedSymbol() (bool, error) {
 
 // checkUnused records a loss if the current row has content in a column that is not read.
 func (r *Reader) checkUnused() {
-	if r.lost&LoseColumns != 0 || !r.anyFilled(r.unused) || r.isTable && r.leavesOnlyText() {
+	if r.lost&LoseColumns != 0 || !r.anyFilled(r.unused) {
 		return
 	}
 	var names []string

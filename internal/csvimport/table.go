@@ -124,23 +124,6 @@ func (r *Reader) Unit() Unit {
 	return units[0]
 }
 
-// leavesOnlyText reports whether the current row has nothing but text in the columns that are not
-// read, and notes each such column once. A number among the text is data that a table could keep.
-func (r *Reader) leavesOnlyText() bool {
-	for _, column := range r.unused {
-		cell := r.cells[column]
-		if isNumber(cell) || isStamp(cell, r.order) {
-			return false
-		}
-		if filled(cell) && !slices.Contains(r.textLeft, column) {
-			r.textLeft = append(r.textLeft, column)
-			r.note("%s is left out: it has text, such as %s, and %s holds only numbers and times",
-				r.layout.label(column), show(cell), r.target)
-		}
-	}
-	return true
-}
-
 // numberedName is what a schema calls a column that has no usable name in the file.
 func numberedName(column int) string { return fmt.Sprint("column", column+1) }
 

@@ -103,13 +103,22 @@ func TestADateWithoutItsTimeIsNoNull(t *testing.T) {
 	}
 }
 
-func TestTextIsLeftOutWithANoteAndNumbersAmongItAreNot(t *testing.T) {
-	r, _ := NewTableReader(strings.NewReader("side,n\nbuy,1\nsell,2\n"), "table", Options{})
-	if got, err := shownRows(r); got != "1; 2" || err != nil || len(r.Notes()) != 1 || !strings.Contains(r.Notes()[0], "side") {
-		t.Errorf("a column of text: %q, %v, with the notes %q", got, err, r.Notes())
+func TestTextIsLeftOutOnlyOnRequest(t *testing.T) {
+	read := func(text string, o Options) (rows string, notes []string, err error) {
+		r, err := NewTableReader(strings.NewReader(text), "table", o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows, err = shownRows(r)
+		return rows, r.Notes(), err
 	}
-	r, _ = NewTableReader(strings.NewReader("fee,n\nnone,1\n0.5,2\n"), "table", Options{})
-	if _, err := shownRows(r); err == nil || !strings.Contains(err.Error(), "no place for fee") {
-		t.Errorf("a column of text and numbers: %v", err)
+	for _, text := range []string{"side,n\nbuy,1\nsell,2\n", "side,n\nnone,1\n0.5,2\n", "side,n\n,1\nsell,2\n"} {
+		if _, _, err := read(text, Options{}); !errors.Is(err, ErrMisfit) || !strings.Contains(err.Error(), "no place for side") {
+			t.Errorf("%q, unasked: %v", text, err)
+		}
+		rows, notes, err := read(text, Options{Allow: LoseColumns})
+		if rows != "1; 2" || err != nil || len(notes) != 1 || !strings.Contains(notes[0], "side") {
+			t.Errorf("%q, on request: %q, %v, with the notes %q", text, rows, err, notes)
+		}
 	}
 }
