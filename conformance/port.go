@@ -38,7 +38,7 @@ type Port struct {
 	// Memory limits the port's resident bytes; 2 GiB if zero.
 	Memory int64
 	// PanicStatuses are the exit statuses of the commands that are crashes and not
-	// rejections. If nil, they are 2 and 101, which Go and Rust use.
+	// rejections. If nil, that is 101, with which Rust panics.
 	PanicStatuses []int
 	// Trace, if set, receives the traffic with a program or the commands.
 	Trace io.Writer

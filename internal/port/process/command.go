@@ -29,8 +29,9 @@ type Commands struct {
 	PanicStatuses []int
 }
 
-// DefaultPanicStatuses returns the exit statuses with which Go and Rust programs panic.
-func DefaultPanicStatuses() []int { return []int{2, 101} }
+// DefaultPanicStatuses returns the exit status with which a Rust program panics. Go's is 2, which
+// gzip, bzip2 and many other tools use to reject a stream, so a Go panic is told by its stack.
+func DefaultPanicStatuses() []int { return []int{101} }
 
 var placeholder = regexp.MustCompile(`\{([a-z_]+)\}`)
 

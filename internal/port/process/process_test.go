@@ -244,7 +244,7 @@ func TestNoProcessIsLeftBehind(t *testing.T) {
 
 func openCommand(t *testing.T, format string, words ...string) port.Port {
 	t.Helper()
-	commands := Commands{Encode: as(words...), Formats: []*codec.Format{request(format, "").Format}, PanicStatuses: []int{2, 101}}
+	commands := Commands{Encode: as(words...), Formats: []*codec.Format{request(format, "").Format}, PanicStatuses: DefaultPanicStatuses()}
 	return open(t, Command(commands, limits))
 }
 
@@ -260,7 +260,7 @@ func TestCommandOutcomes(t *testing.T) {
 		{"echo {out}", port.BrokenReply, "no {out} file"},
 		{"exit 1", port.Reject, "last words"},
 		{"exit 255", port.Reject, "255"},
-		{"exit 2", port.Crash, "exit status 2"},
+		{"exit 2", port.Reject, "last words"},
 		{"exit 101", port.Crash, "exit status 101"},
 		{"exit 139", port.Crash, "exit status 139"},
 		{"hang", port.Timeout, "no answer"},

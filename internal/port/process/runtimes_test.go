@@ -47,6 +47,8 @@ func TestUncaughtExceptionIsACrash(t *testing.T) {
 		{codec.Decode, as("complain", `Exception in thread "main" java.lang.ArrayIndexOutOfBoundsException: Index 0`), port.Crash},
 		{codec.Decode, as("complain", "java.io.EOFException: the stream is cut"), port.Reject},
 		{codec.Decode, as("complain", "panic: bad index\n\ngoroutine 1 [running]:\nmain.main()\nexit status 2"), port.Crash},
+		{codec.Decode, as("complain", "fatal error: all goroutines are asleep\n\ngoroutine 1 [chan receive]:"), port.Crash},
+		{codec.Decode, as("complain", "fatal error: stack overflow\n\ngoroutine 1 gp=0xc000002380 m=0 [running]:"), port.Crash},
 	} {
 		t.Run(filepath.Base(test.words[0]), func(t *testing.T) {
 			options := Options{Timeout: time.Minute, Memory: port.DefaultMemory}

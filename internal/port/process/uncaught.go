@@ -3,11 +3,11 @@ package process
 import "regexp"
 
 // uncaughtReport matches what a runtime prints when a program dies of an
-// exception. The exit status is then 1, the same as for a deliberate rejection.
+// exception. The exit status is then 1 or 2, the same as for a deliberate rejection.
 var uncaughtReport = regexp.MustCompile(`Traceback \(most recent call last\)` + // Python
 	`|Exception in thread "` + // Java
 	`|\nNode\.js v\d+\.\d+\.\d+\r?\n` +
-	`|\ngoroutine \d+ \[running\]:`) // Go, whose own status is lost under `go run`
+	`|\ngoroutine \d+ (\[|gp=)`) // Go: a panic, a deadlock or a fatal error
 
 // longestReport is more bytes than any match of uncaughtReport has.
 const longestReport = 64
