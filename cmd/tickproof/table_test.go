@@ -37,10 +37,20 @@ func TestATableKeepsEveryNumberAndGivesAnyPart(t *testing.T) {
 	d.run("bench both.csv --format ticktable --repeat 0", 0, "ticktable", "zstd")
 }
 
+func TestVectorsOfATableHaveTheFilesColumns(t *testing.T) {
+	d := newTickDir(t)
+	d.put("quotes.csv", "time_ms,bid,ask\n1704067200000,1.1,1.2\n1704067200250,1.15,1.2\n")
+	d.run("gen quotes.csv --format ticktable -o mine", 0)
+	d.run("vectors list --vectors mine", 0, "ticktable/encode/file/quotes.csv/time-bid-ask/rows-0-1")
+	d.run("run --vectors mine", 0, "PASS")
+}
+
 func TestATableTakesTypesFromTheUser(t *testing.T) {
 	d := newTableDir(t)
 	d.run("encode monday.csv -o u.ticktable --columns time_us:time,size:u8", 2, "--drop-columns")
 	d.run("encode monday.csv -o u.ticktable --columns time_us:time,size:u8 --drop-columns", 0)
+	d.run("check u.ticktable --input monday.csv --columns time_us:time,size:u8 --drop-columns", 0, "bit for bit")
+	d.run("check u.ticktable --input monday.csv --columns time_us:time,size:u16", 2, "has the columns time_us:time,size:u8")
 	d.prints("decode u.ticktable --from 2024-01-01T00:00:01", "time_us,size\n1704067201000000,100\n")
 	d.run("decode u.ticktable -o u.csv", 0, "--columns time_us:time,size:u8")
 	d.run("encode tuesday.csv -o u.ticktable --append --drop-columns", 2, `"300"`)

@@ -171,7 +171,7 @@ func fromFile(name string, file *csvimport.File, options Options) (inputs []Inpu
 			continue
 		}
 		served = append(served, alike...)
-		format, all, err := seriesOf(file, format)
+		format, all, err := file.SeriesOrTable(format)
 		// Times whose unit is unknown are a fault only for a format that needs one, and
 		// a column that no other format reads only for the file's own table.
 		misfit, ok := errors.AsType[*csvimport.Error](err)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/claims"
-	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/scenariotable"
 	"github.com/tickproof/tickproof/internal/synthetic/scenario"
 )
@@ -19,16 +18,6 @@ func tableFormats() []*codec.Format {
 // ownTables returns those of them that have a codec here.
 func ownTables() []*codec.Format {
 	return slices.DeleteFunc(tableFormats(), (*codec.Format).TakesClaimedColumns)
-}
-
-// seriesOf returns each way to fill a format from a file. One of [ownTables] gets the file's own columns.
-func seriesOf(file *csvimport.File, format *codec.Format) (*codec.Format, []csvimport.Series, error) {
-	if slices.Contains(ownTables(), format) {
-		table, series, err := file.Table(format)
-		return table, []csvimport.Series{series}, err
-	}
-	all, err := file.Series(format)
-	return format, all, err
 }
 
 // portTable returns any-table with the port's columns, or nil if the run does not measure it.

@@ -87,16 +87,24 @@ func (file *File) Values(f *codec.Format) (Series, error) {
 	return file.drain(r)
 }
 
-// Table returns the rows that [NewTableReader] finds, and the table format with their columns.
-func (file *File) Table(f *codec.Format) (*codec.Format, Series, error) {
+// SeriesOrTable is [File.Series], except that a table format with a codec of ours gets the rows
+// that [NewTableReader] finds. It also returns the format, with the columns of those rows.
+func (file *File) SeriesOrTable(f *codec.Format) (*codec.Format, []Series, error) {
+	if !f.IsTable() || f.TakesClaimedColumns() {
+		all, err := file.Series(f)
+		return f, all, err
+	}
 	r, err := NewTableReader(bytes.NewReader(file.Text), f.Name, file.options)
 	if err != nil {
-		return f, Series{}, file.named(err)
+		return f, nil, file.named(err)
 	}
 	r.lost = LoseColumns // as in Series
 	f, _ = f.For(codec.Params{codec.ParamColumns: r.schema.ColumnList()})
 	series, err := file.drain(r)
-	return f, series, err
+	if err != nil {
+		return f, nil, err
+	}
+	return f, []Series{series}, nil
 }
 
 // Series returns each way to fill a format: the bid and the ask of a file of

@@ -21,11 +21,9 @@ func (e *Encoding) settleColumns() error {
 	if e.Params == nil {
 		e.Params = codec.Params{}
 	}
-	if list := e.Ticks.Columns; strings.Contains(list, ":") && !strings.Contains(list, "=") {
-		schema, err := codec.ParseColumns(list)
-		if err != nil {
-			return fmt.Errorf("%s: %w", optColumns, err)
-		}
+	if schema, err := typedColumns(e.Ticks.Columns); err != nil {
+		return err
+	} else if schema != nil {
 		e.Params[codec.ParamColumns], e.Ticks.Columns = schema.ColumnList(), ""
 		e.Format, _ = e.Format.For(e.Params)
 	}
@@ -45,6 +43,35 @@ func (e *Encoding) settleColumns() error {
 		e.storedUnit = csvimport.LikelyUnit(e.Format.Archive.FirstTime(head))
 	}
 	return nil
+}
+
+// typedColumns parses a list of columns with their types. It returns nil for any other list.
+func typedColumns(list string) (*codec.Schema, error) {
+	if !strings.Contains(list, ":") || strings.Contains(list, "=") {
+		return nil, nil
+	}
+	schema, err := codec.ParseColumns(list)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", optColumns, err)
+	}
+	return schema, nil
+}
+
+// TicksForStored returns the options that read a tick file for a stored stream of format f.
+// A table has its types already, so a list of typed columns can only repeat them.
+func TicksForStored(f *codec.Format, o csvimport.Options) (csvimport.Options, error) {
+	if !f.IsTable() {
+		return o, nil
+	}
+	schema, err := typedColumns(o.Columns)
+	if schema == nil {
+		return o, err
+	}
+	if stored := f.Schema.ColumnList(); schema.ColumnList() != stored {
+		return o, fmt.Errorf("the table has the columns %s; leave out %s", stored, optColumns)
+	}
+	o.Columns = ""
+	return o, nil
 }
 
 // timeColumn returns the column that a range of times goes by, or -1.

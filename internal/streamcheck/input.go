@@ -42,13 +42,17 @@ func (input *Input) open(ctx context.Context, f *codec.Format) (t *ticks, err er
 	if err := filecodec.CheckTickOptions(f, input.Ticks); err != nil {
 		return nil, err
 	}
+	options, err := filecodec.TicksForStored(f, input.Ticks)
+	if err != nil {
+		return nil, err
+	}
 	t = &ticks{schema: f.Schema}
 	if t.in, err = infile.Open(ctx, input.Path, input.Stdin); err != nil {
 		return nil, err
 	}
 	switch {
 	case !f.Schema.IsText():
-		t.reader, err = csvimport.NewReader(t.in, f, input.Ticks)
+		t.reader, err = csvimport.NewReader(t.in, f, options)
 	case input.Unpack:
 		t.text, err = csvimport.Unpack(t.in)
 	default:

@@ -69,6 +69,7 @@ var errTooMuch = fmt.Errorf("the vectors would hold more than %d MiB; take less 
 type column struct {
 	name, note string
 	values     []byte
+	format     *codec.Format // a table's has the columns of the values
 }
 
 type source func(*codec.Format) ([]column, error)
@@ -189,8 +190,8 @@ func (m *maker) addSource(ctx context.Context, source source) error {
 }
 
 func (m *maker) addColumn(ctx context.Context, suite *judge.Suite, column column) error {
-	f := suite.Format
-	limits := suite.LimitsUnder(m.claimed)
+	f := column.format
+	limits := suite.LimitsUnder(m.claimed).For(f)
 	most := min(vectors.MaxRows, max(limits.MaxCount, 1))
 	if f.MaxRows > 0 {
 		most = min(most, f.MaxRows)
@@ -206,7 +207,7 @@ func (m *maker) addColumn(ctx context.Context, suite *judge.Suite, column column
 		}
 	}
 	for _, piece := range pieces {
-		params := f.Defaults(piece.values)
+		params := f.WithColumns(f.Defaults(piece.values))
 		maps.Copy(params, m.Params)
 		c := randomcase.FromInput(f, piece.values, params)
 		if c == nil {

@@ -45,7 +45,7 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 			if !f.Schema.IsText() {
 				return nil, misfit(fmt.Sprintf("the scenario %s is text", preset.Name))
 			}
-			return []column{{id, note, preset.Generate(n)}}, nil
+			return []column{{id, note, preset.Generate(n), f}}, nil
 		}, nil
 	}
 	market, err := scenario.Lookup(name)
@@ -66,7 +66,7 @@ func scenarioSource(name string, seed *uint64, n int) (source, error) {
 		{"size", codec.SizeSchema, words.Wire(data.Size)},
 	}
 	return func(f *codec.Format) (columns []column, err error) {
-		add := func(name string, values []byte) { columns = append(columns, column{id + "/" + name, note, values}) }
+		add := func(name string, values []byte) { columns = append(columns, column{id + "/" + name, note, values, f}) }
 		if f.IsTable() {
 			add("table", scenariotable.Rows(market, data, f.Schema))
 			return columns, nil
@@ -94,7 +94,7 @@ func (m *maker) fileSource(file *csvimport.File) source {
 		if lines*int64(f.Schema.RowBytes()) > MaxBytes || f.Schema.IsText() && len(file.Text) > MaxBytes {
 			return nil, fmt.Errorf("%s: %w", file.Name, errTooMuch)
 		}
-		all, err := file.Series(f)
+		f, all, err := file.SeriesOrTable(f)
 		for _, series := range all {
 			if len(series.Values) == 0 {
 				return nil, fmt.Errorf("%s has no rows", file.Name)
@@ -103,7 +103,8 @@ func (m *maker) fileSource(file *csvimport.File) source {
 				m.note("%s: %s", file.Name, text)
 			}
 			name := fileFamily(file) + "/" + namePart(series.Columns)
-			columns = append(columns, column{name, fmt.Sprintf("The %s of %s.", series.Columns, filepath.Base(file.Name)), series.Values})
+			note := fmt.Sprintf("The %s of %s.", series.Columns, filepath.Base(file.Name))
+			columns = append(columns, column{name, note, series.Values, f})
 		}
 		return columns, err
 	}
