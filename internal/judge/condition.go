@@ -20,9 +20,12 @@ func (c condition) holds(t *traits) bool {
 	if c.rule != "" {
 		return t.rules[c.rule]
 	}
-	list := t.numbers[c.measure]
-	at, _ := slices.BinarySearch(list, c.least)
-	return at < len(list) && list[at] <= c.most
+	return c.admitsAny(t.numbers[c.measure])
+}
+
+func (c condition) admitsAny(sorted []int64) bool {
+	at, _ := slices.BinarySearch(sorted, c.least)
+	return at < len(sorted) && sorted[at] <= c.most
 }
 
 func (c condition) count(among []*observation) (n int) {
@@ -43,48 +46,26 @@ const mostValuesTried = 12
 
 // conditionsOf returns the conditions that an input meets, its rules first. Each of its
 // numbers gives the widest range around it that no passing case reaches into.
-func conditionsOf(t *traits, passes []*observation) (conditions []condition) {
+func conditionsOf(t *traits, passes *tally) (conditions []condition) {
 	for _, rule := range slices.Sorted(maps.Keys(t.rules)) {
 		conditions = append(conditions, condition{rule: rule})
 	}
 	measures := slices.SortedFunc(maps.Keys(t.numbers), func(a, b measure) int {
-		return cmp.Or(slices.Index(quantities, a.quantity)-slices.Index(quantities, b.quantity), cmp.Compare(a.column, b.column))
+		return cmp.Or(a.index-b.index, cmp.Compare(a.column, b.column))
 	})
 	for _, m := range measures {
 		list := t.numbers[m]
 		if len(list) > mostValuesTried {
 			list = slices.Concat(list[:mostValuesTried/2], list[len(list)-mostValuesTried/2:])
 		}
-		var passing [][]int64
-		for _, pass := range passes {
-			passing = append(passing, pass.traits.numbers[m])
-		}
 		for _, value := range list {
-			conditions = append(conditions, condition{measure: m, least: value, most: value}, rangeAround(m, value, passing))
+			conditions = append(conditions, condition{measure: m, least: value, most: value}, passes.rangeAround(m, value))
 		}
 		if len(list) > 0 {
 			conditions = append(conditions, condition{measure: m, least: list[len(list)-1], most: math.MaxInt64})
 		}
 	}
 	return slices.Compact(conditions)
-}
-
-// rangeAround returns the value alone if a passing case has it too.
-func rangeAround(m measure, value int64, passing [][]int64) condition {
-	c := condition{measure: m, least: math.MinInt64, most: math.MaxInt64}
-	for _, list := range passing {
-		at, found := slices.BinarySearch(list, value)
-		if found {
-			return condition{measure: m, least: value, most: value}
-		}
-		if at > 0 {
-			c.least = max(c.least, list[at-1]+1)
-		}
-		if at < len(list) {
-			c.most = min(c.most, list[at]-1)
-		}
-	}
-	return c
 }
 
 // information measures how well a condition tells failures from passes. It is the log of the

@@ -87,20 +87,33 @@ func (q *Inquiry) Explains(r *Result) bool {
 	if !r.unexplained {
 		return slices.ContainsFunc(q.shrunk, func(s *specimen) bool { return s.op == r.op && slices.Equal(s.Rules, r.Rules) })
 	}
-	return len(q.sides[r.op].specimens) > 0 && q.sides[r.op].suspects(q.observe(r))
+	// Shrinking asks about every candidate, so only the traits under suspicion are worked out.
+	suspicions := q.sides[r.op].suspicionsFor(r)
+	return len(suspicions) > 0 && anyHolds(suspicions, q.subject.traitsFor(r.input, suspicions))
 }
 
-func (d *side) suspects(o *observation) bool {
-	return slices.ContainsFunc(d.specimens, func(s *specimen) bool {
-		return s.suspicion != nil && s.symptom == o.symptom && s.suspicion.holds(o.traits)
-	})
+func (d *side) suspects(o *observation) bool { return anyHolds(d.suspicionsFor(o.Result), o.traits) }
+
+// suspicionsFor returns those of the specimens that have a failure's symptom.
+func (d *side) suspicionsFor(r *Result) (suspicions []condition) {
+	for _, s := range d.specimens {
+		if s.suspicion != nil && s.symptom == r.symptom {
+			suspicions = append(suspicions, *s.suspicion)
+		}
+	}
+	return suspicions
+}
+
+func anyHolds(conditions []condition, t *traits) bool {
+	return slices.ContainsFunc(conditions, func(c condition) bool { return c.holds(t) })
 }
 
 // suspect gives a specimen the most telling of its conditions under which at least nine cases in ten fail.
 func (d *side) suspect(s *specimen) {
 	failures, best := append(slices.Clip(d.failures), s.observation), 0.0
-	for _, c := range s.conditions(d.passes) {
-		failing, passing := c.count(failures), c.count(d.passes)
+	amongFailures, amongPasses := newTally(failures), newTally(d.passes)
+	for _, c := range s.conditionsAgainst(amongPasses) {
+		failing, passing := amongFailures.count(c), amongPasses.count(c)
 		if told := information(failing, len(failures), passing, len(d.passes)); failing >= 9*passing && told > best {
 			s.suspicion, best = &c, told
 		}
@@ -109,6 +122,10 @@ func (d *side) suspect(s *specimen) {
 
 // conditions returns those that the specimen and all its variations meet.
 func (s *specimen) conditions(passes []*observation) []condition {
+	return s.conditionsAgainst(newTally(passes))
+}
+
+func (s *specimen) conditionsAgainst(passes *tally) []condition {
 	return slices.DeleteFunc(conditionsOf(s.traits, passes), func(c condition) bool {
 		return !c.holdsForAll(s.variations) || slices.Contains(s.idleColumns, c.measure.column)
 	})

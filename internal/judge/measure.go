@@ -22,6 +22,8 @@ type quantity struct {
 	rule string
 	// isFloat says that the number is the bits of a float without its sign.
 	isFloat bool
+	// index is its place in quantities.
+	index int
 }
 
 var (
@@ -58,25 +60,38 @@ var quantities = []*quantity{
 	streamBytes, lastWord,
 }
 
+func init() {
+	for i, q := range quantities {
+		q.index = i
+	}
+}
+
 // measure is a quantity in one column, or in the whole input if column is empty.
 type measure struct {
 	*quantity
 	column string
 }
 
-// measureInput returns the sorted, distinct values of every measure.
-func measureInput(format *codec.Format, values []byte, params codec.Params) map[measure][]int64 {
+// measureInput returns the sorted, distinct values of the measures of the whole input, and of the wanted columns.
+func measureInput(format *codec.Format, values []byte, params codec.Params, wanted func(column string) bool) map[measure][]int64 {
 	schema, numbers := format.Schema, map[measure][]int64{}
 	rows := schema.Rows(values)
 	for i, column := range schema.Columns() {
+		if !wanted(column.Name) {
+			continue
+		}
 		words := make([]uint64, 0, min(rows, measuredRows))
 		for row := range min(rows, measuredRows) {
 			if !schema.IsNull(values, row, i) {
 				words = append(words, schema.Word(values, row, i))
 			}
 		}
-		found := map[*quantity][]int64{}
-		add := func(q *quantity, n int64) { found[q] = append(found[q], n) }
+		found := make([][]int64, len(quantities))
+		add := func(q *quantity, n int64) {
+			if list := &found[q.index]; len(*list) == 0 || (*list)[len(*list)-1] != n {
+				*list = append(*list, n)
+			}
+		}
 		if column.IsFloat() {
 			measureFloats(column, words, add)
 		} else {
@@ -87,8 +102,10 @@ func measureInput(format *codec.Format, values []byte, params codec.Params) map[
 			start, _ = params.Int(codec.ParamStart, start)
 			add(firstGap, int64(words[0])-start)
 		}
-		for q, list := range found {
-			numbers[measure{q, column.Name}] = list
+		for at, list := range found {
+			if list != nil {
+				numbers[measure{quantities[at], column.Name}] = list
+			}
 		}
 	}
 	if schema.IsText() {
@@ -97,7 +114,6 @@ func measureInput(format *codec.Format, values []byte, params codec.Params) map[
 		numbers[measure{quantity: rowCount}] = []int64{int64(rows)}
 	}
 	for m, list := range numbers {
-		list = slices.Compact(list)
 		slices.Sort(list)
 		numbers[m] = slices.Clone(slices.Compact(list))
 	}

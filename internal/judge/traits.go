@@ -48,28 +48,38 @@ type traits struct {
 // readsStreams reports whether we can look into the streams that the port writes.
 func (s *Subject) readsStreams() bool { return s.Format.KnownBytes() && s.variant == nil }
 
-func (s *Subject) traitsOf(c *vectors.Case) *traits {
+func (s *Subject) traitsOf(c *vectors.Case) *traits { return s.traitsFor(c, nil) }
+
+// traitsFor works out at least the traits that some conditions look at, or all if there are no conditions.
+func (s *Subject) traitsFor(c *vectors.Case, conditions []condition) *traits {
 	s = s.For(c)
+	needs := func(looks func(condition) bool) bool { return conditions == nil || slices.ContainsFunc(conditions, looks) }
+	needsRules := needs(func(c condition) bool { return c.rule != "" })
 	t := &traits{rules: map[string]bool{}}
 	exercise := func(rule string) { t.rules[rule] = true }
 	values, stream := c.Values, c.Stream
-	if s.readsStreams() {
-		if c.Kind == vectors.RoundTrip && stream == nil {
-			stream, _ = s.Format.Encode(nil, c.Values, s.passable(c)) // without a stream, the measures remain
+	if s.readsStreams() && c.Kind == vectors.RoundTrip && stream == nil {
+		stream, _ = s.Format.Encode(nil, c.Values, s.passable(c)) // without a stream, the measures remain
+	}
+	if s.readsStreams() && (needsRules || c.Kind == vectors.Reject) {
+		params := c.Params
+		if c.Kind != vectors.Reject {
+			params = s.Format.WithCount(params, values)
 		}
-		reading := s.read(stream, s.Format.WithCount(c.Params, c.Values))
+		reading := s.read(stream, params)
 		if c.Kind == vectors.Reject {
-			reading = s.read(stream, c.Params)
 			values = reading.Values
 		}
 		for _, rule := range append(reading.Rules, reading.Lenient) {
 			exercise(rule)
 		}
-	} else {
+	} else if needsRules {
 		valueRules(s.Format.Schema, values, exercise)
 	}
 	delete(t.rules, "")
-	t.numbers = measureInput(s.Format, values, c.Params)
+	t.numbers = measureInput(s.Format, values, c.Params, func(column string) bool {
+		return needs(func(c condition) bool { return c.measure.column == column })
+	})
 	if s.readsStreams() {
 		t.numbers[measure{quantity: streamBytes}] = []int64{int64(len(stream))}
 		t.numbers[measure{quantity: lastWord}] = []int64{int64(len(stream) % 8)}
