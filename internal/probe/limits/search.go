@@ -56,7 +56,8 @@ func (d dimension) reach(allowed func(Input) bool) uint64 {
 
 // lastSize returns the size from low to top past which holds stays false. A size at which
 // it is false, with larger ones at which it is true again, is a hole and is passed over.
-func (d dimension) lastSize(low, top uint64, holds func(uint64) bool) uint64 {
+// Before it bisects, it tries the likely edge and the size after it.
+func (d dimension) lastSize(low, top uint64, holds func(uint64) bool, likely func() uint64) uint64 {
 	sparse := top-low > fewSizes && !d.costly
 	// Past an edge, every second or fourth size may survive, as where integers pass through a float.
 	firm := func(size uint64) bool { return holds(size) && (!sparse || holds(size-1)) }
@@ -73,8 +74,17 @@ func (d dimension) lastSize(low, top uint64, holds func(uint64) bool) uint64 {
 			break
 		}
 	}
-	for low < top {
-		low = bisect(low, high, firm)
+	guessed := false
+	if likely != nil && low < top {
+		guess := likely()
+		if guessed = low <= guess && guess < high && !firm(guess+1) && (guess == low || firm(guess)); guessed {
+			low = guess
+		}
+	}
+	for ; low < top; guessed = false {
+		if !guessed {
+			low = bisect(low, high, firm)
+		}
 		beyond := d.justPast(low, high)
 		at := slices.IndexFunc(beyond, firm)
 		if at < 0 {
@@ -148,19 +158,25 @@ func (s *survey) allowedInputs(size uint64) []Input {
 
 func (s *survey) keeps(size uint64) bool { return s.try(size).behaviour == Kept }
 
+// lastInsideKnown returns the largest size that has an input inside the limits found so far. A port
+// with no limit of its own in this dimension stops there, and those inputs can be long ones.
+func (s *survey) lastInsideKnown() uint64 {
+	return s.reach(func(in Input) bool { return s.allows(in) && !excludes(s.known, in) })
+}
+
 // edges returns where the port stops keeping the inputs and, if that is later, where it starts to refuse them.
 func (s *survey) edges(top uint64) []Edge {
 	if !s.keeps(s.least) {
 		return nil // something else is wrong with these inputs
 	}
-	last := s.lastSize(s.least, top, s.keeps)
+	last := s.lastSize(s.least, top, s.keeps, s.lastInsideKnown)
 	if last == top || s.everyInput && s.keepsSomeFarPast(last, top) || s.costly && s.dependsOnContent(last) {
 		return nil
 	}
 	edges := []Edge{s.edgeAt(last)}
 	furthest := slices.Max(slices.Collect(maps.Keys(s.tried)))
 	if edges[0].IsFault() && !s.takes(furthest) {
-		if lastTaken := s.lastSize(last+1, furthest, s.takes); lastTaken < furthest {
+		if lastTaken := s.lastSize(last+1, furthest, s.takes, nil); lastTaken < furthest {
 			edges = append(edges, s.edgeAt(lastTaken))
 		}
 	}
