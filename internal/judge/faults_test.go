@@ -110,6 +110,7 @@ func TestPublishedFaultsAreNamed(t *testing.T) {
 	t.Parallel()
 	for _, test := range gorillaFaults {
 		t.Run(test.format+"/"+string(test.fault), func(t *testing.T) {
+			t.Parallel()
 			report := run(t, testport.Of(test.format, gorillaPort(test.format, test.fault)), judge.Options{})
 			expectNamed(t, report, test.rules...)
 			if report.Formats[0].Layout != nil {
@@ -141,6 +142,7 @@ func TestPublishedFaultsAreCaughtWithoutKnowingTheBytes(t *testing.T) {
 	for _, test := range gorillaFaults {
 		if test.asAny != nil {
 			t.Run(test.format+"/"+string(test.fault), func(t *testing.T) {
+				t.Parallel()
 				expectNamed(t, run(t, asAnyPoints(test.format, test.fault), judge.Options{}), test.asAny...)
 			})
 		}
@@ -176,7 +178,9 @@ func TestFaultsOfEveryFormatAreNamed(t *testing.T) {
 				} else if report.Formats[0].Levels[0].State != judge.Fails {
 					t.Errorf("not caught: %s", states(report))
 				}
-				if slices.Contains([]string{"gorilla-xor", "tickpack-time", "tkz"}, format.Name) {
+				// Shrinking a full buffer takes thousands of long calls, which a slow codec makes too costly for every run.
+				costly := fault == testport.BufferOverflows && format.SlowToCode && !*allPlanted
+				if slices.Contains([]string{"gorilla-xor", "tickpack-time", "tkz"}, format.Name) && !costly {
 					expectNamed(t, run(t, testport.Of("any-"+format.Schema.String(), c), judge.Options{Require: []spec.Level{spec.Lossless}}, short...), rules[1])
 				}
 			})
