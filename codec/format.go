@@ -145,6 +145,11 @@ func (f *Format) WithCount(p Params, values []byte) Params {
 // Fields runs the plain reader and keeps every field.
 func (f *Format) Fields(stream []byte, p Params, limit int) (*plain.Reading, []plain.Field) {
 	var fields []plain.Field
-	keep := func(field plain.Field) { fields = append(fields, field) }
+	keep := func(field plain.Field) {
+		if len(fields) == cap(fields) { // append alone grows a long list by a quarter, and so copies far more
+			fields = slices.Grow(fields, len(fields))
+		}
+		fields = append(fields, field)
+	}
 	return f.Read(stream, p, plain.Options{Limit: limit, OnField: keep}), fields
 }

@@ -89,6 +89,9 @@ func (b *Builder) Series(name string, seed uint64, rows int) []byte {
 	if err != nil {
 		panic(err)
 	}
+	if b.corpus.derivation != nil { // derived cases are never stored
+		return values
+	}
 	b.series = append(b.series, madeSeries{corpusline.Series{Name: name, Seed: seed, Rows: rows}, values})
 	return slices.Clone(values)
 }

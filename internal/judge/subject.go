@@ -122,6 +122,7 @@ func (s *Subject) passable(c *vectors.Case) codec.Params {
 	return params
 }
 
+// read gives the plain reader's verdict and values, without the rules that the stream exercises.
 func (s *Subject) read(stream []byte, params codec.Params) *plain.Reading {
-	return s.Format.Read(stream, params, plain.Options{Limit: vectors.MaxRows})
+	return s.Format.Read(stream, params, plain.Options{Limit: vectors.MaxRows, NoRules: true})
 }

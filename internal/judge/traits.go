@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -66,7 +67,7 @@ func (s *Subject) traitsFor(c *vectors.Case, conditions []condition) *traits {
 		if c.Kind != vectors.Reject {
 			params = s.Format.WithCount(params, values)
 		}
-		reading := s.read(stream, params)
+		reading := s.Format.Read(stream, params, plain.Options{Limit: vectors.MaxRows})
 		if c.Kind == vectors.Reject {
 			values = reading.Values
 		}

@@ -145,8 +145,11 @@ func (r *reader) hasRow(row int) bool {
 }
 
 func (r *reader) readRows() (rows int) {
+	const rowsToGuessFrom = 4096
 	for more := r.hasRow(0); more && r.OK(); rows++ {
-		r.Row = rows
+		if r.Row = rows; rows == rowsToGuessFrom {
+			r.ReserveRest(rows)
+		}
 		time, value := r.readRow()
 		switch {
 		case r.values == nil:

@@ -37,7 +37,8 @@ type adapter struct {
 	replies *bufio.Reader
 	noise   excerpt // standard output that was not the reply
 	seq     uint64
-	line    []byte
+	// line and reply are buffers that every exchange reuses.
+	line, reply []byte
 }
 
 // pipeRoom is how many bytes an empty pipe takes without blocking, on any system.
@@ -167,7 +168,10 @@ func (a *adapter) send() (wait func()) {
 		_, _ = stdin.Write(line)
 		close(done)
 	}()
-	return func() { <-done }
+	return func() {
+		<-done
+		a.line = line
+	}
 }
 
 var errNoReply = errors.New("no reply")
@@ -180,7 +184,10 @@ func (a *adapter) readReply(limit int64) ([]byte, error) {
 	for lineStart := true; ; {
 		piece, err := a.replies.ReadSlice('\n')
 		if reply != nil || lineStart && bytes.HasPrefix(piece, tag) {
-			reply = append(reply, piece...)
+			if len(reply)+len(piece) > cap(a.reply) {
+				a.reply = append(make([]byte, 0, 2*(len(reply)+len(piece))), reply...)
+			}
+			reply = append(a.reply[:len(reply)], piece...)
 		} else if len(bytes.TrimSpace(piece)) > 0 {
 			_, _ = a.noise.Write(piece)
 			a.trace("  ", piece[:min(len(piece), 200)])
