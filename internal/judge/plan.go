@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
@@ -15,6 +16,9 @@ func plan(target *Target, options Options) (*run, error) {
 	r := &run{Target: target, Options: options, report: NewReport(target, options.Require)}
 	if !target.Named {
 		r.noteOtherVectors()
+	}
+	if options.Vectors == nil {
+		loadSideBySide(target.Suites, options.Jobs)
 	}
 	matched := make([]bool, len(options.Patterns))
 	for _, suite := range target.Suites {
@@ -34,6 +38,20 @@ func plan(target *Target, options Options) (*run, error) {
 	r.tasks = append(r.tasks, r.lateTasks...)
 	r.noteSelection()
 	return r, nil
+}
+
+// loadSideBySide has some suites at a time make their cases, which takes seconds for all formats.
+func loadSideBySide(suites Catalog, jobs int) {
+	var loading sync.WaitGroup
+	slots := make(chan struct{}, max(jobs, 1))
+	for _, suite := range suites {
+		slots <- struct{}{}
+		loading.Go(func() {
+			_, _ = suite.Cases() // the suite keeps the error for planSuite
+			<-slots
+		})
+	}
+	loading.Wait()
 }
 
 // noteOtherVectors reports given vectors of formats that the port does not offer.
