@@ -54,7 +54,9 @@ func (s *Subject) traitsOf(c *vectors.Case) *traits { return s.traitsFor(c, nil)
 // traitsFor works out at least the traits that some conditions look at, or all if there are no conditions.
 func (s *Subject) traitsFor(c *vectors.Case, conditions []condition) *traits {
 	s = s.For(c)
-	needs := func(looks func(condition) bool) bool { return conditions == nil || slices.ContainsFunc(conditions, looks) }
+	needs := func(looks func(condition) bool) bool {
+		return conditions == nil || slices.ContainsFunc(conditions, looks)
+	}
 	needsRules := needs(func(c condition) bool { return c.rule != "" })
 	t := &traits{rules: map[string]bool{}}
 	exercise := func(rule string) { t.rules[rule] = true }
