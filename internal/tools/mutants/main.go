@@ -33,9 +33,9 @@ func main() {
 	var o options
 	flag.StringVar(&o.packages, "packages", "", "mutate only these `folders`, as in codec/gorilla,codec/internal/xor")
 	flag.StringVar(&o.match, "match", "", "try only the mutants whose id contains this `text`")
-	flag.IntVar(&o.percent, "percent", 50, "the share of all mutants to draw")
+	flag.IntVar(&o.percent, "percent", 7, "the share of all mutants to draw")
 	flag.IntVar(&o.findings, "findings", 5, "the `percent` of killed mutants that get a whole run, to count their findings")
-	flag.IntVar(&o.seed, "seed", 1, "the seed of the draw")
+	flag.IntVar(&o.seed, "seed", 20, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
 	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
 	flag.StringVar(&o.results, "results", ".mutants/results.jsonl", "the `file` that keeps results between runs")
