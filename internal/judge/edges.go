@@ -55,12 +55,44 @@ func (r *run) fileEdges(ctx context.Context, s *Subject, results []*Result) (*Su
 			edge.failures = append(edge.failures, result)
 		}
 	}
-	for _, edge := range edges {
-		if err := r.fileEdge(ctx, s, edge); err != nil {
+	for _, alike := range groupEdges(edges) {
+		if err := r.fileEdge(ctx, s, alike); err != nil {
 			return nil, err
 		}
 	}
 	return &inside, nil
+}
+
+// groupEdges puts together the edges that have failures and are sides of one overflow: they break
+// the same rule in the same way. A refusal stays alone, as each becomes a claim of its own.
+func groupEdges(edges []*edgeFailures) (groups [][]*edgeFailures) {
+	for _, edge := range edges {
+		at := slices.IndexFunc(groups, func(group []*edgeFailures) bool {
+			first := group[0]
+			sameWords := numbers.ReplaceAllString(first.Says, "") == numbers.ReplaceAllString(edge.Says, "")
+			return edge.IsFault() && edge.Rule == first.Rule && edge.Past == first.Past && sameWords
+		})
+		switch {
+		case len(edge.failures) == 0:
+		case at < 0:
+			groups = append(groups, []*edgeFailures{edge})
+		default:
+			groups[at] = append(groups[at], edge)
+		}
+	}
+	return groups
+}
+
+// claimFor returns the claim that accepts what the port does past the edge.
+func (e *edgeFailures) claimFor(s *Subject) string {
+	if e.IsFault() && s.Limits.OutsideRefused {
+		return e.Claim + claims.Unchecked
+	}
+	return e.Claim
+}
+
+func (e *edgeFailures) excludes(r *Result) bool {
+	return e.only.Outside(r.input.Values, r.input.Params) != ""
 }
 
 // WorthProbing returns the formats in which the failures look like limits, or like a layout of the port's own.
@@ -97,7 +129,7 @@ func (r *run) findEdges(ctx context.Context, s *Subject, results []*Result) (edg
 	if slices.ContainsFunc(results, func(r *Result) bool { return r.Level == spec.Lossless && r.Cause == Timeout }) {
 		return nil, nil // each question might cost another time-out
 	}
-	found, err := limits.Find(ctx, r.Port, s.Format, options)
+	found, err := limits.Find(ctx, r.Port, s.portFormat(), options)
 	if errors.Is(err, limits.ErrNothingKept) {
 		return nil, nil
 	} else if err != nil {
@@ -136,7 +168,7 @@ func edgeOf(r *Result, edges []*edgeFailures) (found *edgeFailures) {
 	for _, edge := range edges {
 		switch {
 		case !mayBePastEdge(r) || edge.IsRefusal() != (r.Gravity() == ValidRefused):
-		case edge.only.Outside(r.input.Values, r.input.Params) == "":
+		case !edge.excludes(r):
 		case gravityPast[edge.Past] == r.Gravity():
 			return edge
 		case found == nil:
@@ -146,19 +178,19 @@ func edgeOf(r *Result, edges []*edgeFailures) (found *edgeFailures) {
 	return found
 }
 
-func (r *run) fileEdge(ctx context.Context, s *Subject, edge *edgeFailures) error {
-	if len(edge.failures) == 0 {
-		return nil
-	}
-	f := Finding{Rule: edge.Rule, Message: edge.WithMessage(), Claim: edge.Claim}
-	if edge.IsFault() && s.Limits.OutsideRefused {
-		f.Claim += claims.Unchecked
+// fileEdge makes one finding of some edges that are alike, and shows the first.
+func (r *run) fileEdge(ctx context.Context, s *Subject, alike []*edgeFailures) error {
+	edge := alike[0]
+	f, failures := Finding{Rule: edge.Rule, Message: edge.WithMessage(), Claim: edge.claimFor(s)}, edge.failures
+	for _, other := range alike[1:] {
+		f.Message += "; so it is with " + other.Inputs
+		f.Claim, failures = f.Claim+" "+other.claimFor(s), slices.Concat(failures, other.failures)
 	}
 	if edge.Confirmations > 1 {
 		const observed = "The last input before that edge comes back whole; %d sizes past it fared alike."
 		f.Observed = []string{fmt.Sprintf(observed, edge.Confirmations)}
 	}
-	for _, failure := range edge.failures {
+	for _, failure := range failures {
 		failure.Rules = rulesOf(failure.Cause, edge.Rule)
 	}
 
@@ -180,6 +212,6 @@ func (r *run) fileEdge(ctx context.Context, s *Subject, edge *edgeFailures) erro
 		f.Smallest.ID, f.Smallest.Rules = origin.ID, rulesOf(shown[0].Cause, edge.Rule)
 	}
 	f.Input = inputOf(&f.Smallest)
-	r.report.AddFinding(f, edge.failures)
+	r.report.AddFinding(f, failures)
 	return nil
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/profile"
+	"github.com/tickproof/tickproof/internal/suites"
 	"github.com/tickproof/tickproof/internal/testport"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
@@ -35,6 +37,39 @@ func TestAnEdgeIsOneFindingAndHidesNoOtherFault(t *testing.T) {
 	}
 	if f := report.Findings[0]; f.Message != "times from 2^20 come back wrong, with no error" || f.Smallest.Size != 16 {
 		t.Errorf("%q on %d bytes", f.Message, f.Smallest.Size)
+	}
+}
+
+func TestBothSidesOfAnOverflowAreOneFinding(t *testing.T) {
+	port := planted{sizes, ints, testport.ZigzagShiftsSign, ""}.adapter()
+	options := judge.Options{Patterns: vectors.Patterns{"*/bit-widths/numbers/6*", "*/bit-widths/rises/57-bits/*"}}
+	want := []string{"ANY-EXTREME-INT time-max=4611686018427387903 time-min=-4611686018427387904"}
+	report := testport.Judge(t, port, options)
+	if got := findingsOf(report); !slices.Equal(got, want) {
+		t.Fatalf("findings: %q", got)
+	}
+	if !testport.Judge(t, port, options, strings.Fields(report.Findings[0].Claim)...).Passed {
+		t.Error("the port fails under the finding's claims")
+	}
+}
+
+func TestAnEdgeOfALayoutGetsItsClaim(t *testing.T) {
+	format, _ := codec.Lookup(tsz)
+	catalog := suites.WithProfile(suites.Builtin(), &profile.Profile{Format: points, Layout: new(format.Layout.Layout())})
+	port := adapter.InProcess(asAnyPoints(tsz, testport.FirstDeltaWraps), 0)
+	judgeUnder := func(claims ...string) *judge.Report {
+		options := judge.Options{Patterns: vectors.Patterns{"*/refuse/*"}}
+		report, err := judge.Run(t.Context(), testport.ConnectBy(t, port, catalog, claims...), options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return report
+	}
+	if got := findingsOf(judgeUnder()); !slices.Equal(got, []string{"GORILLA-FIRST-DELTA-RANGE max-first-gap=16383"}) {
+		t.Errorf("findings: %q", got)
+	}
+	if got := findingsOf(judgeUnder("max-first-gap=16383")); got != nil {
+		t.Errorf("findings under that claim: %q", got)
 	}
 }
 

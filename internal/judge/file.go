@@ -35,7 +35,7 @@ func (q *Inquiry) File(report *Report) {
 	for _, f := range q.settle() {
 		for _, level := range spec.Levels() {
 			failures := slices.DeleteFunc(slices.Clone(f.failures), func(o *observation) bool { return o.Level != level })
-			if len(failures) == 0 {
+			if len(failures) == 0 || q.joinEdge(report, f, failures) {
 				continue
 			}
 			results := make([]*Result, len(failures))
@@ -94,10 +94,10 @@ func (q *Inquiry) otherForms(shown *specimen, specimens []*specimen) (sentences 
 	return sentences
 }
 
-// common says what the failing inputs share, where that says more than the rule does.
+// common says what the failing inputs mostly share, where that says more than the rule does.
 func (q *Inquiry) common(f *fault, failures []*observation) string {
 	met := f.cause.count(failures)
-	if f.cause.rule != "" || met < 2 || f.spared > met {
+	if f.cause.rule != "" || met < 2 || f.spared > met || 2*met < len(failures) {
 		return ""
 	}
 	which := fmt.Sprintf("%d of the %d failing inputs have", met, len(failures))
@@ -105,8 +105,11 @@ func (q *Inquiry) common(f *fault, failures []*observation) string {
 		which = "Every failing input has"
 	}
 	spared := fmt.Sprintf("%d passing ones have that too", f.spared)
-	if f.spared == 0 {
+	switch f.spared {
+	case 0:
 		spared = "no passing one has"
+	case 1:
+		spared = "one passing input has that too"
 	}
 	severalColumns := len(q.subject.For(failures[0].input).Format.Schema.Columns()) > 1
 	return fmt.Sprintf("%s %s, and %s.", which, f.cause.describe(failures, severalColumns), spared)

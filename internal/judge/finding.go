@@ -96,7 +96,7 @@ type Finding struct {
 	Shrunk bool `json:"shrunk,omitempty"`
 	// Input is that input in full, unless it is long or the report does not hold it.
 	Input *Input `json:"input,omitempty"`
-	// Claim, as KEY=VALUE, would make the port pass these cases.
+	// Claim, as KEY=VALUE, would make the port pass these cases. If it takes several, spaces separate them.
 	Claim string `json:"claim,omitempty"`
 	// Rerun are the words of a command that shows the finding again.
 	Rerun []string `json:"rerun,omitempty"`

@@ -82,6 +82,9 @@ func Run(ctx context.Context, target *Target, options Options) (*Report, error) 
 		if err := r.groupFailures(ctx); err != nil {
 			return nil, err
 		}
+		if err := r.placeEdges(ctx); err != nil {
+			return nil, err
+		}
 		if err := r.traceDependence(ctx); err != nil {
 			return nil, err
 		}
