@@ -41,8 +41,9 @@ func TestAnEdgeIsOneFindingAndHidesNoOtherFault(t *testing.T) {
 }
 
 func TestBothSidesOfAnOverflowAreOneFinding(t *testing.T) {
+	t.Parallel()
 	port := planted{sizes, ints, testport.ZigzagShiftsSign, ""}.adapter()
-	options := judge.Options{Patterns: vectors.Patterns{"*/bit-widths/numbers/6*", "*/bit-widths/rises/57-bits/*"}}
+	options := judge.Options{}
 	want := []string{"ANY-EXTREME-INT time-max=4611686018427387903 time-min=-4611686018427387904"}
 	report := testport.Judge(t, port, options)
 	if got := findingsOf(report); !slices.Equal(got, want) {
@@ -50,6 +51,14 @@ func TestBothSidesOfAnOverflowAreOneFinding(t *testing.T) {
 	}
 	if !testport.Judge(t, port, options, strings.Fields(report.Findings[0].Claim)...).Passed {
 		t.Error("the port fails under the finding's claims")
+	}
+}
+
+func TestAFaultThatAlsoShowsInsideItsEdgeIsOneFindingWithoutAClaim(t *testing.T) {
+	t.Parallel()
+	report := testport.Judge(t, planted{sizes, ints, testport.OffsetCutTo32, ""}.adapter(), judge.Options{})
+	if got := findingsOf(report); !slices.Equal(got, []string{"ANY-WIDE-STEP "}) {
+		t.Errorf("findings: %q", got)
 	}
 }
 

@@ -254,7 +254,9 @@ func (q *Inquiry) fitsValues(rule string, f *fault, s *specimen, failing, passin
 	if f.cause.rule != "" {
 		return rule == f.cause.rule
 	}
-	if rule == ruleRoundTrip || 10*failing < 9*len(f.failures) {
+	// A rule that no case survives is broken for certain, even if a range has swept up some other failures too.
+	fatal := passing == 0 && 2*failing > len(f.failures)
+	if rule == ruleRoundTrip || !fatal && 10*failing < 9*len(f.failures) {
 		return false
 	}
 	schema := q.subject.For(s.input).Format.Schema
