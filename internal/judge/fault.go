@@ -111,7 +111,7 @@ func (d *side) cover() (faults []*fault, dependent []*observation) {
 			dependent = append(dependent, o)
 		}
 	}
-	waiting := slices.Clone(d.specimens)
+	waiting, amongPasses := slices.Clone(d.specimens), newTally(d.passes)
 	if len(dependent) == 0 {
 		waiting = append(waiting, d.overlooked(open)...)
 	}
@@ -127,7 +127,7 @@ func (d *side) cover() (faults []*fault, dependent []*observation) {
 			smallest := slices.MinFunc(open, compareObservations)
 			waiting = []*specimen{{observation: smallest, origin: smallest, untested: true}}
 		}
-		f := d.likeliestFault(waiting, open)
+		f := d.likeliestFault(waiting, open, amongPasses)
 		waiting = slices.DeleteFunc(waiting, func(s *specimen) bool { return slices.Contains(f.specimens, s) })
 		open = slices.DeleteFunc(open, func(o *observation) bool {
 			// A failure that shrank to one of the specimens belongs with it, unless it also shrank to another.
@@ -166,20 +166,16 @@ func (d *side) overlooked(failures []*observation) (specimens []*specimen) {
 	return specimens
 }
 
-func (d *side) likeliestFault(specimens []*specimen, open []*observation) *fault {
+func (d *side) likeliestFault(specimens []*specimen, open []*observation, amongPasses *tally) *fault {
 	failures := slices.Clone(open)
 	for _, s := range specimens {
 		failures = append(failures, s.observation)
 	}
-	f, best, tried := &fault{}, -1.0, map[condition]bool{}
+	f, best, amongFailures := &fault{}, -1.0, newTally(failures)
 	for _, s := range specimens {
-		for _, c := range s.conditions(d.passes) {
-			if tried[c] {
-				continue
-			}
-			tried[c] = true
-			passing := c.count(d.passes)
-			if told := information(c.count(failures), len(failures), passing, len(d.passes)); told > best {
+		for _, c := range s.conditions(amongPasses) {
+			passing := amongPasses.count(c)
+			if told := information(amongFailures.count(c), len(failures), passing, len(d.passes)); told > best {
 				f.cause, f.spared, best = &c, passing, told
 			}
 		}

@@ -112,7 +112,7 @@ func anyHolds(conditions []condition, t *traits) bool {
 func (d *side) suspect(s *specimen) {
 	failures, best := append(slices.Clip(d.failures), s.observation), 0.0
 	amongFailures, amongPasses := newTally(failures), newTally(d.passes)
-	for _, c := range s.conditionsAgainst(amongPasses) {
+	for _, c := range s.conditions(amongPasses) {
 		failing, passing := amongFailures.count(c), amongPasses.count(c)
 		if told := information(failing, len(failures), passing, len(d.passes)); failing >= 9*passing && told > best {
 			s.suspicion, best = &c, told
@@ -121,11 +121,7 @@ func (d *side) suspect(s *specimen) {
 }
 
 // conditions returns those that the specimen and all its variations meet.
-func (s *specimen) conditions(passes []*observation) []condition {
-	return s.conditionsAgainst(newTally(passes))
-}
-
-func (s *specimen) conditionsAgainst(passes *tally) []condition {
+func (s *specimen) conditions(passes *tally) []condition {
 	return slices.DeleteFunc(conditionsOf(s.traits, passes), func(c condition) bool {
 		return !c.holdsForAll(s.variations) || slices.Contains(s.idleColumns, c.measure.column)
 	})
