@@ -150,12 +150,12 @@ func columnFor(format *codec.Format, data scenario.Columns) (values, asPoints []
 		}
 	}
 	asPoints = words.Wire(points)
-	switch {
-	case format.Schema == codec.PointSchema:
+	switch format.Schema {
+	case codec.PointSchema:
 		return asPoints, asPoints
-	case format.Schema == codec.TimeSchema:
+	case codec.TimeSchema:
 		return words.Wire(data.Time), asPoints
-	case format.Schema == codec.SizeSchema:
+	case codec.SizeSchema:
 		return words.Wire(data.Size), asPoints
 	}
 	return words.Wire(data.Price), asPoints
