@@ -84,15 +84,19 @@ func (in *input) measure(rows [][]byte, p codec.Params) size {
 
 // try takes an input if it is smaller and fails.
 func (in *input) try(rows [][]byte, p codec.Params) bool {
-	size := in.measure(rows, p)
-	if in.spent() || slices.Compare(size[:], in.size[:]) >= 0 {
+	if in.spent() {
 		return false
+	}
+	if len(rows) >= in.size[0] { // fewer rows are smaller whatever they hold, and measuring them is slow
+		if size := in.measure(rows, p); slices.Compare(size[:], in.size[:]) >= 0 {
+			return false
+		}
 	}
 	c := in.build(rows, p)
 	if !in.stillFails(c) {
 		return false
 	}
-	in.best, in.rows, in.params, in.size, in.improved = c, rows, p, size, true
+	in.best, in.rows, in.params, in.size, in.improved = c, rows, p, in.measure(rows, p), true
 	return true
 }
 
