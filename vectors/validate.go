@@ -65,7 +65,9 @@ func (c *Case) validateKind(f *codec.Format) error {
 }
 
 func (c *Case) validateValues(f *codec.Format) error {
-	if err := f.Schema.Validate(c.Values); err != nil {
+	// A table's encoder has to refuse a cell that its column forbids, so a case may hold one.
+	anyCells := c.Kind == Refuse && f.IsTable() && len(c.Values)%f.Schema.RowBytes() == 0
+	if err := f.Schema.Validate(c.Values); err != nil && !anyCells {
 		return err
 	}
 	if rows := f.Schema.Rows(c.Values); rows > MaxRows {

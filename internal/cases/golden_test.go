@@ -119,9 +119,6 @@ func checkFiles(t *testing.T, corpus *cases.Corpus) (paths []string) {
 // judgedRules concern streams that only a port can make, so no case names them.
 var judgedRules = []string{"ANY-CUT", "ANY-DAMAGE", "ANY-RECORDED-DECODE", "ANY-RECORDED-BYTES", "TKZ-MODEL-WRITTEN"}
 
-// No case holds a cell that its column forbids, which a port with typed rows could not be given.
-const invalidCellRule = "TABLE-REFUSE"
-
 // checkRules compares the cases with their formats' documents: every MUST is
 // exercised, and every rule that a case names is there.
 func checkRules(t *testing.T, built []*cases.Corpus) {
@@ -140,7 +137,7 @@ func checkRules(t *testing.T, built []*cases.Corpus) {
 		documented := map[string]bool{"": true}
 		for _, rule := range document.Rules {
 			documented[rule.ID] = true
-			if rule.Mandatory() && !exercised[rule.ID] && !slices.Contains(judgedRules, rule.ID) && rule.ID != invalidCellRule {
+			if rule.Mandatory() && !exercised[rule.ID] && !slices.Contains(judgedRules, rule.ID) {
 				t.Errorf("%s: no case exercises %s", document.Name, rule.ID)
 			}
 		}

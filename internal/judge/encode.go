@@ -87,6 +87,7 @@ func (t *Trial) judgeStream(r Result) Result {
 	case reading.Err == nil && t.variant != nil && len(reading.Values) > 0:
 		return r.fail(WrongData, t.variant.NotWritten, t.variant.Rule, t.ownStreamEvidence(got, noRow))
 	case reading.Err == nil && bytes.Equal(reading.Values, t.c.Values):
+		r.ownChoices = t.c.Kind == vectors.Canonical
 		return r
 	case t.variant != nil && reading.Err != nil:
 		return r.fail(WrongData, "the encoder's stream is invalid: "+reading.Err.Detail, reading.Err.Rule, t.faultyStreamEvidence(got, reading.Err))
@@ -101,6 +102,10 @@ func (t *Trial) judgeStream(r Result) Result {
 	diff := t.compareStreams(want, got, row)
 	if r.diverged = diff.divergence != nil; r.diverged {
 		return r.failUnexplained(WrongData, message+"; "+diff.summary(), []string{diff.divergence.Rule}, diff.evidence)
+	}
+	if err := diff.got.reading.Err; err != nil {
+		at := diff.got.fieldAt(err.Bit)
+		r.invalidAt = diff.got.rulesAt(at, at+1)
 	}
 	return r.failUnexplained(WrongData, message+"; "+diff.summary(), diff.want.rulesAt(diff.wantAt, diff.wantAt+1), diff.evidence)
 }

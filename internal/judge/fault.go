@@ -236,6 +236,9 @@ func (q *Inquiry) ruleOf(f *fault, passes []*observation) string {
 			return 2*condition{rule: id}.count(failures) < len(failures)
 		}))
 	}
+	if own := miswrittenRule(rule, failures, passes); own != "" {
+		return own
+	}
 	// A rule is no explanation if many failures lack it, or if nearly every case has it and most pass.
 	failing, passing := condition{rule: rule}.count(failures), condition{rule: rule}.count(passes)
 	if knownBytes && (2*failing < len(failures) || 10*passing > 9*len(passes) && passing > failing) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/spec"
 )
 
@@ -118,8 +119,8 @@ func (k *KnownFailures) applyFindings(report *Report, partial bool, outOfScope f
 		case !found:
 			problems = append(problems, fmt.Sprintf("the known finding %s is gone; take it off the list", l.id))
 		case report.Requires(spec.Level(parts[1])):
-			problems = append(problems, fmt.Sprintf("the known finding %s is not the %d cases that its line stands for; "+
-				"if it is no worse than before, make the line %q", l.id, l.cases, current))
+			problems = append(problems, fmt.Sprintf("the known finding %s is not the %s that its line stands for; "+
+				"if it is no worse than before, make the line %q", l.id, plural.Count(l.cases, "case"), current))
 		}
 	}
 	return problems

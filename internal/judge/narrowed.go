@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/spec"
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -66,6 +67,6 @@ func (r *run) noteSelection() {
 	}
 	r.report.noteFormats(r.Target, available)
 	if len(r.unselected) > 0 {
-		r.report.narrow("case", "only %s ran, which leaves out %d cases", strings.Join(r.Patterns, ", "), len(r.unselected))
+		r.report.narrow("case", "only %s ran, which leaves out %s", strings.Join(r.Patterns, ", "), plural.Count(len(r.unselected), "case"))
 	}
 }

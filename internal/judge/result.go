@@ -115,6 +115,10 @@ type Result struct {
 	diverged    bool   // that place is the first in which an entropy-coded payload differs from ours
 	symptom     string // how the rows of a round trip came back wrong
 	portWords   string // what the port said as it broke down
+	// invalidAt are the rules of the field at which the encoder's stream proves invalid, if it does.
+	invalidAt []string
+	// ownChoices is set where the encoder's stream is lossless and not the canonical one.
+	ownChoices bool
 	// unreadable is set where the decoder rejected what the encoder had written.
 	unreadable bool
 	// recorded is set where the case's stream came from another codec.

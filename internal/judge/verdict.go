@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/internal/port"
 	"github.com/tickproof/tickproof/spec"
 )
@@ -128,15 +129,15 @@ func (t *Tally) Verdict(level spec.Level, doubt Doubt) LevelVerdict {
 	case v.Failed > 0:
 		v.State = Fails
 	case hardened && t.breakdowns.Failed > 0:
-		v.State, v.Reason = Fails, fmt.Sprintf("the port broke down on %d cases of other levels", t.breakdowns.Failed)
+		v.State, v.Reason = Fails, fmt.Sprintf("the port broke down on %s of other levels", plural.Count(t.breakdowns.Failed, "case"))
 	case v.Judged()+v.Skipped == 0:
 		v.State = NotApplicable
 	case counted.gaveUp:
 		v.State, v.Reason = NotJudged, "the run gave up before its last case"
 	case counted.recordedSkips > 0:
 		v.State = NotJudged
-		v.Reason = fmt.Sprintf("%d recorded streams were skipped; they stand for stored files, so nothing excuses that",
-			counted.recordedSkips)
+		v.Reason = fmt.Sprintf("the run skipped %s; recorded streams stand for stored files, so nothing excuses that",
+			plural.Count(counted.recordedSkips, "recorded stream"))
 	case v.Judged() == 0:
 		v.State = NotJudged
 		v.Reason = fmt.Sprintf("every case was skipped; leave the level out of %s if that is meant", optRequire)
@@ -146,7 +147,7 @@ func (t *Tally) Verdict(level spec.Level, doubt Doubt) LevelVerdict {
 		v.State = HoldsButKnown
 	case hardened && t.breakdowns.Known > 0:
 		v.State = HoldsButKnown
-		v.Reason = fmt.Sprintf("the port broke down on %d known failures of other levels", t.breakdowns.Known)
+		v.Reason = fmt.Sprintf("the port broke down on %s of other levels", plural.Count(t.breakdowns.Known, "known failure"))
 	}
 	return v
 }
@@ -221,10 +222,10 @@ func (r *run) doubtRejections(ctx context.Context, s *Subject, answers map[port.
 // it left unanswered, counted by their cause, are a problem unless skips are allowed.
 func (r *Report) Conclude(catalog Catalog, unanswered map[Cause]int, allowSkips bool) {
 	if n := unanswered[Unsupported]; n > 0 {
-		r.noteUnanswered(fmt.Sprintf("the port answered unsupported to %d cases", n), allowSkips)
+		r.noteUnanswered("the port answered unsupported to "+plural.Count(n, "case"), allowSkips)
 	}
 	if n := unanswered[Missing]; n > 0 {
-		r.noteUnanswered(fmt.Sprintf("%d cases have no result and were not judged", n), allowSkips)
+		r.noteUnanswered(plural.Count(n, "case")+" had no result and went unjudged", allowSkips)
 	}
 	r.Passed = len(r.Problems) == 0
 	for _, format := range r.Formats {

@@ -139,6 +139,13 @@ func (c *Cursor) Choice(rule string) {
 	}
 }
 
+// Derived notes that the newest field only follows from others.
+func (c *Cursor) Derived(how Derivation) {
+	if c.OK() {
+		c.field.Derived = how
+	}
+}
+
 // Also notes that the newest field exercises a further rule.
 func (c *Cursor) Also(rule string) {
 	if !c.OK() {

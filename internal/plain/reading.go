@@ -26,7 +26,18 @@ type Field struct {
 	Choice string
 	// Also lists further rules that the field exercises.
 	Also []string
+	// Derived is set if the value only follows from other fields.
+	Derived Derivation
 }
+
+// Derivation says how a field follows from others. Such a field differs whenever they do.
+type Derivation int
+
+// The kinds of derived field.
+const (
+	Length Derivation = iota + 1
+	Checksum
+)
 
 // Options steer a plain reader.
 type Options struct {

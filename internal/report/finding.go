@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/table"
 )
@@ -45,14 +46,7 @@ func findingTitle(r *judge.Report, f *judge.Finding) string {
 	return title + " in " + cases(f.Cases)
 }
 
-func cases(n int) string { return counted(n, "case") }
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprint(n, " ", noun, "s")
-}
+func cases(n int) string { return plural.Count(n, "case") }
 
 func findingLines(r *judge.Report, f *judge.Finding, style Style) (lines []string) {
 	for _, rule := range f.Smallest.Rules {
@@ -129,5 +123,5 @@ func findingsSummary(r *judge.Report) string {
 	if len(counts) == 0 {
 		return ""
 	}
-	return "; " + counted(len(findings), "finding") + ": " + strings.Join(counts, ", ")
+	return "; " + plural.Count(len(findings), "finding") + ": " + strings.Join(counts, ", ")
 }

@@ -14,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/internal/safetext"
 )
 
@@ -86,7 +87,7 @@ func (p *page) write(w io.Writer) error {
 		"safe":      func(text any) string { return safetext.Line(fmt.Sprint(text)) },
 		"link":      func(address string) string { return "#" + address },
 		"capital":   capitalized,
-		"counted":   counted,
+		"counted":   plural.Count,
 		"command":   func(words []string) string { return safetext.Command(words...) },
 		"gravities": judge.Gravities,
 	}).Parse(comparisonHTML + pageHTML)
@@ -164,14 +165,14 @@ func headline(ports []*pagePort) (title, summary string) {
 	var parts []string
 	for _, gravity := range judge.Gravities() {
 		if n := byGravest[gravity]; n > 0 {
-			parts = append(parts, fmt.Sprint(gravity.Phrase(), " in ", counted(n, "port")))
+			parts = append(parts, fmt.Sprint(gravity.Phrase(), " in ", plural.Count(n, "port")))
 		}
 	}
 	if len(parts) > 0 {
 		summary = "At worst: " + strings.Join(parts, ", ") + ". "
 	}
 	if narrowed > 0 {
-		summary += fmt.Sprintf("The run was narrowed for %s.", counted(narrowed, "port"))
+		summary += fmt.Sprintf("The run was narrowed for %s.", plural.Count(narrowed, "port"))
 	}
 	return title, summary
 }

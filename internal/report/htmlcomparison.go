@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/internal/comparison"
+	"github.com/tickproof/tickproof/internal/plural"
 )
 
 // pageComparison takes the place of the overview of ports.
@@ -80,7 +81,7 @@ func (c *pageComparison) headline() string {
 			}
 		}
 	}
-	title := counted(len(tested), "port") + " compared"
+	title := plural.Count(len(tested), "port") + " compared"
 	switch len(c.Changing) {
 	case 0:
 		return title

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/judge"
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/internal/safetext"
 	"github.com/tickproof/tickproof/internal/table"
 	"github.com/tickproof/tickproof/spec"
@@ -213,7 +214,7 @@ func remarks(r *judge.Report) []string {
 func verdictLine(r *judge.Report) string {
 	line := fmt.Sprintf("%s: %d passed, %d failed", map[bool]string{true: "PASS", false: "FAIL"}[r.Passed], r.Totals.Passed, r.Totals.Failed)
 	if r.Totals.Known > 0 {
-		line += fmt.Sprintf(", %d known failures", r.Totals.Known)
+		line += ", " + plural.Count(r.Totals.Known, "known failure")
 	}
 	line += fmt.Sprintf(", %d skipped (required: %s)", r.Totals.Skipped, judge.JoinLevels(r.Required))
 	line += findingsSummary(r)

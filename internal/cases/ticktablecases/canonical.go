@@ -105,6 +105,31 @@ func (b builder) predictions() {
 	}
 }
 
+// credits adds tables whose second column has a reference, or has none, by less than 1 in the
+// credit of 512 for each sampled residual. The sample is all of 100 rows, and a third of 300.
+func (b builder) credits() {
+	for _, c := range []struct {
+		name string
+		rows int
+		seed uint64
+	}{{"just-enough", 100, 377}, {"just-short", 100, 968}, {"just-enough", 300, 3523}, {"just-short", 300, 1108}} {
+		random := series.NewRand(c.seed)
+		var leader, follower []uint64
+		var x, y uint64
+		for range c.rows {
+			step := uint64(random.Below(9) - 4)
+			if x += step; random.Below(8) > 0 {
+				step = uint64(random.Below(9) - 4)
+			}
+			y += step
+			leader, follower = append(leader, x), append(follower, y)
+		}
+		b.canonical(newTable("a:i64,b:i64", leader, follower), fmt.Sprintf("predictions/credit-%s-%d", c.name, c.rows),
+			"The estimate of stepped numbers with a reference does not lose 512 for each residual in the sample.",
+			"TABLE-PREDICTION-CHEAPEST")
+	}
+}
+
 func (b builder) codes() {
 	add := func(name, note string, cells []uint64, rules ...string) {
 		b.canonical(newTable("n:i64", cells), "codes/"+name, note, rules...)

@@ -102,6 +102,22 @@ func (b builder) handMade() {
 		newTable("a:u8,b:i64", ints(1), ints(259)), words+constant(257), "000 01 0"+constant(2))
 	add("reference-to-nulls", "A null in a reference gives 0, and not its integer.", "TABLE-REFERENCE",
 		newTable("a:i64?,b:i64", ints(0), ints(9)).withNulls(0, 0), markedWords+constant(8)+small(0)+constant(7), "000 01 0"+constant(2))
+	const high = 1<<63 + 1<<60 + 1<<51 - 1<<64 // bits that no mantissa has
+	for form, name := range []string{"divided", "multiplied", "split"} {
+		add("reference-to-grid-"+name, "A reference gives its mantissa, and not its whole integer.", "TABLE-REFERENCE",
+			newTable("x:f64,n:i64", floats(5), ints(high+7)), grid(uint64(2+form), 0)+constant(high+5), "000 01 0"+constant(2))
+	}
+	add("reference-to-f32-words", "A reference gives the 32 bits of its cell, and not its whole integer.", "TABLE-REFERENCE",
+		newTable("x:f32,n:i64", ints(5), ints(high+7)), words+constant(high+5), "000 01 0"+constant(2))
+	add("reference-to-f32-xor", "A reference gives the 32 bits of its cell, and not its whole integer.", "TABLE-REFERENCE",
+		newTable("x:f32,n:i64", ints(5), ints(1<<60+7)), xorForm+cases.Uint(1<<60+5, 64), "000 01 0"+constant(2))
+	add("reference-to-corrections", "A reference gives its integer with the mark added.", "TABLE-REFERENCE",
+		newTable("a:i64,b:i64", ints(10), ints(9)), markedWords+constant(3)+small(0)+constant(7), "000 01 0"+constant(2))
+	add("reference-to-exceptions", "A reference gives its exception, and not its integer.", "TABLE-REFERENCE",
+		newTable("a:i64,b:i64", ints(100), ints(9)), markedWords+constant(9)+small(1)+constant(100)+constant(7), "000 01 0"+constant(2))
+	add("reference-through-narrow-column", "A sum with a reference is cut to its column's width before it is referred to.",
+		"TABLE-REFERENCE", newTable("a:i64,b:u8,c:i64", ints(high), ints(2), ints(high+5)),
+		words+constant(high), "000 01 0"+constant(2), "000 01 0"+constant(3))
 	add("exceptions-among-integers", "Exceptions are read only on a grid.", "TABLE-MARK-EXCEPTION",
 		newTable("a:i16", ints(-2, -2)), markedWords+constant(9)+small(2)+constant(0x1fffe)+constant(7))
 	add("mark-of-264", "A mark is narrowed to a byte, and taken for a null.", "TABLE-MARK-CORRECTION",

@@ -22,8 +22,8 @@ type builder struct{ *cases.Corpus }
 func Build(corpus *cases.Corpus) {
 	b := builder{corpus}
 	for _, add := range []func(){
-		b.headers, b.timeRanges, b.lengths, b.edgesOfTypes, b.grids, b.predictions, b.codes, b.xorValues,
-		b.choices, b.handMade, b.badHeaders, b.badColumns, b.badSequences, b.damage,
+		b.headers, b.timeRanges, b.lengths, b.edgesOfTypes, b.grids, b.predictions, b.credits, b.codes, b.xorValues,
+		b.choices, b.handMade, b.badHeaders, b.badColumns, b.badSequences, b.damage, b.badCells,
 	} {
 		add()
 	}

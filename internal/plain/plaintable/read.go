@@ -130,6 +130,7 @@ func (r *reader) signed(value uint64) int64 {
 // columnLength returns the bits of the next column, which are all there, or 0 after an error.
 func (r *reader) columnLength() int64 {
 	length := plaincolumns.ReadVarint(r.Cursor, "column length", "TABLE-COLUMN-LENGTH")
+	r.Derived(plain.Length)
 	r.Means("%d bytes", length)
 	if !r.have("the column", 8*min(length, 1<<60)) {
 		return 0

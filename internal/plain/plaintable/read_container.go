@@ -42,6 +42,7 @@ func (r *streamReader) number(name string, size int64, rule string) (value int64
 // checksum reads a checksum, which must be that one.
 func (r *streamReader) checksum(name, rule string, want uint32) {
 	got := uint32(r.number(name, 4, rule))
+	r.Derived(plain.Checksum)
 	if r.Means("0x%08x", got); got != want {
 		r.Invalid("TABLE-CHECKSUM-MISMATCH", "the %s is 0x%08x, not 0x%08x", name, got, want)
 	}
@@ -112,8 +113,10 @@ func (r *streamReader) blockWithHeader() {
 	rows := r.number("rows", 4, "TABLE-BLOCKS")
 	r.Choice("TABLE-BLOCK-FULL")
 	length := r.number("block length", 4, "TABLE-BLOCKS")
+	r.Derived(plain.Length)
 	least, greatest := r.number("least time", 8, "TABLE-TIME-RANGE"), r.number("greatest time", 8, "TABLE-TIME-RANGE")
 	checksum := uint32(r.number("block checksum", 4, "TABLE-BLOCK-CHECKSUM"))
+	r.Derived(plain.Checksum)
 	r.Means("0x%08x", checksum)
 	header := r.stream[start/8 : r.Offset()/8]
 	r.checksum("header checksum", "TABLE-HEADER-CHECKSUM", crc32.Update(r.fileChecksum, crc32.IEEETable, header))

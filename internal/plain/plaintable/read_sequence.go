@@ -18,6 +18,7 @@ func (r *reader) sequence(count int, byRow bool) []uint64 {
 		places = r.places(len(bins), count)
 	}
 	length := r.small("offsets length", "TABLE-OFFSETS", "")
+	r.Derived(plain.Length)
 	if !r.have("the offsets", length) {
 		return nil
 	}
@@ -119,6 +120,7 @@ func (r *reader) model(symbols int) model {
 // code reads the code's length and the code, and returns the symbols in order.
 func (r *reader) code(m model, length int) []int {
 	claimed := r.small("code length", "TABLE-LANES", "")
+	r.Derived(plain.Length)
 	if !r.have("the code", claimed) {
 		return nil
 	}

@@ -85,16 +85,22 @@ func quotientsOf(residuals []int64, centre int64, unit uint64) (quotients []int6
 // cheaperStepping says whether numbers cost less in a stepped sequence than in a flat one, and gives the lesser cost.
 func cheaperStepping(numbers []uint64, referenced bool) (stepped bool, cost int64) {
 	assess := func(stepped bool) int64 {
-		all := residuals(numbers, stepped)
-		picked, centre := sample(all, 256), centreOf(all)
-		_, cost := findBins(quotientsOf(picked, centre, unitOf(picked, centre)), 6)
+		cost, sampled := estimate(numbers, stepped)
 		if stepped && referenced {
-			cost -= 512 * int64(len(picked))
+			cost -= 512 * int64(sampled)
 		}
 		return cost
 	}
 	flatCost, steppedCost := assess(false), assess(true)
 	return steppedCost < flatCost, min(flatCost, steppedCost)
+}
+
+// estimate returns the cost of a sample of the residuals, and the sample's size.
+func estimate(numbers []uint64, stepped bool) (cost int64, sampled int) {
+	all := residuals(numbers, stepped)
+	picked, centre := sample(all, 256), centreOf(all)
+	_, cost = findBins(quotientsOf(picked, centre, unitOf(picked, centre)), 6)
+	return cost, len(picked)
 }
 
 // grainWidth follows TABLE-GRAIN.

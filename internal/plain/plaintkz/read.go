@@ -155,10 +155,12 @@ func (r *reader) chunkHeader() header {
 		r.Also("TKZ-EMPTY-CHUNK")
 	}
 	r.Choice("TKZ-CHUNK-CHOICE")
-	if h.size = r.number("payload size", 4, rule); h.count > maxTicksPerByte*h.size {
+	h.size = r.number("payload size", 4, rule)
+	if r.Derived(plain.Length); h.count > maxTicksPerByte*h.size {
 		r.Invalid("TKZ-COUNT-BOUND", "%d ticks cannot fit a payload of %d bytes", h.count, h.size)
 	}
 	h.checksum = uint32(r.number("checksum", 4, "TKZ-CHECKSUM"))
+	r.Derived(plain.Checksum)
 	r.Means("%#08x", h.checksum)
 	h.FirstTime = r.number("first time", 8, "TKZ-TIMES")
 	h.last = r.number("last time", 8, "TKZ-TIMES")

@@ -1,0 +1,3 @@
+package plaintable
+
+var Estimate = estimate
