@@ -27,6 +27,13 @@ func (b builder) badCells() {
 			least, greatest = -1<<(t.Bits-1), 1<<(t.Bits-1)-1
 		}
 		list := "n:" + t.Name
+		if t.Float != nil {
+			// The low bits are 1.5 or -1.5, so that a fault with zeros or NaNs does not show here too.
+			refuse(t.Name+"/above", narrowed, list, 1, 1<<32+0x3fc00000)
+			refuse(t.Name+"/sign-extended", narrowed, list, 1, -1<<32+0xbfc00000)
+			refuse(t.Name+"/top-bit", narrowed, list, 1, math.MinInt64+0x3fc00000)
+			continue
+		}
 		refuse(t.Name+"/above", narrowed, list, 1, greatest+1)
 		refuse(t.Name+"/below", narrowed, list, 1, least-1)
 		refuse(t.Name+"/top-bit", narrowed, list, 1, math.MinInt64)
