@@ -10,6 +10,9 @@ import (
 // A long case costs as much as thousands of the others, so each format gets one only now and then.
 const firstLong, longEvery = 2000, 16384
 
+// Noise costs as much as a hundred other cases. The first comes early, so that a slow port meets it too.
+const firstNoise, noiseEvery = 40, 512
+
 // With outside=refused, one input in so many is left where it was drawn.
 const outsideEvery = 5
 
@@ -21,8 +24,11 @@ func (c *campaign) subjectOf(number int) *subject { return c.subjects[number%len
 func (c *campaign) draw(number int) *vectors.Case {
 	s := c.subjectOf(number)
 	index, generate := uint64(number/len(c.subjects)), s.Hints.Case
-	if index%longEvery == firstLong {
+	switch {
+	case index%longEvery == firstLong:
 		generate = randomcase.Long
+	case index%noiseEvery == firstNoise:
+		generate = randomcase.Noise
 	}
 	drawn := generate(s.Format, c.Seed, index)
 	if s.Limits.OutsideRefused && index%outsideEvery == 1 {
