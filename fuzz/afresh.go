@@ -24,6 +24,10 @@ func (s *subject) keepForRestart(c *vectors.Case, check *judge.Check, result jud
 // decodeAfresh finds streams that decode only in the process that encoded them.
 func (c *campaign) decodeAfresh(ctx context.Context) error {
 	for _, s := range c.subjects {
+		if len(s.repeats) > 0 && c.isPast(shrinkingAllowance) {
+			c.report.Notes = append(c.report.Notes, "No time was left to decode streams of "+s.Format.Name+" on a restarted port.")
+			continue
+		}
 		if err := judge.DecodeAfresh(ctx, c.port, s.repeats); err != nil {
 			return err
 		}

@@ -21,7 +21,8 @@ func (c *campaign) subjectOf(number int) *subject { return c.subjects[number%len
 
 // draw returns the case of a number. An input is moved inside the port's claims
 // where it can be, so that narrow claims do not waste the time on skips.
-func (c *campaign) draw(number int) *vectors.Case {
+// Each round gives another case for the number.
+func (c *campaign) draw(number int, round uint64) *vectors.Case {
 	s := c.subjectOf(number)
 	index, generate := uint64(number/len(c.subjects)), s.Hints.Case
 	switch {
@@ -30,7 +31,7 @@ func (c *campaign) draw(number int) *vectors.Case {
 	case index%noiseEvery == firstNoise:
 		generate = randomcase.Noise
 	}
-	drawn := generate(s.Format, c.Seed, index)
+	drawn := generate(s.Format, c.Seed+round<<32, index)
 	if s.Limits.OutsideRefused && index%outsideEvery == 1 {
 		return drawn
 	}
@@ -47,7 +48,7 @@ func (c *campaign) drawAhead() iter.Seq[*vectors.Case] {
 			for first := 0; ; first += batchSize {
 				batch := make([]*vectors.Case, batchSize)
 				for i := range batch {
-					batch[i] = c.draw(first + i)
+					batch[i] = c.draw(first+i, 0)
 				}
 				select {
 				case batches <- batch:

@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/spec"
 )
 
 const (
-	// maxInvestigated is how many failures of a format are shrunk. Any more are only counted.
-	maxInvestigated = 24
+	// maxInvestigated is how many failures of a format with one symptom are shrunk. Any more are only counted.
+	// A fault that is common must not use up the room of one that shows in another way.
+	maxInvestigated = 8
 	// maxEvidence is how many passes of a format, and how many failures, help to choose the rules.
 	maxEvidence = 2000
 )
@@ -25,16 +27,14 @@ type finding struct {
 
 // follow files a failure under a finding that explains it, or investigates it.
 func (c *campaign) follow(ctx context.Context, f failure) error {
-	if f.subject.inquiry.Explains(f.result) {
+	symptom := f.result.Symptom()
+	if f.subject.inquiry.Explains(f.result) || f.subject.investigated[symptom] == maxInvestigated {
 		f.subject.keepAsEvidence(*f.result)
-		return nil
-	}
-	// Findings at other levels must not use up the room, or the report would lack the one that fails the run.
-	first := !slices.ContainsFunc(c.findings, func(k *finding) bool { return k.subject == f.subject && k.result.Level == f.result.Level })
-	if f.subject.investigated++; f.subject.investigated > maxInvestigated && !first {
+		f.subject.repeated++
 		return nil
 	}
 
+	f.subject.investigated[symptom]++
 	found := &finding{failure: f}
 	found.result = new(*f.result) // the inquiry keeps it, and the caller still has to count the original
 	f.subject.inquiry.Add(found.result)
@@ -45,7 +45,10 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 		budget = judge.NewBudget(c.port, 0)
 		budget.AllowStalls = true
 	}
-	err := c.investigate(ctx, budget, found)
+	inTime, cancel := c.withAllowance(ctx)
+	defer cancel()
+	err := c.investigate(inTime, budget, found)
+	outOfTime := err != nil && inTime.Err() != nil && ctx.Err() == nil
 	if worthTheTime {
 		c.port.Restart()
 		c.fresh = c.next
@@ -56,7 +59,18 @@ func (c *campaign) follow(ctx context.Context, f failure) error {
 		return nil
 	}
 	c.findings = append(c.findings, found)
+	if outOfTime {
+		return nil
+	}
 	return err
+}
+
+// withAllowance returns a context that ends when the time for shrinking one failure has.
+func (c *campaign) withAllowance(ctx context.Context) (context.Context, context.CancelFunc) {
+	if c.Time == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, shrinkingAllowance+min(0, c.Time-time.Since(c.began)))
 }
 
 // onlyHangs reports whether f is a time-out of a port that has passed nothing.
@@ -116,8 +130,8 @@ func (f *finding) size() int {
 	return size
 }
 
-// sameRule keeps an encoder's fault apart from a decoder's.
+// sameRule keeps an encoder's fault apart from a decoder's, and a new one from a known one.
 func (f *finding) sameRule(other *finding) bool {
 	a, b := f.result, other.result
-	return a.Format == b.Format && a.Evidence.Op == b.Evidence.Op && slices.Equal(a.Rules, b.Rules)
+	return a.Format == b.Format && a.Evidence.Op == b.Evidence.Op && slices.Equal(a.Rules, b.Rules) && f.isKnown() == other.isKnown()
 }

@@ -223,7 +223,7 @@ func TestLevelsThatAreNotRequiredAreNotInvestigated(t *testing.T) {
 	wasteful, err := inProcess("gorilla-tsz", testport.TSZ(testport.NeverReusesWindow))(t.Context())
 	counter := &restartCounter{Port: wasteful}
 	open := func(context.Context) (port.Port, error) { return counter, err }
-	report := fuzzPort(t, open, fuzz.Options{Cases: 200, Require: []spec.Level{spec.Lossless}})
+	report := fuzzPort(t, open, fuzz.Options{Cases: 200, Require: []spec.Level{spec.Lossless, spec.Hardened}})
 	if !report.Passed || len(report.Cases) == 0 || counter.restarts > 0 {
 		t.Errorf("%d restarts:\n%s", counter.restarts, describe(report))
 	}

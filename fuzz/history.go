@@ -26,8 +26,8 @@ func (c *campaign) traceHistory(ctx context.Context, f failure) (*history, error
 		reach = maxHistoryOfAHang
 	}
 	past := judge.Past{Length: min(reach, own-c.fresh), Replay: func(p port.Port, back int) (*vectors.Case, error) {
-		s, earlier := c.subjectOf(own-back), c.draw(own-back)
-		checks, _ := s.Checks(earlier) // they have run once already
+		s, earlier := c.subjectOf(own-back), c.detour(own-back, c.detours[own-back])
+		checks, _ := s.ChecksFor(earlier, c.report.Required) // they have run once already
 		_, err := s.Judge(ctx, p, earlier, checks)
 		return earlier, err
 	}}

@@ -14,6 +14,16 @@ import (
 // maxSkipReasons bounds what a port's own messages can add to the notes.
 const maxSkipReasons = 8
 
+// The report says that the search was partly blind if one check in so many only repeated a fault.
+const blindFrom = 20
+
+func (s *subject) judged() (checks int) {
+	for _, level := range spec.Levels() {
+		checks += s.tally.Counts(level).Judged()
+	}
+	return checks
+}
+
 func (c *campaign) count(s *subject, r judge.Result) {
 	s.tally.Add(r)
 	if r.Status != judge.Skip {
@@ -67,15 +77,22 @@ func (c *campaign) conclude() {
 	applies := false
 	for _, s := range c.subjects {
 		format := judge.FormatVerdict{Format: s.Format.Name, Levels: s.tally.Verdicts(s.doubt())}
-		for _, v := range format.Levels {
+		for i, v := range format.Levels {
+			if v.State == judge.NotApplicable && !r.Requires(v.Level) && !r.Requires(spec.Hardened) && s.canBeJudged(v.Level) {
+				format.Levels[i].State, format.Levels[i].Reason = judge.NotJudged, "the level is not required, so no time was spent on it"
+			}
 			applies = applies || r.Requires(v.Level) && v.State != judge.NotApplicable
 		}
 		r.Formats = append(r.Formats, format)
 		for _, reason := range slices.Sorted(maps.Keys(s.skips)) {
 			r.Notes = append(r.Notes, fmt.Sprintf("Skipped %d of %s: %s", s.skips[reason], s.Format.Name, safetext.Clip(reason, 200)))
 		}
-		if s.investigated > maxInvestigated {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s fails in more ways than were shrunk; mend these and fuzz again.", s.Format.Name))
+		if judged := s.judged(); s.repeated*blindFrom >= judged && s.repeated > 0 {
+			r.Notes = append(r.Notes, fmt.Sprintf("%d%% of the checks of %s failed by a fault that was known already, and could show no other.",
+				100*s.repeated/judged, s.Format.Name))
+		}
+		if slices.Contains(slices.Collect(maps.Values(s.investigated)), maxInvestigated) {
+			r.Notes = append(r.Notes, fmt.Sprintf("Not every failure of %s was shrunk, so it may have further faults; fuzz again once these are mended.", s.Format.Name))
 		}
 	}
 	if !applies || c.next < len(c.subjects) {

@@ -20,6 +20,7 @@ type fuzzFlags struct {
 	port    portFlags
 	verdict verdictFlags
 	reports reportFlags
+	known   string
 	options fuzz.Options
 }
 
@@ -41,7 +42,8 @@ func newFuzzCommand() *cobra.Command {
 	flags.Lookup("outputs").Hidden = true
 	flags.StringVar(&f.reports.json, "json", "", "write the report as JSON to this `file`; - is standard output")
 	flags.Uint64Var(&f.options.Seed, "seed", 0, "draw the cases of this `number` (default: a random one, which the report prints)")
-	flags.DurationVar(&f.options.Time, "time", time.Minute, "how long to search")
+	flags.DurationVar(&f.options.Time, "time", time.Minute, "how long to search; shrinking may take 10s more")
+	flags.StringVar(&f.known, "known-failures", "", "allow the faults listed in this `file`, which run writes, and no others")
 	flags.IntVar(&f.options.Cases, "cases", 0, "search so many cases, instead of for a time")
 	flags.StringVar(&f.options.Folder, "save", "findings", "`folder` for the shrunk failures")
 	return cmd
@@ -80,10 +82,15 @@ func (f *fuzzFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	target, _, err := conformance.Prepare(cmd.Context(), tested, conformance.Options{Require: f.options.Require})
+	known, err := readKnownFailures(cmd, f.known)
 	if err != nil {
 		return err
 	}
+	target, prepared, err := conformance.Prepare(cmd.Context(), tested, conformance.Options{Require: f.options.Require, KnownFailures: known})
+	if err != nil {
+		return err
+	}
+	f.options.Known = prepared.Known
 	defer target.Port.Close()
 
 	var bar *progress.Bar

@@ -91,16 +91,24 @@ func (f *runFlags) parse(cmd *cobra.Command) (err error) {
 	if o.Jobs < 1 || o.Jobs > maxJobs {
 		return fmt.Errorf("--jobs must be from 1 to %d", maxJobs)
 	}
-	if err := refuseEmpty(cmd, "vectors", "known-failures"); err != nil {
+	if err := refuseEmpty(cmd, "vectors"); err != nil {
 		return err
 	}
 	o.AllowSkips, o.KeepGoing = f.verdict.allowSkips, o.KeepGoing || f.reports.knownFailures != ""
-	if o.Require, err = f.verdict.levels(); err != nil || f.known == "" {
+	if o.Require, err = f.verdict.levels(); err != nil {
 		return err
 	}
-	text, err := readText(f.known, judge.KnownFailuresLimit)
-	o.KnownFailures = string(text)
+	o.KnownFailures, err = readKnownFailures(cmd, f.known)
 	return err
+}
+
+// readKnownFailures returns the text of the file that --known-failures names, if it was given.
+func readKnownFailures(cmd *cobra.Command, path string) (string, error) {
+	if err := refuseEmpty(cmd, "known-failures"); err != nil || path == "" {
+		return "", err
+	}
+	text, err := readText(path, judge.KnownFailuresLimit)
+	return string(text), err
 }
 
 // readText returns a file as UTF-8.

@@ -31,6 +31,7 @@ var (
 	firstGap     = &quantity{phrase: "a first time that lies %s after the start", rule: ruleFirstTime}
 	cellValue    = &quantity{phrase: "a value of %s"}
 	cellSize     = &quantity{phrase: "a value whose size is %s"}
+	zeroFollowed = &quantity{phrase: "a 0 that is not in the last row%.0s", rule: ruleExtremeInt}
 	stepValue    = &quantity{phrase: "a step of %s", rule: ruleStep}
 	stepSize     = &quantity{phrase: "a step, up or down, of %s", rule: ruleStep}
 	changeValue  = &quantity{phrase: "a change of step of %s", rule: ruleStep}
@@ -55,7 +56,7 @@ var (
 
 // quantities are in the order of preference, for when two of them tell failures from passes equally well.
 var quantities = []*quantity{
-	rowCount, byteCount, firstGap, cellValue, cellSize, changeValue, changeSize, stepValue, stepSize, spread, equalSteps,
+	rowCount, byteCount, firstGap, cellValue, cellSize, zeroFollowed, changeValue, changeSize, stepValue, stepSize, spread, equalSteps,
 	nanCount, xorLead, xorLength, floatBits, floatDigits, floatSize, negativeSize, floatRatio, textByte, lineLength, bareLines,
 	streamBytes, lastWord,
 }
@@ -129,6 +130,10 @@ func measureInts(words []uint64, add func(*quantity, int64)) {
 		add(cellSize, size(int64(word)))
 		if least, most = min(least, int64(word)), max(most, int64(word)); row == 0 {
 			continue
+		}
+		// A port that takes 0 for "no row yet" goes wrong one row later.
+		if words[row-1] == 0 {
+			add(zeroFollowed, 1)
 		}
 		change := int64(word-words[row-1]) - step
 		if step, run = step+change, run+1; change != 0 {
