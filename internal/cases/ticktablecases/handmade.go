@@ -89,6 +89,11 @@ func (b builder) handMade() {
 		words+twoBins+onlyZeros+withLength(firstStates)+withLength(""))
 	add("last-symbol-has-every-slot", "The last symbol's weight is read, or is not the rest.", "TABLE-WEIGHTS", newTable("n:i64", ints(1, 1)),
 		words+twoBins+"00 0100 0"+small(0)+withLength(firstStates)+withLength(""))
+	largestTable := words + flat(0, 1, make([][2]int64, 3)...) + "00 1100 0"
+	noSymbolBits := withLength(cases.Bits("0").Times(8*12)) + withLength("")
+	add("weights-left-over", "The weights after the last slot is dealt stay as the column before had them.", "TABLE-WEIGHTS",
+		newTable("a:i64,b:i64", ints(1, 1), ints(0, 0)),
+		largestTable+small(0)+small(4096)+noSymbolBits, largestTable+small(4096)+noSymbolBits)
 	add("256-bins", "The count of bins is kept in a byte.", "TABLE-BIN", newTable("n:i64", ints(255, 255)),
 		words+flat(0, 1, make([][2]int64, 256)...)+"00 0100 0"+small(0).Times(255)+withLength(firstStates)+withLength(""))
 	add("overlapping-bins", "Bins that overlap are rejected.", "TABLE-BIN", newTable("n:i64", ints(3, 2)),

@@ -23,7 +23,7 @@ func Build(corpus *cases.Corpus) {
 	b := builder{corpus}
 	for _, add := range []func(){
 		b.headers, b.timeRanges, b.lengths, b.edgesOfTypes, b.grids, b.predictions, b.credits, b.codes, b.xorValues,
-		b.choices, b.handMade, b.badHeaders, b.badColumns, b.badSequences, b.damage, b.badCells,
+		b.choices, b.thresholds, b.handMade, b.badHeaders, b.badColumns, b.badSequences, b.damage, b.badCells,
 	} {
 		add()
 	}
