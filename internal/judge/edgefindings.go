@@ -55,6 +55,7 @@ func (q *Inquiry) joinEdge(report *Report, f *fault, failures []*observation) bo
 }
 
 // placeEdges says where the edge is, for each finding of a port that takes inputs which its layout cannot hold.
+// Findings past the same edge become one.
 func (r *run) placeEdges(ctx context.Context) error {
 	for _, s := range r.subjects {
 		if s.DeclaredAs == nil || s.info.FixedInputs || s.Limits.OnlyOp != "" {
@@ -78,16 +79,26 @@ func (r *run) placeEdges(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		// A case that is also outside a claim fails the general check of that. The layout's own rule says more.
+		general := map[bool]int{true: 1}
+		slices.SortStableFunc(open, func(a, b *Finding) int { return general[a.Rule == ruleOutside] - general[b.Rule == ruleOutside] })
+		placed := map[int]*Finding{}
 		for _, f := range open {
 			these := r.report.failuresOf(f)
 			at := slices.IndexFunc(edges, func(e *edgeFailures) bool {
 				return e.IsFault() && !slices.ContainsFunc(these, func(c *Result) bool { return !e.excludes(c) })
 			})
-			if at >= 0 {
-				f.Claim = edges[at].claimFor(s)
+			if first := placed[at]; first != nil && first.Gravity == f.Gravity {
+				for _, c := range these {
+					c.Finding, c.Rules = first.ID, rulesOf(c.Cause, first.Rule)
+				}
+				first.Cases, f.Cases = first.Cases+f.Cases, 0
+			} else if at >= 0 {
+				placed[at], f.Claim = f, edges[at].claimFor(s)
 				f.Observed = append(f.Observed, "The edge: "+edges[at].WithMessage()+".")
 			}
 		}
+		r.report.Findings = slices.DeleteFunc(r.report.Findings, func(f Finding) bool { return f.Cases == 0 })
 	}
 	return nil
 }
