@@ -76,14 +76,6 @@ func (k *KnownFailures) listedAt(level string) (set caseSet) {
 	return set
 }
 
-// Lists reports whether the list names a finding, with a gravity that is no milder.
-// It is for runs on other inputs than the corpus, whose cases cannot be compared.
-func (k *KnownFailures) Lists(f *Finding) bool {
-	return k != nil && slices.ContainsFunc(k.findings, func(l listedFinding) bool {
-		return l.id == f.ID && l.cases > 0 && l.gravity.rank() <= f.Gravity.rank()
-	})
-}
-
 // applyFindings marks the failures of the listed findings as known, and returns the lines that no longer fit.
 // Where a partial run has only some of a finding's cases, its id and gravity have to do.
 func (k *KnownFailures) applyFindings(report *Report, partial bool, outOfScope func(pattern string) bool) (problems []string) {

@@ -61,7 +61,7 @@ func fuzzReport(t *testing.T) *judge.Report {
 		p, err := adapter.InProcess(testport.Of("gorilla-xor", testport.Wrap("gorilla-xor", testport.None)), 0)(ctx)
 		return &stickyPort{Port: p}, err
 	}
-	options := fuzz.Options{Seed: 1, Cases: 30, Require: []spec.Level{spec.Lossless}, Folder: t.TempDir()}
+	options := fuzz.Options{Seed: 1, Cases: 30, Require: []spec.Level{spec.Lossless, spec.Hardened}, Folder: t.TempDir()}
 	r, err := fuzz.Run(t.Context(), testport.Connect(t, open), options)
 	if err != nil {
 		t.Fatal(err)
