@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/internal/plain"
 	"github.com/tickproof/tickproof/internal/plain/layout"
+	"github.com/tickproof/tickproof/internal/streams"
 	"github.com/tickproof/tickproof/internal/words"
 )
 
@@ -195,7 +196,7 @@ func (s *headSearch) nextFields(h partialHead) (next []layout.HeadField) {
 
 // with returns the head with one more field, if every ordinary sample has that field next.
 func (s *headSearch) with(h partialHead, f layout.HeadField) (longer partialHead, ok bool) {
-	if f.Field == layout.FirstValue && f.Bits%64 != 0 {
+	if f.Field == layout.FirstValue && (f.Bits%64 != 0 || f.Coding == layout.LikeLaterRows && h.at[0] != s.firstValueAt()) {
 		return h, false
 	}
 	if f.Coding == layout.LikeLaterRows && f.Field != layout.FirstValue && !h.setsDelta() {
@@ -223,6 +224,15 @@ func (s *headSearch) with(h partialHead, f layout.HeadField) (longer partialHead
 		fields[last].Pattern += f.Pattern
 	}
 	return partialHead{fields, h.initialDelta, at}, true
+}
+
+// firstValueAt returns the bit at which the first sample changes with its first value.
+// The one zero bit of a repeat could otherwise be taken from the top of any number.
+func (s *headSearch) firstValueAt() int {
+	first := s.samples[0]
+	first.value = s.steady.value
+	other, _ := s.ask(s.build(first.steady, make([]int64, (first.count-openingRows)*s.columns())))
+	return streams.CommonPrefix([]byte(first.bits), []byte(other.bits))
 }
 
 // setsDelta reports whether the first row leaves a delta behind, in place of the initial one.

@@ -64,6 +64,8 @@ func (a *attempt) extremeHeads(value uint64) (samples []headSample) {
 	for _, numbers := range [][]int64{wide[:3], wide[3:], {-75, -3_000_000_000_017}} {
 		climb(numbers, func(s *steady, _ *int, number int64) { s.start, s.firstTime = number, number+firstGap })
 	}
+	// The start may be wider than the times that follow it.
+	climb(wide[3:], func(s *steady, _ *int, number int64) { s.start = number })
 	for _, numbers := range [][]int64{wide, {-7}} {
 		climb(numbers, func(s *steady, _ *int, number int64) { s.firstTime = s.start + number })
 		climb(numbers, func(s *steady, _ *int, number int64) { s.gap = number })

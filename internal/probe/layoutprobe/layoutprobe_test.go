@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	randomLayouts = flag.Int("layouts", 12, "how many layouts to draw at random")
+	randomLayouts = flag.Int("layouts", 8, "how many layouts to draw at random")
 	firstSeed     = flag.Int("first-seed", 0, "the seed of the first of them")
 )
 
@@ -195,7 +195,12 @@ func drawLayout(random *rand.Rand) layout.Layout {
 }
 
 func TestRandomLayoutsAreRecovered(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*randomLayouts; seed++ {
+	// These have zero bits that could belong to either of two fields.
+	seeds := []int{38, 1052, 1082}
+	for i := range *randomLayouts {
+		seeds = append(seeds, *firstSeed+i)
+	}
+	for _, seed := range seeds {
 		truth := compile(t, drawLayout(rand.New(rand.NewPCG(uint64(seed), 1))))
 		result, err := Find(portOf(truth))
 		if err != nil {
