@@ -8,8 +8,9 @@ CROSS_FLAGS ?=
 .PHONY: test run build prometheus prometheus-adapter prometheus-known python bench fuzz mutants cross lint corpus spec
 .PHONY: peers peers-build peers-profiles peers-test
 
+# `make lint` runs vet. Some tests mostly wait for a port, so one package more than there are cores fills the gaps.
 test:
-	go test ./...
+	go test -vet=off -p $$(($$(getconf _NPROCESSORS_ONLN) + 1)) ./...
 
 build:
 	go build -o bin/ ./cmd/tickproof
