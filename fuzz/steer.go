@@ -17,6 +17,7 @@ const (
 
 // steer returns a case that the faults found so far should leave alone. One that they fail can show nothing else.
 func (c *campaign) steer(number int, drawn *vectors.Case) *vectors.Case {
+	delete(c.detours, number-maxHistory-1) // no replay goes back that far
 	inquiry := c.subjectOf(number).inquiry
 	if number/len(c.subjects)%unsteeredEvery == 1 || !inquiry.ExpectsToFail(drawn) {
 		return drawn
