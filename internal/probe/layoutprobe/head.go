@@ -20,6 +20,8 @@ type headSearch struct {
 	ordinary int
 	// valueCodings are those to try for the first value.
 	valueCodings []layout.HeadField
+	// valueOffset is the result of [headSearch.firstValueAt].
+	valueOffset int
 	// constantStep is the number of bits by which a constant grows.
 	constantStep int
 	steps        int
@@ -86,6 +88,7 @@ func (a *attempt) searchHead(values []uint64, valueCodings []layout.HeadField, c
 	s := &headSearch{attempt: a, samples: a.ordinaryHeads(values), valueCodings: valueCodings, constantStep: constantStep}
 	if s.ordinary = len(s.samples); s.ordinary > 0 {
 		s.samples = append(s.samples, a.extremeHeads(values[0])...)
+		s.valueOffset = s.firstValueAt()
 		s.extend(partialHead{at: make([]int, len(s.samples))})
 	}
 	return s
@@ -196,7 +199,7 @@ func (s *headSearch) nextFields(h partialHead) (next []layout.HeadField) {
 
 // with returns the head with one more field, if every ordinary sample has that field next.
 func (s *headSearch) with(h partialHead, f layout.HeadField) (longer partialHead, ok bool) {
-	if f.Field == layout.FirstValue && (f.Bits%64 != 0 || f.Coding == layout.LikeLaterRows && h.at[0] != s.firstValueAt()) {
+	if f.Field == layout.FirstValue && (f.Bits%64 != 0 || f.Coding == layout.LikeLaterRows && h.at[0] != s.valueOffset) {
 		return h, false
 	}
 	if f.Coding == layout.LikeLaterRows && f.Field != layout.FirstValue && !h.setsDelta() {
