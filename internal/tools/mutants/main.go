@@ -24,18 +24,19 @@ import (
 var survivorsText string
 
 type options struct {
-	packages, match, results string
-	seed, percent, findings  int
-	survivors, list          bool
+	packages, match, results      string
+	seed, skip, percent, findings int
+	survivors, list               bool
 }
 
 func main() {
 	var o options
 	flag.StringVar(&o.packages, "packages", "", "mutate only these `folders`, as in codec/gorilla,codec/internal/xor")
 	flag.StringVar(&o.match, "match", "", "try only the mutants whose id contains this `text`")
-	flag.IntVar(&o.percent, "percent", 7, "the share of all mutants to draw")
+	flag.IntVar(&o.percent, "percent", 10, "the share of all mutants to draw")
+	flag.IntVar(&o.skip, "skip", 0, "leave out the mutants that this `percent` draws, and draw from the rest")
 	flag.IntVar(&o.findings, "findings", 5, "the `percent` of killed mutants that get a whole run, to count their findings")
-	flag.IntVar(&o.seed, "seed", 20, "the seed of the draw")
+	flag.IntVar(&o.seed, "seed", 21, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
 	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
 	flag.StringVar(&o.results, "results", ".mutants/results.jsonl", "the `file` that keeps results between runs")
@@ -87,7 +88,7 @@ func run(ctx context.Context, o options) (passed bool, err error) {
 	}
 	s := newScore(all, drawn, kept.latest, reasons)
 	s.print(os.Stdout)
-	fmt.Printf("drawn from %d with -percent %d -seed %d, against corpus %s\n", len(all), o.percent, o.seed, vectors.Version(vectors.Corpus()))
+	fmt.Printf("drawn from %d with -seed %d -skip %d -percent %d, against corpus %s\n", len(all), o.seed, o.skip, o.percent, vectors.Version(vectors.Corpus()))
 	whole := o.packages == "" && o.match == "" && !o.survivors
 	return len(s.problems) == 0 && (!whole || s.total.percent() >= leastPercent), nil
 }
@@ -103,7 +104,8 @@ func (o options) draw(all []*mutant, kept *results) ([]*mutant, error) {
 	}
 	drawn := slices.DeleteFunc(slices.Clone(all), func(m *mutant) bool {
 		lot, _ := strconv.ParseInt(digest(o.seed, m.id), 16, 64)
-		return int(lot%100) >= o.percent || !strings.Contains(m.id, o.match) ||
+		place := int(lot%100) - o.skip
+		return place < 0 || place >= o.percent || !strings.Contains(m.id, o.match) ||
 			len(packages) > 0 && !slices.Contains(packages, m.file.dir()) ||
 			o.survivors && kept.latest[m.id].Fate != survived
 	})
