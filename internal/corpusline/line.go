@@ -87,15 +87,3 @@ func Hash(values, stream []byte) string {
 	hash.Write(stream)
 	return hex.EncodeToString(hash.Sum(nil)[:8])
 }
-
-// Hex is bytes that JSON holds as hexadecimal text.
-type Hex []byte
-
-// MarshalText gives lower-case digits.
-func (h Hex) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h), nil }
-
-// UnmarshalText takes digits of either case.
-func (h *Hex) UnmarshalText(text []byte) (err error) {
-	*h, err = hex.AppendDecode(nil, text)
-	return err
-}

@@ -205,3 +205,12 @@ func (b builder) xorValues() {
 			nil, append(c.rules, "TABLE-FORM-XOR")...)
 	}
 }
+
+// mixedTables adds columns of all kinds beside each other, which the other families try mostly alone.
+func (b builder) mixedTables() {
+	for seed := range uint64(60) {
+		t := drawnTable(seed)
+		b.draft(fmt.Sprint("mixed-tables/seed-", seed), "A column is written wrongly after others, or when most of its rows are null.", "TABLE-FORM").
+			Likely("TABLE-CANDIDATES", "TABLE-REFERENCE", "TABLE-MARK-NULL").Params(t.params()).Canonical(t.values)
+	}
+}

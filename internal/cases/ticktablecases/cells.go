@@ -8,7 +8,7 @@ import (
 	"github.com/tickproof/tickproof/codec"
 )
 
-// badCells adds inputs that TABLE-REFUSE forbids. Each has one fault, in its last row.
+// badCells adds inputs that TABLE-REFUSE forbids. Each has one fault, mostly in its last row.
 func (b builder) badCells() {
 	refuse := func(name, note, list string, words ...int64) {
 		var values []byte
@@ -39,6 +39,12 @@ func (b builder) badCells() {
 		refuse(t.Name+"/top-bit", narrowed, list, 1, math.MinInt64)
 	}
 	refuse("in-a-later-column", narrowed, "a:i64,b:u8", 1, 1, 1, 256)
+	for at := range 3 {
+		values := make([]byte, 3*8)
+		values[8*at+1] = 1
+		b.draft(fmt.Sprint("bad-cells/in-block-", at, "-of-3"), "A refusal is lost among the blocks that are sound.", "TABLE-REFUSE").
+			Params(codec.Params{codec.ParamColumns: "n:u8", codec.ParamBlock: "1"}).Refuse(values)
+	}
 
 	// Where a column allows nulls, a row begins with its word of nulls.
 	refuse("in-a-column-with-nulls", narrowed, "n:u8?", 1, 0, 0, 256)

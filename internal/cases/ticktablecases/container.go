@@ -62,6 +62,7 @@ func (b builder) timeRanges() {
 		{"null-among-positive", newTable("at:time?", ints(5, 0, 7)).withNulls(0, 1)},
 		{"null-among-negative", newTable("at:time?", ints(0, -5, -7)).withNulls(0, 0)},
 		{"all-null", newTable("at:time?,until:time", ints(0, 0), ints(3, 4)).withNulls(0, 0, 1)},
+		{"null-in-a-later-column", newTable("n:i64,m:u8?,at:time?", ints(1, 2, 3), ints(0, 5, 6), ints(4, 0, 7)).withNulls(1, 0).withNulls(2, 1)},
 		{"no-column", newTable("n:i64", ints(5, 9))},
 		{"first-of-two", newTable("n:i64,at:time,until:time", ints(0, 99), ints(5, 9), ints(1, 20))},
 	} {

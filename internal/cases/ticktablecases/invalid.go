@@ -83,6 +83,10 @@ func (b builder) badColumns() {
 	reject("no-column", "STREAM-CUT", "n:i64", nil)
 	reject("one-column-of-two", "STREAM-CUT", "a:i64,b:i64", whole)
 	reject("column-past-its-block", "STREAM-CUT", "n:i64", whole[:len(whole)-1])
+	for _, excess := range []uint64{5, 40, 200, 5000} {
+		reject(fmt.Sprintf("column-%d-bytes-past-its-block", excess), "STREAM-CUT", "n:i64",
+			slices.Concat(cases.Varint(uint64(whole[0])+excess).Bytes(), whole[1:]))
+	}
 	reject("column-cut-by-its-length", "STREAM-CUT", "a:i64,b:i64", slices.Concat([]byte{whole[0] - 1}, whole[1:len(whole)-1], whole))
 	reject("length-of-64-bits", "STREAM-CUT", "n:i64", slices.Concat(cases.Varint(1<<63+uint64(whole[0])).Bytes(), whole[1:]))
 	reject("length-of-65-bits", "VARINT-OVERFLOW", "n:i64",
@@ -103,6 +107,7 @@ func (b builder) badColumns() {
 	}
 	nulls := markedWords + constant(8) + small(0) + constant(5)
 	reject("forbidden-null", "TABLE-NULL-FORBIDDEN", "n:i64", block(nulls))
+	reject("forbidden-null-with-exceptions", "TABLE-NULL-FORBIDDEN", "n:i64", block(markedWords+constant(8)+small(2)+constant(7)+constant(5)))
 	reject("null-allowed-elsewhere", "TABLE-NULL-FORBIDDEN", "a:i64?,b:i64", block(fives, nulls))
 	reject("no-exceptions", "TABLE-EXCEPTION-COUNT", "n:i64", block(markedWords+constant(9)+small(0)+constant(5)))
 	for _, count := range []uint64{1, 3, 1<<32 + 2} {
@@ -117,10 +122,23 @@ func (b builder) badColumns() {
 func (b builder) badSequences() {
 	reject := func(name, rule string, sequence cases.Bits) {
 		b.draft("bad-sequences/"+name, lacksCheck, rule).Reject(b.framed("n:i64", 2, block(words+sequence)))
+		if rule == "STREAM-CUT" {
+			return // the fields after it would fill the gap
+		}
+		b.draft("bad-sequences/as-marks/"+name, lacksCheck, rule).
+			Reject(b.framed("n:i64", 2, block(markedWords+sequence+small(0)+constant(5))))
+		b.draft("bad-sequences/as-exceptions/"+name, lacksCheck, rule).
+			Reject(b.framed("n:i64", 2, block(markedWords+constant(9)+small(2)+sequence+constant(5))))
 	}
 	none, code := withLength(""), withLength(firstStates)
 	reject("sized-of-65-bits", "TABLE-NUMBER-WIDTH", "0"+cases.Uint(65, 7)+"0"+cases.Uint(5, 64)+sized(1)+"00000000 1 1"+none)
 	reject("small-of-65-bits", "TABLE-NUMBER-WIDTH", "0"+sized(0)+sized(1)+"00000000 0"+cases.Uint(0, 64)+"1"+cases.Uint(0, 64)+"1"+none)
+	for _, c := range [][2]string{{"65", "01"}, {"66", "00"}} {
+		// It has the length of a field of 64 bits, so the rest is sound for a decoder that stops counting there.
+		reject("small-that-starts-with-"+c[0]+"-zeros", "TABLE-NUMBER-WIDTH",
+			"0"+sized(0)+sized(1)+"00000000"+cases.Uint(0, 64)+cases.Bits(c[1])+cases.Uint(1, 62)+"1"+none)
+	}
+	reject("sized-of-65-bits-with-none-following", "TABLE-NUMBER-WIDTH", "0"+cases.Uint(65, 7)+sized(1)+"00000000 1 1"+none)
 	reject("width-64", "TABLE-BIN-WIDTH", flat(0, 1, [2]int64{0, 64})+withLength(cases.Bits("0").Times(128)))
 	reject("width-below-0", "TABLE-BIN-WIDTH", flat(0, 1, [2]int64{0, -1})+none)
 	reject("width-256", "TABLE-BIN-WIDTH", flat(0, 1, [2]int64{0, 256})+none)
@@ -136,6 +154,8 @@ func (b builder) badSequences() {
 		reject(fmt.Sprint("table-log-", log), "TABLE-LOG-RANGE",
 			twoBins+"00"+cases.Uint(log, 4)+"0"+small(1<<log)+withLength(cases.Bits("0").Times(8*int(log)))+none)
 	}
+	reject("table-log-15-without-weights", "TABLE-LOG-RANGE", twoBins+"00 1111"+none+none)
+	reject("group-3-without-a-code", "TABLE-GROUP-RANGE", twoBins+"11"+none)
 	for _, weight := range []uint64{17, 1<<32 + 16} {
 		reject(fmt.Sprint("weight-", weight), "TABLE-WEIGHT-SUM", twoBins+"00 0100 0"+small(weight)+code+none)
 	}

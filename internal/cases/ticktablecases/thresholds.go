@@ -2,6 +2,8 @@ package ticktablecases
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/tickproof/tickproof/codec"
 	"github.com/tickproof/tickproof/internal/synthetic/series"
@@ -67,4 +69,103 @@ func withMarginalBin(bins, rows int) []uint64 {
 		cells[apart*(i+1)] = values[i%len(values)]
 	}
 	return cells
+}
+
+// sparse returns zeros, but for each of the values every so many rows, a number of times over.
+func sparse(rows, apart, times int, values ...int64) []uint64 {
+	cells := make([]uint64, rows)
+	for i := range times * len(values) {
+		cells[rows-1-apart*i] = uint64(values[i%len(values)])
+	}
+	return cells
+}
+
+// multiples returns step, 2 × step and so on, each plus 1 so that they have no common divisor.
+func multiples(count int, step int64) (values []int64) {
+	for i := range int64(count) {
+		values = append(values, (i+1)*step+1)
+	}
+	return values
+}
+
+// alphabets adds counts of bins and of rows on both sides of those at which the group, the table log or the price changes.
+func (b builder) alphabets() {
+	add := func(name, note string, cells []uint64, rules ...string) {
+		t := newTable("n:i64", cells)
+		b.draft("alphabets/"+name, note, "TABLE-BINS-CHEAPEST").Likely(rules...).Params(t.params()).Canonical(t.values)
+	}
+	for _, c := range [][2]int{
+		{2, 1023}, {2, 1024}, {2, 32768}, {3, 1151}, {3, 1152}, {3, 10367}, {3, 10368}, {4, 32767}, {4, 32768}, {5, 65536},
+		{8, 400}, {9, 400}, {16, 32768},
+	} {
+		values := multiples(c[0]-1, 30)
+		cells := sparse(c[1], 2, 12, values...)
+		copy(cells, slices.Repeat(ints(slices.Max(values)), 4)) // the last symbol has the last bin in every place
+		add(fmt.Sprintf("%d-bins-in-%d-rows", c[0], c[1]), "The group or the table log changes at other counts, or the last symbol is lost.",
+			cells, "TABLE-GROUP-LARGEST", "TABLE-LOG-SIZE")
+	}
+	// Rows that take turns make three tables cheaper than one.
+	for _, rows := range []int{200, 1535, 1536} {
+		for _, bins := range []int{2, 4} {
+			add(fmt.Sprintf("%d-bins-by-turns-in-%d-rows", bins, rows), "The size of three tables does not go by a third of the rows, or has no least.",
+				column(rows, func(row int) uint64 { return []uint64{0, 201, 0, 100, 0, 303}[row%(2*bins-2)] }), "TABLE-LOG-SIZE", "TABLE-CONTEXT")
+		}
+	}
+	for _, rows := range []int{24575, 24576} {
+		add(fmt.Sprintf("17-firm-bins-in-%d-rows", rows), "The price of a bin is doubled only once, or again for too few rows.",
+			sparse(rows, 2, 30, append([]int64{8, 11}, multiples(14, 32)...)...), "TABLE-BINS-LIMIT")
+	}
+	for _, bins := range []int{256, 257} {
+		var values []int64
+		for i := range int64(bins - 1) {
+			values = append(values, (4*(i/2+1)-i%2)*(1-i%2*2))
+		}
+		add(fmt.Sprint(bins, "-bins"), "The most bins are not 256.", sparse(2*14*bins, 2, 14, values...), "TABLE-BINS-LIMIT")
+	}
+}
+
+// samples adds sequences in which only the sample for the favourites sees something, or only it does not.
+func (b builder) samples() {
+	const large = 1<<20 + 1
+	add := func(name, note string, cells []uint64) {
+		t := newTable("n:i64", cells)
+		b.draft("samples/"+name, note, "TABLE-BINS-CHEAPEST").Likely("TABLE-SAMPLE", "TABLE-FAVOURITES").Params(t.params()).Canonical(t.values)
+	}
+	for _, c := range [][2]int{{10, 1}, {1024, 1}, {1024, 3}, {1025, 1}, {1027, 3}, {3072, 3}, {3073, 3}} {
+		rows, apart := c[0], c[1]
+		cells := sparse(rows, 1, 1, -1)
+		first := (rows - 1) % apart
+		cells[first], cells[first+apart], cells[first+2*apart] = large, large, large
+		add(fmt.Sprintf("favourite-%d-apart-at-the-start-of-%d", apart, rows), "The sample has another stride, or stops before its first row.", cells)
+	}
+	unseen := sparse(1025, 1, 1, -1)
+	unseen[2] = large
+	add("large-quotient-outside", "A sample without a large quotient is not handled.", unseen)
+	all := sparse(3072, 3, 1024, large)
+	all[0] = 1
+	add("only-large-quotients", "There is no room for a whole sample of large quotients.", all)
+}
+
+func (b builder) favourites() {
+	add := func(name, note string, times int, values ...int64) {
+		cells := sparse(2*times*len(values)+20, 2, times, values...)
+		cells[0] = math.MaxUint64 // -1, so that the unit is 1
+		t := newTable("n:i64", cells)
+		b.draft("favourites/"+name, note, "TABLE-BINS-CHEAPEST").Likely("TABLE-FAVOURITES").Params(t.params()).Canonical(t.values)
+	}
+	const limits = "The least grain width, count or gain of a favourite is wrong."
+	for _, c := range []struct{ value, times int64 }{{2047, 12}, {-2048, 12}, {2048, 8}, {-2049, 8}, {1 << 15, 3}, {1 << 16, 3}, {1 << 30, 2}} {
+		add(fmt.Sprintf("%d-times%+d", c.times, c.value), limits, int(c.times), c.value)
+	}
+	add("too-small-beside-a-large-one", limits, 12, 2047, -2048, 1<<20)
+	const shared = "Favourites that share a grain, or a grain with other quotients, are mixed up."
+	add("three-in-a-grain", shared, 3, 1<<20+1, 1<<20+5, 1<<20+9)
+	add("three-in-a-negative-grain", shared, 3, -1<<20-1, -1<<20-5, -1<<20-9)
+	const near = 1<<20 + 5
+	add("among-others-of-its-grain", shared, 1, near, near-5, near, near+1, near, near-1)
+	add("beside-the-extremes", "A favourite is counted in the place of the first or the last grains.", 1,
+		near, math.MinInt64, near, math.MaxInt64, near, math.MaxInt64-1<<54, 3*near, 3*near, 3*near)
+	for _, count := range []int{127, 128, 129} {
+		add(fmt.Sprint(count, "-favourites"), "The most favourites are not 128.", 3, multiples(count, 1<<17)...)
+	}
 }

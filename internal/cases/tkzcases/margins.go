@@ -92,3 +92,19 @@ func (b builder) ignoredMoves() {
 			Reject(b.handMade(g, ticks, payloadOf(g, ticks, [][2]int64{m.levels})))
 	}
 }
+
+// farEscapes adds bids that are a last place off a regular price, and move away from the side's level
+// until the guess at a pattern may no longer follow them.
+func (b builder) farEscapes() {
+	const level, limit = 1 << 22, 1 << 20
+	for _, sign := range []int64{1, -1} {
+		ticks := quotes(2, [3]int64{0, level, level + 1})
+		for i, steps := range []int64{7, 127, 2047, 32767, limit / 2, limit - 9, limit - 1, limit, limit + 1, limit + 2, limit} {
+			t := quotes(2, [3]int64{int64(i), level + sign*steps, level + 2 + int64(i)%2})[0]
+			t.Bid = math.Nextafter(t.Bid, 0)
+			ticks = append(ticks, t)
+		}
+		b.draft(fmt.Sprintf("special-floats/escapes%+d-steps-away", sign*limit), "The guess at a pattern does not stop 2^20 steps from the level.", "TKZ-ESCAPE-PATTERN").
+			Canonical(words.Wire(ticks))
+	}
+}

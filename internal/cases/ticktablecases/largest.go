@@ -1,0 +1,29 @@
+package ticktablecases
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tickproof/tickproof/internal/cases"
+)
+
+const fullBlock = 1 << 16
+
+// largestFields adds blocks whose fields are as long as the format lets them be, for decoders with buffers of a fixed size.
+func (b builder) largestFields() {
+	const note = "A buffer has no room for the longest field that a full block can have."
+	// Symbol 0 has one slot of 4096, which is state 0. So it takes 12 state bits, and zeros lead back to it.
+	costlyZeros := words + twoBins + "00 1100 0" + small(1)
+	longestCode := cases.Bits("0").Times(12 * (8 + fullBlock))
+	zeros := newTable("n:i64", make([]uint64, fullBlock))
+	b.draft("largest/code", note, "TABLE-STATE").Params(zeros.params()).
+		Accept(b.framed("n:i64", fullBlock, block(costlyZeros+withLength(longestCode)+withLength(""))), zeros.values)
+	for _, extra := range []int{1, 1000} {
+		b.draft(fmt.Sprintf("largest/code-%d-bits-too-long", extra), lacksCheck, "TABLE-CODE-LENGTH").
+			Reject(b.framed("n:i64", fullBlock, block(costlyZeros+withLength(longestCode+cases.Bits("0").Times(extra))+withLength(""))))
+	}
+	greatest := newTable("n:i64", slices.Repeat(ints(math.MaxInt64), fullBlock))
+	b.draft("largest/offsets", note, "TABLE-OFFSETS").Params(greatest.params()).
+		Accept(b.framed("n:i64", fullBlock, block(words+flat(0, 1, [2]int64{0, 63})+withLength(cases.Bits("1").Times(63*fullBlock)))), greatest.values)
+}
