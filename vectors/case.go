@@ -43,6 +43,7 @@ const (
 	CheckAppend        Check = "append"
 	CheckAppendInvalid Check = "append-invalid"
 	CheckReads         Check = "reads"
+	CheckReadsCut      Check = "reads-cut"
 	CheckReuseEncoder  Check = "reuse-encoder"
 	CheckReuseDecoder  Check = "reuse-decoder"
 	CheckReuseReject   Check = "reuse-reject"

@@ -17,34 +17,20 @@ const ruleAppendInvalid = "PORT-APPEND-INVALID"
 func init() {
 	register(&Check{
 		Name: vectors.CheckAppendInvalid, Level: spec.Hardened, Needs: Ops(codec.Append, codec.Encode, codec.Decode),
-		Tests: codec.Encode, Rule: ruleAppendInvalid, Applies: (*Subject).appendsToInvalid, Judge: (*Trial).checkAppendInvalid,
+		Tests: codec.Encode, Rule: ruleAppendInvalid, Judge: (*Trial).checkAppendInvalid,
+		Applies: func(s *Subject, c *vectors.Case) bool {
+			return s.offers(codec.Append) && s.givesInvalidStream(c, ruleAppendInvalid)
+		},
 	})
-}
-
-func (s *Subject) appendsToInvalid(c *vectors.Case) bool {
-	if !s.offers(codec.Append) || len(c.Stream)+len(c.Values) > 4096 {
-		return false
-	}
-	invalid := c.Kind == vectors.Reject && s.variant == nil || s.damagesOwnStream(c) && s.isPlainInput(c)
-	return invalid && s.effortFor(c, ruleAppendInvalid, invalidOneIn) != noEffort
 }
 
 // checkAppendInvalid appends to the case's invalid stream, or to cut copies of the port's own.
 func (t *Trial) checkAppendInvalid(r Result) Result {
-	if t.c.Kind != vectors.Reject {
-		if t.Lossless().Status != Pass || t.Encode().Status != port.OK {
-			return r.notWhole()
-		}
-		own := t.Encode().Payload
-		for _, kept := range []int{len(own) - 1, len(own) / 2, 1} {
-			if r.Status == Pass && kept >= 0 && kept < len(own) {
-				r = t.appendToInvalid(r, own[:kept], t.c.Values, t.rowCount())
-			}
-		}
-		return r
+	if !mayBeRejected(t.c) {
+		return t.withCutCopies(r, func(r Result, cut []byte) Result { return t.appendToInvalid(r, cut, t.c.Values, t.rowCount()) })
 	}
 	stored := t.c.Values
-	if !t.c.Cut {
+	if t.c.Kind == vectors.Reject && !t.c.Cut {
 		reading := t.read(t.c.Stream, t.c.Params)
 		if reading.Err == nil || reading.Opaque != "" || errors.Is(reading.Err, codecerr.ErrLimit) {
 			return r // its rows are unknown, or it may only be long
@@ -60,7 +46,8 @@ func (t *Trial) checkAppendInvalid(r Result) Result {
 
 // appendToInvalid adds a row to a stream that claims count rows and is known to begin with the stored ones.
 // Many libraries append without reading, or drop a torn end, so a refusal is not demanded. But a stream that
-// the port's decoder rejected must not become one from which it gives rows that nobody wrote.
+// the port's decoder rejected must not become one from which it gives rows that nobody wrote, or that lacks
+// the rows of an undamaged start.
 func (t *Trial) appendToInvalid(r Result, stream, stored []byte, count int) Result {
 	decode := func(stream []byte, count int) port.Request {
 		request := t.decodeRequest(stream, stored, nil)
@@ -81,7 +68,7 @@ func (t *Trial) appendToInvalid(r Result, stream, stored []byte, count int) Resu
 		added = nil
 	}
 	request := t.appendRowsRequest(stream, count, added)
-	if t.c.Kind == vectors.Reject && t.Format.StreamParams != nil {
+	if mayBeRejected(t.c) && t.Format.StreamParams != nil {
 		params := t.wholeParams()
 		maps.Copy(params, t.Format.StreamParams(stream))
 		request.Params = t.portFormat().ParamsFor(codec.Encode, params)
@@ -103,7 +90,7 @@ func (t *Trial) appendToInvalid(r Result, stream, stored []byte, count int) Resu
 		return r.notJudged(after)
 	}
 	old, endsWithAdded := bytes.CutSuffix(after.Payload, added)
-	if after.Status != port.OK || endsWithAdded && t.isPrefix(old, stored) {
+	if after.Status != port.OK || endsWithAdded && t.isPrefix(old, stored) && (len(old) == len(stored) || !t.losesUndamagedRows(old)) {
 		return r
 	}
 	want := append(bytes.Clone(stored), added...)
@@ -111,4 +98,15 @@ func (t *Trial) appendToInvalid(r Result, stream, stored []byte, count int) Resu
 	evidence.Rows, evidence.GotRows = excerptRows(schema, want, row), excerptRows(schema, after.Payload, row)
 	message := "after an append to an invalid stream, the decoder accepts it and " + describeRows(schema, want, after.Payload)
 	return r.fail(Accepted, message, ruleAppendInvalid, evidence).withRequests([]port.Request{request, readBack})
+}
+
+// losesUndamagedRows reports whether some first bytes of the case's stream are a whole valid stream with more
+// rows than were kept, as before stray bytes or a torn chunk. Those rows are no part of a damaged end.
+func (t *Trial) losesUndamagedRows(kept []byte) bool {
+	for end := len(t.c.Stream) - 1; end > 0 && mayBeRejected(t.c); end-- {
+		if start := t.read(t.c.Stream[:end], t.c.Params); start.Err == nil && start.Lenient == "" {
+			return len(start.Values) > len(kept)
+		}
+	}
+	return false
 }

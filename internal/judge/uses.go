@@ -119,6 +119,20 @@ func (t *Trial) decodeRequest(stream, values []byte, keys map[string]string) por
 	}
 }
 
+// withCutCopies judges a few cut copies of the port's own stream, up to the first that fails.
+func (t *Trial) withCutCopies(r Result, judge func(r Result, cut []byte) Result) Result {
+	if t.Lossless().Status != Pass || t.Encode().Status != port.OK {
+		return r.notWhole()
+	}
+	own := t.Encode().Payload
+	for _, kept := range []int{len(own) - 1, len(own) / 2, 1} {
+		if r.Status == Pass && kept >= 0 && kept < len(own) {
+			r = judge(r, own[:kept])
+		}
+	}
+	return r
+}
+
 // sharesStreams reports whether we can read the port's streams, and it ours.
 func (t *Trial) sharesStreams() bool { return t.Format.KnownBytes() && t.variant == nil }
 

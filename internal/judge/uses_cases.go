@@ -72,16 +72,27 @@ func (s *Subject) isPlainStream(c *vectors.Case) bool {
 	return c.Kind == vectors.Valid && c.Lenient == "" && skip == ""
 }
 
-// chooseTiers returns the effort for the cases that are not left to chance, by name: that of
-// each tier, and for each rule the first invalid stream or refused input.
+// mayBeRejected reports whether a case is a stream that a decoder must reject, or is free to.
+func mayBeRejected(c *vectors.Case) bool {
+	return c.Kind == vectors.Reject || c.Kind == vectors.Valid && c.Lenient != ""
+}
+
+// givesInvalidStream reports whether a rule is tried on a case's invalid stream, or on cut copies of the port's own.
+func (s *Subject) givesInvalidStream(c *vectors.Case, rule string) bool {
+	invalid := mayBeRejected(c) && s.variant == nil || s.damagesOwnStream(c) && s.isPlainInput(c)
+	return invalid && len(c.Stream)+len(c.Values) <= 4096 && s.effortFor(c, rule, invalidOneIn) != noEffort
+}
+
+// chooseTiers returns the effort for the cases that are not left to chance, by name: that of each tier,
+// for each rule the first invalid stream or refused input, and every stream that a decoder is free to reject.
 func (s *Subject) chooseTiers() map[string]effort {
 	cases, _ := s.Cases() // a run reports this error, and the fuzzer does without
 	chosen, seen := map[string]effort{}, map[string]bool{}
 	for _, c := range cases {
-		if c.Kind != vectors.Reject && c.Kind != vectors.Refuse {
+		if !mayBeRejected(c) && c.Kind != vectors.Refuse {
 			continue
 		}
-		if rules := strings.Join(c.Rules, " "); !seen[rules] {
+		if rules := strings.Join(c.Rules, " "); !seen[rules] || c.Lenient != "" {
 			seen[rules], chosen[c.Name] = true, usualEffort
 		}
 	}

@@ -127,7 +127,17 @@ func TestAppendToAnInvalidStream(t *testing.T) {
 	}{
 		{"refuses", "", func([]byte, int, []byte) ([]byte, error) { return nil, errors.New("no") }},
 		{"leaves it invalid", "", func([]byte, int, []byte) ([]byte, error) { return []byte{1}, nil }},
-		{"drops the damaged rows", "", func(_ []byte, _ int, values []byte) ([]byte, error) { return sound.Encode(nil, values, nil) }},
+		{"drops the damaged end", "", func(stream []byte, count int, values []byte) ([]byte, error) {
+			for end := range stream {
+				if longer, err := sound.Append(slices.Clone(stream[:end]), count, values, nil); err == nil {
+					return longer, nil
+				}
+			}
+			return sound.Encode(nil, values, nil)
+		}},
+		{"starts anew", "PORT-APPEND-INVALID", func(_ []byte, _ int, values []byte) ([]byte, error) {
+			return sound.Encode(nil, values, nil)
+		}},
 		{"makes up rows", "PORT-APPEND-INVALID", func(_ []byte, count int, values []byte) ([]byte, error) {
 			return sound.Encode(nil, append(make([]byte, 8*count), values...), nil)
 		}},
@@ -179,6 +189,42 @@ func TestReaderIsReusedAfterAPartialRead(t *testing.T) {
 	options := judge.Options{Patterns: vectors.Patterns{"*/reads", "*/reuse-decoder"}, FailFast: true}
 	if got := brokenRules(testport.Judge(t, testport.Of(xor, c), options)); got != "PORT-REUSE" {
 		t.Errorf("it breaks %q, want PORT-REUSE", got)
+	}
+}
+
+// lateReader gives a row of zeros at a fault if it is hasty, and fails only on the call after.
+type lateReader struct {
+	codec.RowReader
+	hasty bool
+}
+
+func (r *lateReader) Read(dst []byte, n int) ([]byte, error) {
+	for range n {
+		longer, err := r.RowReader.Read(dst, 1)
+		if err != nil && !r.hasty {
+			return nil, err
+		} else if err != nil {
+			longer, r.hasty = append(dst, make([]byte, 8)...), false
+		}
+		dst = longer
+	}
+	return dst, nil
+}
+
+func TestReadingACutStreamInParts(t *testing.T) {
+	for hasty, want := range map[bool]string{false: "", true: "PORT-READS-CUT"} {
+		for _, format := range []string{xor, "any-floats"} {
+			c := adapter.BuiltinWithUses().Codecs[xor]
+			open := c.Open
+			c.Open = func(stream []byte, p codec.Params) (codec.RowReader, error) {
+				r, err := open(stream, p)
+				return &lateReader{r, hasty}, err
+			}
+			report := testport.Judge(t, testport.Of(format, c), judge.Options{Patterns: vectors.Patterns{"*/reads", "*/reads-cut"}})
+			if got := brokenRules(report); got != want {
+				t.Errorf("as %s, a reader with hasty=%t breaks %q, want %q", format, hasty, got, want)
+			}
+		}
 	}
 }
 
