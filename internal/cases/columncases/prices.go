@@ -21,6 +21,9 @@ func (h builder) decimals() {
 	}
 	h.Case("wide-decimals", "tick-2-to-the-63", note, "PRICE-TICK-EXTREME").Canonical(fall(0, -0x1p63))
 	h.Case("wide-decimals", "tick-2-to-the-63-across-zero", note, "PRICE-TICK-EXTREME").Canonical(fall(0x1p62, -0x1p62))
+	// The first block leaves a window of 64 bits, so a grid is shorter even for these two.
+	h.Case("wide-decimals", "only-step-is-minus-2-to-the-63", note, "PRICE-TICK-EXTREME").With(codec.ParamBlock, 2).
+		Canonical(h.Floats(edges.Bits(math.Pi, -math.Nextafter(math.Pi, 0), 0, -0x1p63)))
 	h.Case("wide-decimals", "fall-past-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(1, -0x1p63))
 	h.Case("wide-decimals", "rise-of-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(-0x1p63, 0))
 	h.Case("wide-decimals", "step-of-minus-2-to-the-63", "The minimum step is -2^63, and the width 64.", "PRICE-STEP-WIDTH-64").

@@ -54,6 +54,8 @@ func lines(b *cases.Builder) {
 		sweep += strings.Repeat("-", length) + ",,,,1,2,,\n"
 		nine += ",,,,1,2,," + strings.Repeat("-", 45+length/4) + []string{",\n", "\n", ",-\n", "\r\n"}[length%4]
 	}
+	b.Case("empty-size-and-ninth-field", "A comma right after the seventh is missed.", "CSV-LINE-RECORD").
+		Canonical(everywhere("A,F,B,0,5,6,1.5,,1\n"))
 	b.Case("commas-at-every-offset", "A search by words misses a comma at some offset.", "CSV-LINE-RECORD").Canonical([]byte(sweep + ticks(0, 2, "\n")))
 	b.Case("ninth-field-near-64-bytes", "A search by words misses a last comma.", "CSV-LINE-RECORD").Canonical([]byte(nine + strings.Repeat(",,,,1,2,,"+strings.Repeat("-", 55)+",\n", 2)))
 }

@@ -145,6 +145,11 @@ func (b builder) codes() {
 	add("unit-outside-the-sample", "The unit is taken from the sample alone.",
 		append(ints(1003), drawn(599, func(r *series.Rand) uint64 { return 10 * uint64(r.Below(9)) })...), "TABLE-UNIT-GCD", "TABLE-SAMPLE")
 	add("noise", "An offset of 63 bits is not read whole.", noise(15, 70), "TABLE-OFFSETS", "BITS-ALIGNMENT")
+	for width := 55; width <= 62; width++ {
+		// The offsets of one bit between them move the wide ones to every place in a byte.
+		add(fmt.Sprintf("offsets-of-%d-bits", width), "A wide offset loses bits at some place in a byte.",
+			drawn(80, func(r *series.Rand) uint64 { return []uint64{r.Word() & 1, 1<<width | r.Word()>>(64-width)}[r.Below(2)] }), "TABLE-OFFSETS")
+	}
 	for _, rows := range []int{511, 512, 2047, 2048, 2061} {
 		add(fmt.Sprint("two-bins-", rows), "The group is not the largest, or its digits are in the wrong order.",
 			drawn(rows, func(r *series.Rand) uint64 { return uint64(r.Below(8) / 7) }), "TABLE-GROUP", "TABLE-GROUP-LARGEST")

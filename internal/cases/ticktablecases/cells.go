@@ -52,6 +52,7 @@ func (b builder) badCells() {
 	refuse("null/with-a-number", dropped, "n:u8?", 0, 1, 1, 5)
 	refuse("null/with-high-bits", dropped, "n:u8?", 0, 1, 1, 256)
 	refuse("null/with-negative-zero", dropped, "x:f64?", 0, 0, 1, math.MinInt64)
+	refuse("null/with-a-number-in-a-later-column", dropped, "a:u8?,b:u8,c:u8?", 1, 0, 1, 1, 4, 1, 1, 5)
 	const unchecked = "A bit of the word of nulls is not checked."
 	refuse("null/in-an-earlier-column-without", unchecked, "a:u8,b:u8?", 0, 1, 1, 1, 0, 1)
 	refuse("null/in-a-later-column-without", unchecked, "a:u8?,b:u8", 0, 1, 1, 2, 1, 0)

@@ -94,6 +94,9 @@ func (b builder) lengths() {
 	}
 	b.canonical(newTable("at:time", steadyTimes(vectors.MaxRows)), "lengths/longest",
 		"A decoder's limit is below the 2^20 rows that it must accept.", "SERIES-LONG")
+	widest := wide(64, 1, "u8")
+	b.draft("blocks/most-cells", "A block of exactly 2^19 cells is refused.", "TABLE-BLOCKS").
+		Params(widest.params()).With(codec.ParamBlock, 1<<19/64).Canonical(widest.values)
 	b.canonical(wide(9, 1<<19/9+1, "u8"), "blocks/default-of-9-columns",
 		"The default block does not shrink with the columns.", "TABLE-BLOCK-FULL")
 }

@@ -1,6 +1,7 @@
 package ticktablecases
 
 import (
+	"fmt"
 	"math"
 	"math/bits"
 	"slices"
@@ -100,6 +101,12 @@ func (b builder) handMade() {
 		words+flat(0, 1, [2]int64{0, 3}, [2]int64{-6, -2})+"00 0100 0"+small(0)+withLength(firstStates)+withLength("1 0"))
 	add("huge-cut", "A cut is narrowed to fewer than 64 bits.", "TABLE-CLASS", newTable("n:i64", make([]uint64, 16)),
 		words+twoBins+"00 0100 1"+small(1<<32)+small(1<<63)+small(16)+small(0)+small(0)+withLength(firstStates)+withLength(""))
+	// Table 0 has only the last symbol, and the others only the first.
+	lastThenFirst := small(0).Times(255) + small(16) + small(16)
+	for cut, second := range []int64{0, 255, 255} {
+		add(fmt.Sprint("cut-at-", 255+cut), "A cut is kept in a byte.", "TABLE-CLASS", newTable("n:i64", slices.Repeat(ints(255, second), 8)),
+			words+flat(0, 1, make([][2]int64, 256)...)+"00 0100 1"+small(255+uint64(cut)).Times(2)+lastThenFirst+withLength(firstStates)+withLength(""))
+	}
 	add("narrow-words", "A cell keeps more of its word than its type has.", "TABLE-NARROW",
 		newTable("a:i8,b:u8,c:i32,d:f32", ints(-128), ints(128), ints(-1), ints(0xffffffff)),
 		words+constant(0x180), words+constant(-128), words+constant(0x1ffffffff), words+constant(-1))

@@ -147,6 +147,9 @@ func (b builder) badSequences() {
 	reject("offsets-too-long", "TABLE-OFFSETS-LENGTH", flat(0, 1, [2]int64{0, 2})+withLength("01 11 0"))
 	reject("offsets-past-the-column", "STREAM-CUT", flat(0, 1, [2]int64{0, 60})+small(120))
 	reject("unneeded-offsets-past-the-column", "STREAM-CUT", flat(0, 1, [2]int64{})+small(120))
+	for _, length := range []uint64{200, 100_000, 1<<64 - 8} {
+		reject(fmt.Sprintf("code-of-%d-bits-past-the-column", length), "STREAM-CUT", twoBins+onlyZeros+small(length)+firstStates+none)
+	}
 	reject("group-3", "TABLE-GROUP-RANGE", twoBins+"11 0100 0"+small(16)+code+none)
 	reject("17-bins-in-pairs", "TABLE-GROUP-RANGE", flat(0, 1, make([][2]int64, 17)...)+"01 0100 0"+small(16)+code+none)
 	reject("5-bins-in-fours", "TABLE-GROUP-RANGE", flat(0, 1, make([][2]int64, 5)...)+"10 0100 0"+small(16)+code+none)

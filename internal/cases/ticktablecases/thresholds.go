@@ -115,16 +115,22 @@ func (b builder) alphabets() {
 		add(fmt.Sprintf("17-firm-bins-in-%d-rows", rows), "The price of a bin is doubled only once, or again for too few rows.",
 			sparse(rows, 2, 30, append([]int64{8, 11}, multiples(14, 32)...)...), "TABLE-BINS-LIMIT")
 	}
-	for _, bins := range []int{256, 257} {
+	for _, c := range []struct{ bins, favourites int }{{256, 0}, {257, 0}, {257, 1}} {
 		var values []int64
-		for i := range int64(bins - 1) {
-			values = append(values, (4*(i/2+1)-i%2)*(1-i%2*2))
+		for i := range int64(c.bins - 1 - c.favourites) { // 4, -7, 8, -11: each has a grain of its own, with none beside it
+			values = append(values, (4*(i/2+1)+3*(i%2))*(1-i%2*2))
 		}
-		add(fmt.Sprint(bins, "-bins"), "The most bins are not 256.", sparse(2*14*bins, 2, 14, values...), "TABLE-BINS-LIMIT")
+		cells := sparse(2*14*c.bins, 2, 14, values...)
+		copy(cells, slices.Repeat(ints(1<<20), 27*c.favourites))
+		add(fmt.Sprintf("%d-bins-with-%d-favourites", c.bins, c.favourites), "The most bins are not 256, or the favourites are not among them.",
+			cells, "TABLE-BINS-LIMIT")
 	}
+	withFavourite := withMarginalBin(16, 12288)
+	copy(withFavourite[12000:], slices.Repeat(ints(1<<20), 39))
+	add("16-bins-and-a-favourite", "A favourite does not count among the 17 to 32 bins.", withFavourite, "TABLE-BINS-LIMIT")
 }
 
-// samples adds sequences in which only the sample for the favourites sees something, or only it does not.
+// samples adds columns in which it matters which rows a sample has.
 func (b builder) samples() {
 	const large = 1<<20 + 1
 	add := func(name, note string, cells []uint64) {
@@ -137,6 +143,13 @@ func (b builder) samples() {
 		first := (rows - 1) % apart
 		cells[first], cells[first+apart], cells[first+2*apart] = large, large, large
 		add(fmt.Sprintf("favourite-%d-apart-at-the-start-of-%d", apart, rows), "The sample has another stride, or stops before its first row.", cells)
+	}
+	// A sample with a stride of 3 has none of the finer prices, and none of the commonest number.
+	for _, rows := range []int{256, 257} {
+		sampled := func(row int) uint64 { return 1 - uint64(min((rows-1-row)%3, 1)) }
+		t := newTable("x:f64,n:i64", decimals(column(rows, func(row int) uint64 { return 1005 - 5*sampled(row) }), 1), column(rows, sampled))
+		b.draft(fmt.Sprint("samples/every-third-of-", rows), "The sample for a grid or a centre does not have at most 256 rows.", "TABLE-FORM").
+			Likely("TABLE-SAMPLE", "TABLE-SCALE-CHEAPEST").Params(t.params()).Canonical(t.values)
 	}
 	unseen := sparse(1025, 1, 1, -1)
 	unseen[2] = large

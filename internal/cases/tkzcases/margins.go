@@ -108,3 +108,18 @@ func (b builder) farEscapes() {
 			Canonical(words.Wire(ticks))
 	}
 }
+
+// longPauses adds time deltas on both sides of 2^29, above which the model's features take all as the same.
+func (b builder) longPauses() {
+	const limit = 1 << 29
+	times := []int64{0}
+	for _, next := range []int64{limit/4 - 1, limit - 3} {
+		for _, pause := range []int64{limit, limit + 1, limit - 1, limit + 77} {
+			for _, delta := range []int64{pause, next, 1} {
+				times = append(times, times[len(times)-1]+delta)
+			}
+		}
+	}
+	b.draft("odd-times/pauses-around-2-to-the-29", "The features do not cap a time delta at 2^29.", "TKZ-MODEL", "TKZ-TIME-DELTA").
+		Canonical(atTimes(times...))
+}

@@ -97,6 +97,15 @@ func (b builder) digits() {
 	add("only-the-last-ask-is-finer", count, words.Wire([]tick{{Time: start, Bid: 1, Ask: 2}, {Time: start, Bid: 1, Ask: 2.001}}))
 	add("the-asks-decide", count, words.Wire([]tick{{Time: start, Bid: large, Ask: fine}, {Time: start, Bid: 1, Ask: fine}}))
 	add("finer-beside-an-escape", count, asBids(edges.Bits(1.5, nan, 1.000000000001)...))
+	// No price repeats, so an encoder that counts in a small table must not forget the early ones.
+	var distinct []float64
+	for i := range 61 {
+		distinct = append(distinct, fine+float64(i))
+	}
+	for i := range 60 {
+		distinct = append(distinct, large+float64(i))
+	}
+	add("61-fine-and-60-large", count, asBids(edges.Bits(distinct...)...))
 }
 
 // atAHalf returns units whose price times 10^digits ends in exactly .5, such that rounding away
@@ -134,6 +143,11 @@ func (b builder) subGrids() {
 	add("just-under-2-bits", edge, 10, withResidues([]int{63, 65, 64, 64}, alike))
 	add("just-over-2-bits", edge, 1, withResidues([]int{107, 77, 24, 24, 24}, alike))
 	add("five-residues-under-2-bits", edge, 10, withResidues([]int{117, 70, 23, 23, 23}, alike))
+	const rounding = "The entropy test does not use the document's logarithm, whose last place decides here."
+	add("under-by-42", rounding, 10, withResidues([]int{135, 52, 50, 25, 23}, alike))
+	add("under-only-when-rounded", rounding, 10, withResidues([]int{135, 53, 35, 35, 13, 3}, alike))
+	add("over-by-300", rounding, 1, withResidues([]int{134, 59, 27, 20, 20, 6}, alike))
+	add("over-by-418", rounding, 1, withResidues([]int{128, 60, 33, 32, 20}, alike))
 
 	const counted = "The entropy test counts other things than the levels of both sides' regular prices."
 	add("each-side-alone-is-under", counted, 1, withResidues([]int{86, 85, 85}, func(bid int64) float64 { return float64(bid + 5) }))

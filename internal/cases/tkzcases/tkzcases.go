@@ -41,7 +41,7 @@ func Build(corpus *cases.Corpus) {
 	for _, add := range []func(){
 		b.examples, b.selfTest, b.lengths, b.parameters, b.tables, b.numbers, b.times, b.floats, b.digits, b.steps, b.subGrids,
 		b.looseHeaders, b.loosePayloads, b.emptyChunks, b.badHeaders, b.badPayloads, b.payloadEnds, b.damage, b.stepVectors,
-		b.defaults, b.endless, b.narrowStrides, b.crowded, b.saturated, b.ignoredMoves, b.farEscapes,
+		b.defaults, b.endless, b.narrowStrides, b.crowded, b.saturated, b.ignoredMoves, b.farEscapes, b.longPauses,
 	} {
 		add()
 	}
