@@ -148,7 +148,9 @@ func (b builder) codes() {
 	for width := 55; width <= 62; width++ {
 		// The offsets of one bit between them move the wide ones to every place in a byte.
 		add(fmt.Sprintf("offsets-of-%d-bits", width), "A wide offset loses bits at some place in a byte.",
-			drawn(80, func(r *series.Rand) uint64 { return []uint64{r.Word() & 1, 1<<width | r.Word()>>(64-width)}[r.Below(2)] }), "TABLE-OFFSETS")
+			drawn(80, func(r *series.Rand) uint64 {
+				return []uint64{r.Word() & 1, 1<<width | r.Word()>>(64-width)}[r.Below(2)]
+			}), "TABLE-OFFSETS")
 	}
 	for _, rows := range []int{511, 512, 2047, 2048, 2061} {
 		add(fmt.Sprint("two-bins-", rows), "The group is not the largest, or its digits are in the wrong order.",

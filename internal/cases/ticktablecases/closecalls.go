@@ -7,6 +7,8 @@ package ticktablecases
 import (
 	"fmt"
 	"slices"
+
+	"github.com/tickproof/tickproof/internal/synthetic/series"
 )
 
 type closeCall struct {
@@ -16,11 +18,18 @@ type closeCall struct {
 
 func (b builder) closeBins() {
 	for _, c := range []struct {
-		name        string
-		zeros, ones int
-	}{{"tie", 104, 37}, {"one-by-1", 300, 175}, {"two-by-1", 437, 284}, {"two-by-2", 199, 100}} {
-		cells := slices.Concat(slices.Repeat(ints(1), c.ones/2), make([]uint64, c.zeros), slices.Repeat(ints(1), c.ones-c.ones/2))
-		b.canonical(newTable("n:i64", cells), "close-calls/bins/"+c.name,
+		name              string
+		zeros, ones, bins int
+	}{{"tie", 104, 37, 1}, {"one-by-1", 300, 175, 1}, {"two-by-1", 437, 284, 2}, {"two-by-2", 199, 100, 2}} {
+		cells, random := slices.Concat(make([]uint64, c.zeros), slices.Repeat(ints(1), c.ones)), series.NewRand(1)
+		for i := range cells { // shuffled, so that the sequence stays flat
+			other := random.Below(i + 1)
+			cells[i], cells[other] = cells[other], cells[i]
+		}
+		t := newTable("n:i64", cells)
+		b.requireField(t, c.name, "stepped", 0)
+		b.requireField(t, c.name, "bins", c.bins)
+		b.canonical(t, "close-calls/bins/"+c.name,
 			"The cost of one bin or of two is slightly wrong, or a tie takes two.", "TABLE-BINS-CHEAPEST")
 	}
 	for width := 11; width <= 15; width++ {
@@ -32,12 +41,15 @@ func (b builder) closeBins() {
 func (b builder) closeContexts() {
 	for _, c := range []struct {
 		closeCall
-		rows int
+		rows, context int
 	}{
-		{closeCall{"tie", 62372}, 256}, {closeCall{"one-by-1", 699}, 256}, {closeCall{"three-by-1", 476}, 256},
-		{closeCall{"three-by-56-in-255-rows", 19}, 255},
+		{closeCall{"tie", 62372}, 256, 0}, {closeCall{"one-by-1", 699}, 256, 0}, {closeCall{"three-by-3", 27494}, 272, 1},
+		{closeCall{"three-by-56-in-255-rows", 19}, 255, 1},
 	} {
-		b.canonical(newTable("n:i64", drawnMoods(c.seed, c.rows)), "close-calls/tables/"+c.name,
+		t := newTable("n:i64", drawnMoods(c.seed, c.rows))
+		b.requireField(t, c.name, "bins", 2)
+		b.requireField(t, c.name, "context", c.context)
+		b.canonical(t, "close-calls/tables/"+c.name,
 			"The cost of one table or of three is slightly wrong, or a tie takes three.", "TABLE-CONTEXT-CHEAPER")
 	}
 }

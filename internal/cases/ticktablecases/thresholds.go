@@ -90,44 +90,50 @@ func multiples(count int, step int64) (values []int64) {
 
 // alphabets adds counts of bins and of rows on both sides of those at which the group, the table log or the price changes.
 func (b builder) alphabets() {
-	add := func(name, note string, cells []uint64, rules ...string) {
+	add := func(name, note string, bins int, cells []uint64, rules ...string) {
 		t := newTable("n:i64", cells)
+		b.requireField(t, name, "bins", bins)
 		b.draft("alphabets/"+name, note, "TABLE-BINS-CHEAPEST").Likely(rules...).Params(t.params()).Canonical(t.values)
 	}
 	for _, c := range [][2]int{
 		{2, 1023}, {2, 1024}, {2, 32768}, {3, 1151}, {3, 1152}, {3, 10367}, {3, 10368}, {4, 32767}, {4, 32768}, {5, 65536},
 		{8, 400}, {9, 400}, {16, 32768},
 	} {
-		values := multiples(c[0]-1, 30)
-		cells := sparse(c[1], 2, 12, values...)
-		copy(cells, slices.Repeat(ints(slices.Max(values)), 4)) // the last symbol has the last bin in every place
-		add(fmt.Sprintf("%d-bins-in-%d-rows", c[0], c[1]), "The group or the table log changes at other counts, or the last symbol is lost.",
-			cells, "TABLE-GROUP-LARGEST", "TABLE-LOG-SIZE")
+		bins, rows := c[0], c[1]
+		values := multiples(bins-1, 30)
+		cells := sparse(rows, 2, 12, values...)
+		copy(cells[8:], slices.Repeat(ints(slices.Max(values)), 4)) // the last symbol has the last bin in every place
+		add(fmt.Sprintf("%d-bins-in-%d-rows", bins, rows), "The group or the table log changes at other counts, or the last symbol is lost.",
+			bins, cells, "TABLE-GROUP-LARGEST", "TABLE-LOG-SIZE")
 	}
 	// Rows that take turns make three tables cheaper than one.
 	for _, rows := range []int{200, 1535, 1536} {
-		for _, bins := range []int{2, 4} {
+		for _, turns := range [][]uint64{{0, 0, 0, 201}, {0, 201, 0, 100, 0, 303}} {
+			bins := len(slices.Compact(slices.Sorted(slices.Values(turns))))
 			add(fmt.Sprintf("%d-bins-by-turns-in-%d-rows", bins, rows), "The size of three tables does not go by a third of the rows, or has no least.",
-				column(rows, func(row int) uint64 { return []uint64{0, 201, 0, 100, 0, 303}[row%(2*bins-2)] }), "TABLE-LOG-SIZE", "TABLE-CONTEXT")
+				bins, column(rows, func(row int) uint64 { return turns[row%len(turns)] }), "TABLE-LOG-SIZE", "TABLE-CONTEXT")
 		}
 	}
-	for _, rows := range []int{24575, 24576} {
-		add(fmt.Sprintf("17-firm-bins-in-%d-rows", rows), "The price of a bin is doubled only once, or again for too few rows.",
-			sparse(rows, 2, 30, append([]int64{8, 11}, multiples(14, 32)...)...), "TABLE-BINS-LIMIT")
+	// Two of the 17 bins save 60 bits over one for both, so only a price that is doubled twice merges them.
+	for _, c := range [][2]int{{17, 24575}, {16, 24576}} {
+		add(fmt.Sprintf("17-firm-bins-in-%d-rows", c[1]), "The price of a bin is doubled only once, or again for too few rows.",
+			c[0], sparse(c[1], 2, 30, append([]int64{8, 11}, multiples(14, 32)...)...), "TABLE-BINS-LIMIT")
 	}
-	for _, c := range []struct{ bins, favourites int }{{256, 0}, {257, 0}, {257, 1}} {
+	withFavourite := withMarginalBin(16, 12288)
+	copy(withFavourite[12000:], slices.Repeat(ints(1<<20), 39))
+	add("16-bins-and-a-favourite", "A favourite does not count among the 17 to 32 bins.", 16, withFavourite, "TABLE-BINS-LIMIT")
+
+	// A doubled price merges these bins, since two save 28 bits over one for both.
+	for _, c := range []struct{ bins, favourites, left int }{{256, 0, 256}, {257, 0, 12}, {257, 1, 12}} {
 		var values []int64
-		for i := range int64(c.bins - 1 - c.favourites) { // 4, -7, 8, -11: each has a grain of its own, with none beside it
+		for i := range int64(c.bins - 1 - c.favourites) { // 4, -7, 8, -11 and so on
 			values = append(values, (4*(i/2+1)+3*(i%2))*(1-i%2*2))
 		}
 		cells := sparse(2*14*c.bins, 2, 14, values...)
 		copy(cells, slices.Repeat(ints(1<<20), 27*c.favourites))
 		add(fmt.Sprintf("%d-bins-with-%d-favourites", c.bins, c.favourites), "The most bins are not 256, or the favourites are not among them.",
-			cells, "TABLE-BINS-LIMIT")
+			c.left, cells, "TABLE-BINS-LIMIT")
 	}
-	withFavourite := withMarginalBin(16, 12288)
-	copy(withFavourite[12000:], slices.Repeat(ints(1<<20), 39))
-	add("16-bins-and-a-favourite", "A favourite does not count among the 17 to 32 bins.", withFavourite, "TABLE-BINS-LIMIT")
 }
 
 // samples adds columns in which it matters which rows a sample has.
@@ -135,9 +141,10 @@ func (b builder) samples() {
 	const large = 1<<20 + 1
 	add := func(name, note string, cells []uint64) {
 		t := newTable("n:i64", cells)
+		b.requireField(t, name, "stepped", 0)
 		b.draft("samples/"+name, note, "TABLE-BINS-CHEAPEST").Likely("TABLE-SAMPLE", "TABLE-FAVOURITES").Params(t.params()).Canonical(t.values)
 	}
-	for _, c := range [][2]int{{10, 1}, {1024, 1}, {1024, 3}, {1025, 1}, {1027, 3}, {3072, 3}, {3073, 3}} {
+	for _, c := range [][2]int{{1024, 1}, {1024, 3}, {1025, 1}, {1027, 3}, {3072, 3}, {3073, 3}} {
 		rows, apart := c[0], c[1]
 		cells := sparse(rows, 1, 1, -1)
 		first := (rows - 1) % apart
@@ -164,6 +171,7 @@ func (b builder) favourites() {
 		cells := sparse(2*times*len(values)+20, 2, times, values...)
 		cells[0] = math.MaxUint64 // -1, so that the unit is 1
 		t := newTable("n:i64", cells)
+		b.requireField(t, name, "stepped", 0)
 		b.draft("favourites/"+name, note, "TABLE-BINS-CHEAPEST").Likely("TABLE-FAVOURITES").Params(t.params()).Canonical(t.values)
 	}
 	const limits = "The least grain width, count or gain of a favourite is wrong."

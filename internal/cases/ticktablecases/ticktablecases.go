@@ -5,7 +5,9 @@
 package ticktablecases
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/codec"
@@ -73,6 +75,15 @@ func (b builder) write(t table, p codec.Params, choose plain.Chooser) []byte {
 		panic(err)
 	}
 	return stream
+}
+
+// requireField panics unless the first field of that name in a table's canonical stream has the value. It keeps
+// the name of a case true where the encoder's choices are hard to foresee.
+func (b builder) requireField(t table, caseName, field string, value int) {
+	_, fields := b.Fields(b.write(t, t.params(), nil), nil, 0)
+	if at := slices.IndexFunc(fields, func(f plain.Field) bool { return f.Name == field }); at < 0 || fields[at].Value != fmt.Sprint(value) {
+		panic(fmt.Sprintf("in the case %s, the field %q is not %d", caseName, field, value))
+	}
 }
 
 // column returns the cells that a function gives for each row.
