@@ -218,7 +218,7 @@ func (d Draft) add(seen []string) {
 		d.b.corpus.Exercised[rule] = true
 	}
 	// Families reuse their buffers.
-	d.c.Values, d.c.Stream = slices.Clone(d.c.Values), slices.Clone(d.c.Stream)
+	d.c.Values, d.c.Stream = sharedCopy(d.c.Values), slices.Clone(d.c.Stream)
 	d.b.cases = append(d.b.cases, &d.c)
 }
 

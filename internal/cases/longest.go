@@ -1,8 +1,11 @@
 package cases
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
+	"sync"
 
 	"github.com/tickproof/tickproof/internal/synthetic/series"
 	"github.com/tickproof/tickproof/vectors"
@@ -20,4 +23,24 @@ func (b *Builder) Longest(seriesName, rule string) (Draft, []byte) {
 	}
 	const note = "The end of a long input is dropped, at a fixed buffer or a limit that is not reported."
 	return b.Case(fmt.Sprintf("longest/%d-%s", vectors.MaxRows, unit), note, rule), values
+}
+
+// longValues are those of the longest cases so far. Most Gorilla layouts have the same 16 MiB of them.
+var longValues struct {
+	sync.Mutex
+	copies [][]byte
+}
+
+// sharedCopy returns a copy of values that must not be changed, since cases of other formats may have it too.
+func sharedCopy(values []byte) []byte {
+	if len(values) < 8*vectors.MaxRows {
+		return slices.Clone(values)
+	}
+	longValues.Lock()
+	defer longValues.Unlock()
+	at := slices.IndexFunc(longValues.copies, func(other []byte) bool { return bytes.Equal(other, values) })
+	if at < 0 {
+		at, longValues.copies = len(longValues.copies), append(longValues.copies, slices.Clip(slices.Clone(values)))
+	}
+	return longValues.copies[at]
 }

@@ -15,7 +15,7 @@ const (
 func init() {
 	among := func(kind vectors.Kind, rule string) func(*Subject, *vectors.Case) bool {
 		return func(s *Subject, c *vectors.Case) bool {
-			return c.Kind == kind && s.offers(codec.Reuse) && s.variant == nil && len(c.Stream)+len(c.Values) <= 4096 &&
+			return c.Kind == kind && s.offers(codec.Reuse) && s.variant == nil && len(c.Stream)+len(c.Values) <= longestInvalid &&
 				s.effortFor(c, rule, invalidOneIn) != noEffort
 		}
 	}

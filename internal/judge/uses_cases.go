@@ -35,8 +35,14 @@ var useTiers = []struct {
 	{4097, 70000, usualEffort},
 }
 
-// slowRows is the longest case that a format which is slow to code gets.
-const slowRows = 1024
+const (
+	// slowRows is the longest case that a format which is slow to code gets.
+	slowRows = 1024
+	// shortRows is the longest case that stands for a rule.
+	shortRows = 16
+	// longestInvalid is the most bytes of an invalid stream or input that a use is tried on.
+	longestInvalid = 4096
+)
 
 // longestUse is the length of the longest case that a use is tried on.
 func (s *Subject) longestUse() int {
@@ -80,22 +86,13 @@ func mayBeRejected(c *vectors.Case) bool {
 // givesInvalidStream reports whether a rule is tried on a case's invalid stream, or on cut copies of the port's own.
 func (s *Subject) givesInvalidStream(c *vectors.Case, rule string) bool {
 	invalid := mayBeRejected(c) && s.variant == nil || s.damagesOwnStream(c) && s.isPlainInput(c)
-	return invalid && len(c.Stream)+len(c.Values) <= 4096 && s.effortFor(c, rule, invalidOneIn) != noEffort
+	return invalid && len(c.Stream)+len(c.Values) <= longestInvalid && s.effortFor(c, rule, invalidOneIn) != noEffort
 }
 
-// chooseTiers returns the effort for the cases that are not left to chance, by name: that of each tier,
-// for each rule the first invalid stream or refused input, and every stream that a decoder is free to reject.
+// chooseTiers returns the effort for the cases that are not left to chance, by name.
 func (s *Subject) chooseTiers() map[string]effort {
 	cases, _ := s.Cases() // a run reports this error, and the fuzzer does without
-	chosen, seen := map[string]effort{}, map[string]bool{}
-	for _, c := range cases {
-		if !mayBeRejected(c) && c.Kind != vectors.Refuse {
-			continue
-		}
-		if rules := strings.Join(c.Rules, " "); !seen[rules] || c.Lenient != "" {
-			seen[rules], chosen[c.Name] = true, usualEffort
-		}
-	}
+	chosen := s.casesOfEachRule(cases)
 	for _, tier := range useTiers {
 		best, bestScore := "", 0.0
 		for _, c := range cases {
@@ -109,6 +106,29 @@ func (s *Subject) chooseTiers() map[string]effort {
 			}
 		}
 		chosen[best] = tier.effort
+	}
+	return chosen
+}
+
+// casesOfEachRule chooses cases for every rule, since an appender or a reader often has code of its own. Those are the first short
+// input, the first invalid one, the longest invalid stream, which reaches fast loops, and the streams that a decoder is free to reject.
+func (s *Subject) casesOfEachRule(cases []*vectors.Case) map[string]effort {
+	chosen, seen, longest := map[string]effort{}, map[string]bool{}, map[string]*vectors.Case{}
+	for _, c := range cases {
+		key := strings.Join(c.Rules, " ")
+		if valid := !mayBeRejected(c) && c.Kind != vectors.Refuse; valid {
+			if key = "valid " + strings.Split(key, " ")[0]; seen[key] || s.length(c) > shortRows || !s.isPlainInput(c) {
+				continue
+			}
+		} else if other := longest[key]; len(c.Stream) <= longestInvalid && (other == nil || len(c.Stream) > len(other.Stream)) {
+			longest[key] = c
+		}
+		if !seen[key] || c.Lenient != "" {
+			seen[key], chosen[c.Name] = true, usualEffort
+		}
+	}
+	for _, c := range longest {
+		chosen[c.Name] = usualEffort
 	}
 	return chosen
 }
