@@ -175,4 +175,6 @@ func (h builder) badWindows() {
 	for _, width := range []int{0, 64} {
 		reject(fmt.Sprintf("no-window/in-a-long-stream/%d-bits", width), none, "XOR-NO-WINDOW", busy(h.spell().repeat(9).reuseWith(width)))
 	}
+	// A reader that works in batches starts a later one without a window, and the rest is sound.
+	reject("no-window/after-a-long-run", none, "XOR-NO-WINDOW", busy(h.spell().repeat(520).reuseWith(0)))
 }
