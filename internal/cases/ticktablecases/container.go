@@ -88,6 +88,13 @@ func (b builder) lengths() {
 	mixed := newTable("x:f64", slices.Concat(decimals(walk(2, 30, 10130, 2), 2), noise(3, 30), decimals(walk(4, 30, 108450, 2), 5)))
 	b.draft("blocks/other-forms", "A column keeps its form or its scale from the block before.", "TABLE-FORM", "TABLE-BLOCKS").
 		Params(mixed.params()).With(codec.ParamBlock, 30).Canonical(mixed.values)
+	for _, columns := range []int{1, 9} {
+		early := wide(columns, 1025, "u8?").withNulls(0, 1).withNulls(columns-1, 2)
+		for _, block := range []int64{512, 1025} {
+			b.draft(fmt.Sprintf("blocks/early-nulls-in-%d-columns-by-%d", columns, block), "A null stays marked in the next block or buffer.",
+				"TABLE-MARK-NULL", "TABLE-BLOCKS").Params(early.params()).With(codec.ParamBlock, block).Canonical(early.values)
+		}
+	}
 	for _, rows := range []int{65536, 65537} {
 		b.canonical(newTable("at:time", steadyTimes(rows)), fmt.Sprint("blocks/default-", rows),
 			"The default block does not have 65,536 rows, or their count does not fit 16 bits.", "TABLE-BLOCK-FULL", "SERIES-LONG")

@@ -87,6 +87,13 @@ func (b builder) badColumns() {
 		reject(fmt.Sprintf("column-%d-bytes-past-its-block", excess), "STREAM-CUT", "n:i64",
 			slices.Concat(cases.Varint(uint64(whole[0])+excess).Bytes(), whole[1:]))
 	}
+	// Its offsets run on into the checksum and past the stream, by a small part of its length.
+	const longRows = 1000
+	long := block(words + flat(0, 1, [2]int64{0, 8}) + withLength(cases.Bits("1").Times(8*longRows)))
+	for _, excess := range []int{1, 20, 100} {
+		b.draft(fmt.Sprintf("bad-columns/long-column-%d-bytes-past-its-block", excess), lacksCheck, "STREAM-CUT").
+			Reject(b.framed("n:i64", longRows, long[:len(long)-excess]))
+	}
 	reject("column-cut-by-its-length", "STREAM-CUT", "a:i64,b:i64", slices.Concat([]byte{whole[0] - 1}, whole[1:len(whole)-1], whole))
 	reject("length-of-64-bits", "STREAM-CUT", "n:i64", slices.Concat(cases.Varint(1<<63+uint64(whole[0])).Bytes(), whole[1:]))
 	reject("length-of-65-bits", "VARINT-OVERFLOW", "n:i64",
