@@ -38,6 +38,9 @@ type Check struct {
 	witness whoseStream
 }
 
+// isOfUse reports whether the check tries appending, reading in parts or reuse on valid data.
+func (c *Check) isOfUse() bool { return c.Rule != "" && c.Level == spec.Lossless }
+
 type whoseStream int
 
 const (

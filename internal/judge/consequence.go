@@ -27,7 +27,7 @@ func (q *Inquiry) mergeConsequences(inferred, seen []*fault) []*fault {
 		return at >= 0
 	})
 	same := func(a, b *fault) bool {
-		return breakDownAlike(a, b) || writeSameFieldWrongly(a, b) || breakUsesAlike(a, b)
+		return breakDownAlike(a, b) || writeSameFieldWrongly(a, b) || q.breakUsesAlike(a, b)
 	}
 	return append(inferred, mergeWhere(largestFirst(seen), same)...)
 }
@@ -43,20 +43,30 @@ func writeSameFieldWrongly(first, second *fault) bool {
 	})
 }
 
-// breakUsesAlike reports whether two further uses, such as appending and reading in parts, fail on mostly the
-// same cases, as they do for a fault in the reader that they share. Writing into the input is no fault of a use.
-func breakUsesAlike(first, second *fault) bool {
-	names := func(f *fault) map[string]bool {
-		names := map[string]bool{}
-		for _, o := range f.failures {
-			if o.check.Rule != "" && o.check.Level == spec.Lossless && o.Cause != InputChanged {
-				names[o.input.Name] = true
-			}
+// breakUsesAlike reports whether two further uses, such as appending and reading in parts, fail on the same cases and
+// pass on the same, as they do for a fault in the reader that they share. Two that fail on nearly all cases show nothing.
+func (q *Inquiry) breakUsesAlike(first, second *fault) bool {
+	firstFails, firstPasses := q.casesOfUse(first)
+	secondFails, secondPasses := q.casesOfUse(second)
+	unlike := overlap(firstFails, secondPasses) + overlap(firstPasses, secondFails)
+	return min(overlap(firstFails, secondFails), overlap(firstPasses, secondPasses)) > unlike
+}
+
+// casesOfUse returns the names of the cases that fail by a fault of a use, and of those that pass its checks.
+func (q *Inquiry) casesOfUse(f *fault) (failing, passing map[string]bool) {
+	failing, passing = map[string]bool{}, map[string]bool{}
+	checks := map[*Check]bool{}
+	for _, o := range f.failures {
+		if o.check.isOfUse() && o.Cause != InputChanged { // writing into the input is no fault of a use
+			failing[o.input.Name], checks[o.check] = true, true
 		}
-		return names
 	}
-	a, b := names(first), names(second)
-	return len(a) > 0 && len(b) > 0 && 2*overlap(a, b) >= len(b) && 2*overlap(a, b) >= len(a)/2
+	for _, pass := range q.usePasses {
+		if checks[pass.check] && !failing[pass.input.Name] {
+			passing[pass.input.Name] = true
+		}
+	}
+	return failing, passing
 }
 
 // sharesAll reports whether each failure of the second fault has a mark, and one that a failure of the first has.

@@ -24,6 +24,8 @@ type Inquiry struct {
 	named []*observation
 	// shrunk are the smallest forms of some of those.
 	shrunk []*specimen
+	// usePasses are the passes of appending, reading in parts and reuse.
+	usePasses []*Result
 }
 
 // side is what is known of the checks that test one half of the codec with valid data.
@@ -63,6 +65,8 @@ func (q *Inquiry) Add(r *Result) {
 	switch {
 	case r.Status == Pass && r.check.witness != 0 && r.input.Lenient == "":
 		q.sides[r.op].passes = append(q.sides[r.op].passes, q.observe(r))
+	case r.Status == Pass && r.check.isOfUse():
+		q.usePasses = append(q.usePasses, r)
 	case !r.Failed() || r.SameAs != "":
 	case r.unexplained:
 		q.sides[r.op].failures = append(q.sides[r.op].failures, q.observe(r))
@@ -212,7 +216,7 @@ func (r *run) groupFailures(ctx context.Context) error {
 		q := NewInquiry(inside)
 		needsPasses := slices.ContainsFunc(failures, func(c *Result) bool { return c.unexplained })
 		for _, result := range results {
-			if result.Finding == "" && (needsPasses || result.Failed()) {
+			if result.Finding == "" && (needsPasses || result.Failed() || result.check.isOfUse()) {
 				q.Add(result)
 			}
 		}
