@@ -58,7 +58,9 @@ func (t *Trial) readCutStream(r Result, stream []byte) Result {
 		case bytes.HasPrefix(want, outcome.Payload): // a reader may also just end early
 			given = rows
 		default:
-			return t.decodeFault(r, outcome, stream, want, "on a cut stream with reads="+reads).withRequests([]port.Request{request})
+			failure := t.decodeFault(r, outcome, stream, want, "on a cut stream with reads="+reads)
+			failure.Cause = Accepted // as grave as a whole decode that does so
+			return failure.withRequests([]port.Request{request})
 		}
 	}
 	return r

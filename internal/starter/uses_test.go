@@ -29,7 +29,8 @@ var usesFillings = map[string][4]string{
 	"c": {
 		`memcpy(output_grow(stream, size), values, size);
     return OK;`,
-		`for (ReadStep step; next_read_step(&script, &step); stream += 8 * step.rows) {
+		`if ((int64_t)size != 8 * param_int(p, "count", -1)) return output_message(values, REJECT, "cut");
+    for (ReadStep step; next_read_step(&script, &step); stream += 8 * step.rows) {
         if (!step.skip) memcpy(output_grow(values, 8 * step.rows), stream, 8 * step.rows);
     }
     return OK;`,
