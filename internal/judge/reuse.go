@@ -25,8 +25,9 @@ var reuseKeys = map[string]string{wire.KeyReuse: "1"}
 
 func init() {
 	applies := func(s *Subject, c *vectors.Case) bool {
+		// Of the long cases, only those of the tiers are worth their cost.
 		return s.offers(codec.Reuse) && s.effortFor(c, ruleReuse, reuseOneIn) != noEffort &&
-			s.length(c) <= 2*slowRows && s.isPlainInput(c)
+			(s.length(c) <= 2*slowRows || s.tiers()[c.Name] != noEffort) && s.isPlainInput(c)
 	}
 	register(&Check{
 		Name: vectors.CheckReuseEncoder, Level: spec.Lossless, Needs: needsForUse(codec.Reuse, codec.Encode),
@@ -62,6 +63,10 @@ func (t *Trial) describeCall(call reuseCall) string {
 // exactly, inverted ones leave it dirty in every bit, and longer ones leave a tail behind.
 func (t *Trial) reuseInputs() (inputs [][]byte) {
 	own, inverted := t.c.Values, t.c.Values
+	if t.length(t.c) > 2*slowRows { // a library may grow its buffers or change its method, and not go back
+		short := t.rows(0, append(t.fitStops([]int{max(5, t.Limits.MinCount)}), 0)[0])
+		return slices.DeleteFunc([][]byte{short, own, short}, func(values []byte) bool { return !t.takes(values) })
+	}
 	for _, times := range []bool{false, true} {
 		if values := invert(t.Format.Schema, own, times); t.takes(values) {
 			inverted = values

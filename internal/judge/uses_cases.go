@@ -146,8 +146,8 @@ func variety(schema *codec.Schema, values []byte) float64 {
 	return float64(changed) / float64(len(values))
 }
 
-// effortFor chooses the cases of a use: those made for its rule, those of the tiers, and one
-// in oneIn of the rest. A hash of the name picks the same ones in every run and while a case shrinks.
+// effortFor chooses the cases of a use: those made for its rule or for all uses, those of the tiers,
+// and one in oneIn of the rest. A hash of the name picks the same ones in every run and while a case shrinks.
 func (s *Subject) effortFor(c *vectors.Case, rule string, oneIn uint32) effort {
 	hash := crc32.ChecksumIEEE([]byte(rule + c.Name))
 	fuzzed := c.Family() == "fuzz"
@@ -160,6 +160,8 @@ func (s *Subject) effortFor(c *vectors.Case, rule string, oneIn uint32) effort {
 	switch {
 	case slices.Contains(c.Rules, rule), fuzzed && hash%(oneIn*32) == 0:
 		return fullEffort
+	case c.Family() == "uses":
+		return usualEffort
 	case !fuzzed && s.tiers()[c.Name] != noEffort:
 		return s.tiers()[c.Name]
 	case hash%oneIn == 0 && (fuzzed || s.length(c) <= slowRows):

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/tickproof/tickproof/conformance/adapter"
 	"github.com/tickproof/tickproof/internal/judge"
 	"github.com/tickproof/tickproof/internal/testport"
+	"github.com/tickproof/tickproof/internal/words"
 	"github.com/tickproof/tickproof/vectors"
 )
 
@@ -223,7 +225,40 @@ func TestReadingACutStreamInParts(t *testing.T) {
 			report := testport.Judge(t, testport.Of(format, c), judge.Options{Patterns: vectors.Patterns{"*/reads", "*/reads-cut"}})
 			if got := brokenRules(report); got != want {
 				t.Errorf("as %s, a reader with hasty=%t breaks %q, want %q", format, hasty, got, want)
+			} else if hasty && report.Findings[0].Gravity != judge.InvalidAccepted {
+				t.Errorf("as %s, the finding is ranked as %s", format, report.Findings[0].Gravity)
 			}
+		}
+	}
+}
+
+func TestUsesShareAFindingOnlyIfTheyFailAlike(t *testing.T) {
+	sound := adapter.BuiltinWithUses().Codecs[xor]
+	always := func([]byte) bool { return true }
+	hasNegative := func(stream []byte) bool {
+		values, _ := sound.Decode(nil, stream, nil)
+		return slices.ContainsFunc(words.Rows[float64](values), math.Signbit)
+	}
+	for _, c := range []struct {
+		name                   string
+		appendFails, openFails func(stream []byte) bool
+		want                   int
+	}{{"on the same streams", hasNegative, hasNegative, 1}, {"on other streams", hasNegative, always, 2}, {"always", always, always, 2}} {
+		port := sound
+		port.Append = func(stream []byte, count int, values []byte, p codec.Params) ([]byte, error) {
+			if c.appendFails(stream) {
+				return nil, errors.New("no")
+			}
+			return sound.Append(stream, count, values, p)
+		}
+		port.Open = func(stream []byte, p codec.Params) (codec.RowReader, error) {
+			if c.openFails(stream) {
+				return nil, errors.New("no")
+			}
+			return sound.Open(stream, p)
+		}
+		if report := testport.Judge(t, testport.Of(xor, port), judge.Options{Patterns: useChecks[:2]}); len(report.Findings) != c.want {
+			t.Errorf("two uses that fail %s give %d findings, want %d", c.name, len(report.Findings), c.want)
 		}
 	}
 }

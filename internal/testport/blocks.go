@@ -18,16 +18,20 @@ var BlockFaults = map[string]string{
 	"a skip of a whole block passes one row more": "PORT-READS",
 	"a skip to the very end is refused":           "PORT-READS",
 	"a read of no rows opens the next block":      "PORT-READS",
+	"a skip inside a long run passes a row more":  "PORT-READS",
 	"the upper half of a word is left as it was":  "PORT-REUSE",
 	"the encoder ORs into a dirty buffer":         "PORT-REUSE",
 	"the decoder writes past an exact buffer":     "PORT-REUSE",
 	"the decoder keeps the tail of a longer one":  "PORT-REUSE",
 	"the encoder keeps its last row":              "PORT-REUSE",
 	"the decoder keeps its error":                 "PORT-REUSE",
+	"the encoder is not reset after a long input": "PORT-REUSE",
 	"append forgets the last row":                 "PORT-APPEND",
 	"append to no rows keeps the count":           "PORT-APPEND",
 	"append goes on in a full block":              "PORT-APPEND",
 	"append does not carry in the count":          "PORT-APPEND",
+	"append takes the least integer for no row":   "PORT-APPEND",
+	"append drops a row inside a run of 65,536":   "PORT-APPEND",
 	"append needs what the last call left":        "PORT-APPEND",
 }
 
@@ -47,7 +51,7 @@ func Blocks(format, fault string) adapter.Adapter {
 		},
 		Open: func(stream []byte, _ codec.Params) (codec.RowReader, error) {
 			rows, err := blockValues(stream)
-			return &blockReader{fault: fault, rest: rows}, err
+			return &blockReader{fault: fault, all: rows, rest: rows}, err
 		},
 		Reusable: func() (encode, decode adapter.Func) {
 			c := fresh()
@@ -69,18 +73,33 @@ func blockValues(stream []byte) ([]uint64, error) {
 	return rows, nil
 }
 
+// liesInRun reports whether a row lies in a run of at least that many equal rows, with other rows before and after it.
+func liesInRun(rows []uint64, at, length int) bool {
+	from, to := at, at
+	for to < len(rows) && rows[to] == rows[at] {
+		to++
+	}
+	for to > at && from > 0 && rows[from-1] == rows[at] {
+		from--
+	}
+	return from > 0 && to < len(rows) && to-from >= length
+}
+
 type blockCodec struct {
 	fault       string
 	previous    uint64
+	wasLong     bool
 	err         error
 	lastWritten *uint64 // by any encoder of the port
 }
 
 func (c *blockCodec) encode(buf, values []byte, _ codec.Params) ([]byte, error) {
 	old := slices.Clone(buf[:cap(buf)])
+	keepsRow := c.fault == "the encoder keeps its last row" || c.fault == "the encoder is not reset after a long input" && c.wasLong
+	c.wasLong = len(values)/8 > 4096
 	stream := binary.LittleEndian.AppendUint32(buf, uint32(len(values)/8))
 	for i, row := range words.Rows[uint64](values) {
-		if i%blockRows == 0 && (i > 0 || c.fault != "the encoder keeps its last row") {
+		if i%blockRows == 0 && (i > 0 || !keepsRow) {
 			c.previous = 0
 		}
 		stream, c.previous = binary.LittleEndian.AppendUint64(stream, row-c.previous), row
@@ -120,8 +139,13 @@ func (c *blockCodec) append(stream []byte, count int, added []uint64) ([]byte, e
 	if count > 0 && c.fault != "append forgets the last row" {
 		c.previous = rows[count-1]
 	}
-	if c.fault == "append needs what the last call left" && *c.lastWritten != 0 {
+	switch {
+	case c.fault == "append needs what the last call left" && *c.lastWritten != 0:
 		c.previous = *c.lastWritten
+	case c.fault == "append takes the least integer for no row" && c.previous == 1<<63:
+		c.previous = 0
+	case c.fault == "append drops a row inside a run of 65,536" && liesInRun(slices.Concat(rows, added), count, 65536):
+		added = added[1:]
 	}
 	for i, row := range added {
 		if (count+i)%blockRows == 0 && (i > 0 || c.fault != "append goes on in a full block") {
@@ -143,6 +167,7 @@ func (c *blockCodec) append(stream []byte, count int, added []uint64) ([]byte, e
 
 type blockReader struct {
 	fault string
+	all   []uint64
 	// block holds what is left of the open block, and rest the blocks after it.
 	block, rest []uint64
 }
@@ -176,6 +201,8 @@ func (r *blockReader) Skip(n int) error {
 	case r.fault == "a short skip into a block underflows" && n > len(r.block) && len(r.block) > 0 && n < blockRows:
 		r.rest = r.rest[n-blockRows:]
 	case r.fault == "a skip of a whole block passes one row more" && n == blockRows && len(r.block) == 0:
+		n++
+	case r.fault == "a skip inside a long run passes a row more" && n > 0 && liesInRun(r.all, len(r.all)-len(r.block)-len(r.rest)+n, 2048):
 		n++
 	case r.fault == "a skip to the very end is refused" && n > 0 && n == len(r.block)+len(r.rest):
 		return io.EOF

@@ -52,6 +52,7 @@ func Build(corpus *cases.Corpus) {
 	h.schemes()
 	h.scenarios()
 	h.damage()
+	h.uses()
 }
 
 func (h builder) isQuotes() bool { return h.Schema.Has(codec.RoleAsk) }
@@ -127,4 +128,22 @@ func (h builder) damage() {
 	add("uneven", h.Rows(edges.Clock(first, 1, 100, 0, 1000, -900, 3), edges.Prices()))
 	add("whole-numbers", h.Rows(edges.Clock(first, 0, 50), edges.Bits(12, 12, 24, 15)))
 	add("ends-in-repeats", h.Rows(edges.Clock(first, append([]int64{5}, make([]int64, 17)...)...), slices.Concat(edges.Prices()[:2], edges.Repeat(base, 18))))
+}
+
+// uses gives the inputs for appending, reading in parts and reuse to each column. A format with
+// times and floats has its runs in both at once.
+func (h builder) uses() {
+	columns, first := h.Schema.Columns(), h.Origin+series.Step
+	times := map[string][]int64{}
+	for _, e := range edges.LongForUses(codec.Time, first) {
+		times[e.Name] = edges.AsInts(e.Values)
+	}
+	last := columns[len(columns)-1].Type
+	for _, e := range slices.Concat(edges.ShortForUses(last), edges.LongForUses(last, first)) {
+		if d := h.Case(e.Family, e.Name, e.Note, e.AnyRule); h.HasFloats() {
+			d.RoundTrip(h.Rows(times[e.Name], e.Values))
+		} else {
+			d.RoundTrip(h.Rows(edges.AsInts(e.Values)))
+		}
+	}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func (h builder) floatEdges() {
-	for _, e := range slices.Concat(edges.Windows(offGrid), edges.EveryWindow(offGrid), edges.Fits(offGrid), edges.SpecialFloats()) {
+	for _, e := range slices.Concat(edges.Windows(offGrid), edges.EveryWindow(offGrid), edges.Fits(offGrid), edges.SpecialFloats(),
+		edges.ShortForUses(codec.Float64)) {
 		d := h.Case(e.Family, e.Name, e.Note).Likely(e.Rule)
 		if h.PriceGrid {
 			d = d.Likely("PRICE-GRID-EXACT", "PRICE-TAG-GRID") // a few edges lie on a grid

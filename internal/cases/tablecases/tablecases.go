@@ -33,6 +33,7 @@ func Inputs(schema *codec.Schema) []Input {
 	t.nulls()
 	t.lengths()
 	t.damage()
+	t.uses()
 	return t.inputs
 }
 
