@@ -28,6 +28,8 @@ func (h builder) decimals() {
 	h.Case("wide-decimals", "rise-of-2-to-the-63", note, "PRICE-DIFFERENCE-OVERFLOW").Canonical(fall(-0x1p63, 0))
 	h.Case("wide-decimals", "step-of-minus-2-to-the-63", "The minimum step is -2^63, and the width 64.", "PRICE-STEP-WIDTH-64").
 		Canonical(h.Floats(slices.Concat(edges.Bits(-1, 0), edges.Repeat(math.Float64bits(-0x1p63), 400))))
+	h.Case("wide-decimals", "only-the-first-is-out-of-range", "The first value is not checked again at a finer scale.", "PRICE-SCALE-EVERY-VALUE").
+		Canonical(fall(1e18, 0.5))
 	h.Case("wide-decimals", "span-overflows-but-no-step", "Only differences of neighbours must fit, not the block's range.", "PRICE-TICK-GCD").
 		Canonical(h.Floats(slices.Repeat(edges.Bits(-9e18, 0, 9e18, 0), 10)))
 	h.Case("wide-decimals", "flat-at-2-to-the-63", "A conversion saturates, and the largest int64 converts back to 2^63.", "PRICE-MANTISSA-RANGE").
@@ -58,6 +60,7 @@ func (h builder) scaleSearch() {
 			}
 			add("/first", edges.Alternate(value, finer))
 			add("/second", edges.Alternate(finer, value))
+			add("/only-first", append([]uint64{value}, edges.Repeat(finer, 300)...))
 			if scale%5 == 0 {
 				add("/far-apart", slices.Concat(edges.Bits(0, 0), []uint64{value}, edges.Repeat[uint64](0, 900), []uint64{finer}))
 			}
@@ -176,6 +179,12 @@ func (h builder) zeroRuns() {
 	add("ends-in-zeros", final, "PRICE-FINAL-RUN", zeros(20), up, zeros(25), down, zeros(9))
 	add("begins-with-a-move", "A run of no steps is still written.", "PRICE-MODE-ZERO-RUNS", up, zeros(30), down, zeros(30))
 	add("moves-side-by-side", "A run of no steps is still written.", "PRICE-MODE-ZERO-RUNS", zeros(50), up, down, down, up, zeros(50))
+	// From 2^52 on, neighbouring mantissas are neighbouring floats.
+	for _, from := range []float64{0x1p52, -0x1p52, 0x1p51, 0x1p62} {
+		bits := math.Float64bits(from)
+		h.Case("zero-runs", fmt.Sprintf("moves-of-a-last-place-from-%#x", bits), "Values that differ in their last bit are taken for a run.",
+			"PRICE-MODE-ZERO-RUNS").Canonical(h.Floats(slices.Concat(edges.Repeat(bits, 200), edges.Repeat(bits+1, 200), edges.Repeat(bits, 200))))
+	}
 	add("full-block-ends-on-a-move", final, "PRICE-ENDS-ON-MOVE", zeros(1022), up)
 	add("full-block-begins-with-a-move", final, "PRICE-FINAL-RUN", up, zeros(1022))
 	for _, power := range []int{3, 4, 5, 6, 7, 8, 9, 10, 12, 16} {

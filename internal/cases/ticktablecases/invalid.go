@@ -136,6 +136,11 @@ func (b builder) badSequences() {
 			Reject(b.framed("n:i64", 2, block(markedWords+sequence+small(0)+constant(5))))
 		b.draft("bad-sequences/as-exceptions/"+name, lacksCheck, rule).
 			Reject(b.framed("n:i64", 2, block(markedWords+constant(9)+small(2)+sequence+constant(5))))
+		// Only this fault is found after the last row, where each form may have code of its own.
+		for form := uint64(2); form <= 4 && rule == "TABLE-OFFSETS-LENGTH"; form++ {
+			b.draft(fmt.Sprintf("bad-sequences/in-form-%d/%s", form, name), lacksCheck, rule).
+				Reject(b.framed("x:f64", 2, block(grid(form, 2)+sequence)))
+		}
 	}
 	none, code := withLength(""), withLength(firstStates)
 	reject("sized-of-65-bits", "TABLE-NUMBER-WIDTH", "0"+cases.Uint(65, 7)+"0"+cases.Uint(5, 64)+sized(1)+"00000000 1 1"+none)

@@ -1,6 +1,7 @@
 package ticktablecases
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 	"slices"
@@ -26,4 +27,22 @@ func (b builder) largestFields() {
 	greatest := newTable("n:i64", slices.Repeat(ints(math.MaxInt64), fullBlock))
 	b.draft("largest/offsets", note, "TABLE-OFFSETS").Params(greatest.params()).
 		Accept(b.framed("n:i64", fullBlock, block(words+flat(0, 1, [2]int64{0, 63})+withLength(cases.Bits("1").Times(63*fullBlock)))), greatest.values)
+
+	// A bin that a full block has fewer than 24 times gets one slot of 4096. These come in all eight lanes at once.
+	rare := withMarginalBin(41, fullBlock)
+	for i := range 64 {
+		rare[i%8*fullBlock/8+8000-13*(i/8)] = 8 * uint64(2+i%38)
+	}
+	costly := newTable("n:i64", rare)
+	b.requireField(costly, "round", "table log", 12)
+	b.canonical(costly, "largest/round", "The state bits of one round do not fit the word that gathers them.", "TABLE-STATE")
+}
+
+// endless adds blocks that are each sound, and together hold 4 GiB of cells.
+func (b builder) endless() {
+	const columns, blocks = 8, 1024
+	stream := b.framed(wide(columns, 0, "u8").ColumnList(), fullBlock, block(slices.Repeat([]cases.Bits{words + constant(0)}, columns)...))
+	from, to := bytes.Index(stream, []byte("TBLK")), bytes.LastIndex(stream, []byte("TEND"))
+	b.draft("endless/constant-blocks", "A few bytes claim more rows than the memory limit holds. A decoder needs a limit.", "STREAM-LIMIT").
+		Reject(slices.Concat(stream[:from], bytes.Repeat(stream[from:to], blocks), stream[to:]))
 }

@@ -26,7 +26,8 @@ func Build(corpus *cases.Corpus) {
 	for _, add := range []func(){
 		b.headers, b.timeRanges, b.lengths, b.edgesOfTypes, b.grids, b.predictions, b.credits, b.codes, b.xorValues,
 		b.choices, b.thresholds, b.handMade, b.badHeaders, b.badColumns, b.badSequences, b.damage, b.badCells,
-		b.closeBins, b.closeContexts, b.closePredictions, b.closeForms, b.alphabets, b.samples, b.favourites, b.mixedTables, b.largestFields,
+		b.closeBins, b.closeContexts, b.closePredictions, b.closeForms, b.alphabets, b.samples, b.favourites, b.mixedTables,
+		b.largestFields, b.endless,
 	} {
 		add()
 	}

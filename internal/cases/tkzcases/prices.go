@@ -152,6 +152,9 @@ func (b builder) subGrids() {
 	const counted = "The entropy test counts other things than the levels of both sides' regular prices."
 	add("each-side-alone-is-under", counted, 1, withResidues([]int{86, 85, 85}, func(bid int64) float64 { return float64(bid + 5) }))
 	add("the-bids-alone-are-over", counted, 10, withResidues([]int{52, 51, 51, 51, 51}, func(int64) float64 { return 1020 }))
+	lone := withResidues([]int{64, 64, 64, 64}, alike)
+	lone[len(lone)-1].Ask++
+	add("a-lone-residue-decides", counted, 1, lone)
 	fives, negative := withResidues([]int{52, 51, 51, 51, 51}, alike), withResidues([]int{86, 85, 85}, alike)
 	for i := range fives {
 		fives[i].Bid, fives[i].Ask = 5*fives[i].Bid, 5*fives[i].Ask
