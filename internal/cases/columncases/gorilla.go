@@ -154,6 +154,13 @@ func (h builder) endMarkers() {
 	}
 	h.Case("end-marker", "empty-with-last-bit-set", "go-tsz never reads the marker's last bit.", "TSZ-END-LAST-BIT").
 		Accept((cases.Uint(start, 32) + endMarker + "1").Bytes(), nil)
+	for _, other := range []struct {
+		name string
+		bits cases.Bits
+	}{{"first-bit-wrong", "0" + endMarker[1:]}, {"last-bit-wrong", endMarker[:35] + "0"}, {"zeros", cases.Uint(0, 36)}} {
+		h.Case("end-marker", "empty/"+other.name, "A block that is too short for a point is taken for an empty one.", "STREAM-CUT").
+			Reject((cases.Uint(start, 32) + other.bits + "0").Bytes())
+	}
 }
 
 // varintFirstTimes covers the varints that hold the first time and the first delta.
