@@ -24,18 +24,19 @@ import (
 var survivorsText string
 
 type options struct {
-	packages, match, results      string
-	seed, skip, percent, findings int
-	survivors, list               bool
+	packages, match, results            string
+	seed, skip, percent, findings, fuzz int
+	survivors, list                     bool
 }
 
 func main() {
 	var o options
 	flag.StringVar(&o.packages, "packages", "", "mutate only these `folders`, as in codec/gorilla,codec/internal/xor")
 	flag.StringVar(&o.match, "match", "", "try only the mutants whose id contains this `text`")
-	flag.IntVar(&o.percent, "percent", 10, "the share of all mutants to draw")
+	flag.IntVar(&o.percent, "percent", 20, "the share of all mutants to draw")
 	flag.IntVar(&o.skip, "skip", 0, "leave out the mutants that this `percent` draws, and draw from the rest")
 	flag.IntVar(&o.findings, "findings", 5, "the `percent` of killed mutants that get a whole run, to count their findings")
+	flag.IntVar(&o.fuzz, "fuzz", 5000, "fuzz each survivor with so many `cases`, to test that it is harmless")
 	flag.IntVar(&o.seed, "seed", 21, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
 	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
@@ -82,7 +83,7 @@ func run(ctx context.Context, o options) (passed bool, err error) {
 		}
 		return true, nil
 	}
-	p.findingsPercent = o.findings
+	p.findingsPercent, p.fuzzCases = o.findings, o.fuzz
 	if err := p.try(ctx, drawn, kept); err != nil {
 		return false, err
 	}
@@ -123,7 +124,7 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results) err
 	}
 	open := slices.DeleteFunc(slices.Clone(mutants), func(m *mutant) bool {
 		r := kept.latest[m.id]
-		return r.isCurrent(m, suites) && !p.lacksFindings(m, r)
+		return r.isCurrent(m, suites) && !p.lacksFindings(m, r) && !p.lacksFuzzing(r)
 	})
 	if len(open) == 0 {
 		return nil
@@ -156,10 +157,15 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results) err
 					return fmt.Errorf("%s: %w", m.id, err)
 				}
 			}
-			if p.lacksFindings(m, r) {
-				if r.Findings, err = findingsOf(ctx, []string{program, strconv.Itoa(i + 1)}, r.Case); err != nil {
-					return fmt.Errorf("%s: %w", m.id, err)
-				}
+			switch args := []string{program, strconv.Itoa(i + 1)}; {
+			case p.lacksFindings(m, r):
+				r.Findings, err = findingsOf(ctx, args, r.Case)
+			case p.lacksFuzzing(r):
+				r.Fuzzed = p.fuzzCases
+				r.Findings, err = p.fuzzFindings(ctx, args, m)
+			}
+			if err != nil {
+				return fmt.Errorf("%s: %w", m.id, err)
 			}
 			if err := kept.add(m, r); err != nil {
 				return err

@@ -68,6 +68,10 @@ func TestScoreFailsOnUnexplainedAndStale(t *testing.T) {
 	if !slices.Equal(s.problems, want) || s.total != (tally{killed: 1, harmless: 1, missed: 2}) || s.invalid != 1 {
 		t.Errorf("%+v", s)
 	}
+	latest["kept"] = result{Fate: survived, Findings: []string{"f"}}
+	if s := newScore(all, all[:1], latest, reasons); s.problems[0] != "not harmless (the fuzzer finds f): kept" || s.total != (tally{missed: 1}) {
+		t.Errorf("%+v", s)
+	}
 	for _, text := range []string{"\tno reason", "A reason.\n\n\ttoo far below", "A reason.\n\ttwice\n\ttwice"} {
 		if _, err := parseReasons(text); err == nil {
 			t.Errorf("%q is accepted", text)

@@ -37,6 +37,8 @@ var glue = []string{"codec", "codec/codecerr", "internal/words"}
 type program struct {
 	// findingsPercent of the killed mutants have their findings counted.
 	findingsPercent int
+	// fuzzCases is how many cases of the fuzzer each survivor gets.
+	fuzzCases int
 
 	fset     *token.FileSet
 	info     *types.Info

@@ -25,8 +25,10 @@ type result struct {
 	Fate   fate        `json:"fate"`
 	Case   string      `json:"case,omitempty"`
 	Cause  judge.Cause `json:"cause,omitempty"`
-	// Findings are the ids of those in a whole run, if the mutant was given one.
+	// Findings are the ids of those in a whole run, if a killed mutant was given one. For a survivor they are the fuzzer's.
 	Findings []string `json:"findings,omitzero"`
+	// Fuzzed is the number of cases that the fuzzer drew for a survivor.
+	Fuzzed int `json:"fuzzed,omitempty"`
 	// Keys are hashes of what the fate depends on: the family of cases that killed the
 	// mutant, all the families that it passed, or the code that did not compile.
 	Keys []string `json:"keys"`

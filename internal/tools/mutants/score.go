@@ -72,6 +72,9 @@ func newScore(all, tried []*mutant, latest map[string]result, reasons map[string
 			fallthrough
 		case strings.HasPrefix(reasons[m.id], missedMark):
 			s.count(m, func(t *tally) { t.missed++ })
+		case len(r.Findings) > 0:
+			s.problems = append(s.problems, fmt.Sprintf("not harmless (the fuzzer finds %s): %s", r.Findings[0], m.id))
+			s.count(m, func(t *tally) { t.missed++ })
 		default:
 			s.count(m, func(t *tally) { t.harmless++ })
 		}
