@@ -17,6 +17,7 @@ import (
 	"github.com/tickproof/tickproof/codec/codecerr"
 	"github.com/tickproof/tickproof/internal/csvimport"
 	"github.com/tickproof/tickproof/internal/infile"
+	"github.com/tickproof/tickproof/internal/plural"
 	"github.com/tickproof/tickproof/internal/promsegment"
 )
 
@@ -92,7 +93,7 @@ func (d *Decoding) Run(ctx context.Context) (*Report, error) {
 	if r.Format.Schema.IsText() {
 		report.addf("wrote %s: %d bytes from %s", out.Name, out.Size(), r.Format.Name)
 	} else {
-		report.addf("wrote %s: %d rows from %s", out.Name, values.count/int64(r.Format.Schema.RowBytes()), r.Format.Name)
+		report.addf("wrote %s: %s from %s", out.Name, plural.Count(values.count/int64(r.Format.Schema.RowBytes()), "row"), r.Format.Name)
 	}
 	if out.IsStdout { // a filter that has nothing to add is silent
 		report.Lines = nil

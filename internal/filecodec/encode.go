@@ -14,6 +14,7 @@ import (
 	"github.com/tickproof/tickproof/internal/infile"
 	"github.com/tickproof/tickproof/internal/inspect"
 	"github.com/tickproof/tickproof/internal/outfile"
+	"github.com/tickproof/tickproof/internal/plural"
 )
 
 // batchRows is how many rows pass from the reader to the encoder at once.
@@ -243,7 +244,7 @@ func (r *encodingRun) report() *Report {
 	case r.rows == 0:
 		report.addf("%s %s: %s, 0 rows, %d bytes", verb, r.out.Name, r.Format.Name, size)
 	default:
-		report.addf("%s %s: %s, %d rows of %s, %d bytes", verb, r.out.Name, r.Format.Name, r.rows, r.columns, size)
+		report.addf("%s %s: %s, %s of %s, %d bytes", verb, r.out.Name, r.Format.Name, plural.Count(r.rows, "row"), r.columns, size)
 		perRow, raw := float64(size)/float64(r.rows), r.Format.Schema.RowBytes()
 		report.addf("%.2f bytes a row; ratio %.2fx to %d-byte rows, %.2fx to the input file", perRow, float64(raw)/perRow, raw, float64(r.src.count)/float64(size))
 	}

@@ -87,7 +87,7 @@ func (p *page) write(w io.Writer) error {
 		"safe":      func(text any) string { return safetext.Line(fmt.Sprint(text)) },
 		"link":      func(address string) string { return "#" + address },
 		"capital":   capitalized,
-		"counted":   plural.Count,
+		"counted":   plural.Count[int],
 		"command":   func(words []string) string { return safetext.Command(words...) },
 		"gravities": judge.Gravities,
 	}).Parse(comparisonHTML + pageHTML)
