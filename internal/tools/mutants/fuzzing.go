@@ -11,7 +11,7 @@ import (
 	builtin "github.com/tickproof/tickproof/internal/suites"
 )
 
-func (p *program) lacksFuzzing(r result) bool { return r.Fate == survived && r.Fuzzed < p.fuzzCases }
+func (p *program) lacksFuzzing(r result) bool { return r.Fate == survived && r.Fuzzed < p.fuzzTime }
 
 // fuzzFindings returns the ids of what the fuzzer finds in the formats that reach a mutant.
 func (p *program) fuzzFindings(ctx context.Context, args []string, m *mutant) (ids []string, err error) {
@@ -24,7 +24,7 @@ func (p *program) fuzzFindings(ctx context.Context, args []string, m *mutant) (i
 		return nil, err
 	}
 	defer target.Port.Close()
-	report, err := fuzz.Run(ctx, target, fuzz.Options{Seed: 1, Cases: p.fuzzCases})
+	report, err := fuzz.Run(ctx, target, fuzz.Options{Seed: 1, Time: p.fuzzTime})
 	if err != nil {
 		return nil, err
 	}

@@ -16,6 +16,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/tickproof/tickproof/vectors"
 )
@@ -24,9 +25,10 @@ import (
 var survivorsText string
 
 type options struct {
-	packages, match, results            string
-	seed, skip, percent, findings, fuzz int
-	survivors, list                     bool
+	packages, match, results      string
+	seed, skip, percent, findings int
+	fuzz                          time.Duration
+	survivors, list               bool
 }
 
 func main() {
@@ -36,7 +38,7 @@ func main() {
 	flag.IntVar(&o.percent, "percent", 20, "the share of all mutants to draw")
 	flag.IntVar(&o.skip, "skip", 0, "leave out the mutants that this `percent` draws, and draw from the rest")
 	flag.IntVar(&o.findings, "findings", 5, "the `percent` of killed mutants that get a whole run, to count their findings")
-	flag.IntVar(&o.fuzz, "fuzz", 5000, "fuzz each survivor with so many `cases`, to test that it is harmless")
+	flag.DurationVar(&o.fuzz, "fuzz", 6*time.Second, "fuzz each survivor for this `time`, to test that it is harmless")
 	flag.IntVar(&o.seed, "seed", 21, "the seed of the draw")
 	flag.BoolVar(&o.survivors, "survivors", false, "try only the mutants that survived last time")
 	flag.BoolVar(&o.list, "list", false, "print the mutants instead of trying them")
@@ -83,7 +85,7 @@ func run(ctx context.Context, o options) (passed bool, err error) {
 		}
 		return true, nil
 	}
-	p.findingsPercent, p.fuzzCases = o.findings, o.fuzz
+	p.findingsPercent, p.fuzzTime = o.findings, o.fuzz
 	if err := p.try(ctx, drawn, kept); err != nil {
 		return false, err
 	}
@@ -161,7 +163,7 @@ func (p *program) try(ctx context.Context, mutants []*mutant, kept *results) err
 			case p.lacksFindings(m, r):
 				r.Findings, err = findingsOf(ctx, args, r.Case)
 			case p.lacksFuzzing(r):
-				r.Fuzzed = p.fuzzCases
+				r.Fuzzed = p.fuzzTime
 				r.Findings, err = p.fuzzFindings(ctx, args, m)
 			}
 			if err != nil {

@@ -19,6 +19,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tickproof/tickproof/codec"
 )
@@ -37,8 +38,8 @@ var glue = []string{"codec", "codec/codecerr", "internal/words"}
 type program struct {
 	// findingsPercent of the killed mutants have their findings counted.
 	findingsPercent int
-	// fuzzCases is how many cases of the fuzzer each survivor gets.
-	fuzzCases int
+	// fuzzTime is how long each survivor is fuzzed.
+	fuzzTime time.Duration
 
 	fset     *token.FileSet
 	info     *types.Info

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/tickproof/tickproof/internal/judge"
 )
@@ -27,8 +28,8 @@ type result struct {
 	Cause  judge.Cause `json:"cause,omitempty"`
 	// Findings are the ids of those in a whole run, if a killed mutant was given one. For a survivor they are the fuzzer's.
 	Findings []string `json:"findings,omitzero"`
-	// Fuzzed is the number of cases that the fuzzer drew for a survivor.
-	Fuzzed int `json:"fuzzed,omitempty"`
+	// Fuzzed is how long a survivor was fuzzed.
+	Fuzzed time.Duration `json:"fuzzed,omitempty"`
 	// Keys are hashes of what the fate depends on: the family of cases that killed the
 	// mutant, all the families that it passed, or the code that did not compile.
 	Keys []string `json:"keys"`
