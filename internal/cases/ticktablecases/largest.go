@@ -28,10 +28,11 @@ func (b builder) largestFields() {
 	b.draft("largest/offsets", note, "TABLE-OFFSETS").Params(greatest.params()).
 		Accept(b.framed("n:i64", fullBlock, block(words+flat(0, 1, [2]int64{0, 63})+withLength(cases.Bits("1").Times(63*fullBlock)))), greatest.values)
 
-	// A bin that a full block has fewer than 24 times gets one slot of 4096. These come in all eight lanes at once.
-	rare := withMarginalBin(41, fullBlock)
-	for i := range 64 {
-		rare[i%8*fullBlock/8+8000-13*(i/8)] = 8 * uint64(2+i%38)
+	// A bin that a full block has fewer than 16 times gets one slot of 4096. These come in all eight lanes at once.
+	rare := make([]uint64, fullBlock)
+	for i := range 8 * 30 {
+		round := i / 8
+		rare[i%8*fullBlock/8+7*round*round] = 1 + 1000*uint64(1+i%40)
 	}
 	costly := newTable("n:i64", rare)
 	b.requireField(costly, "round", "table log", 12)
