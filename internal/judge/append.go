@@ -132,11 +132,14 @@ func (t *Trial) checkAppend(r Result) Result {
 	if t.Lossless().Status != Pass {
 		return r.notWhole()
 	}
-	sound := map[int]bool{}
+	sound, shortest := map[int]bool{}, appendScript{}
 	judge := func(script appendScript) Result {
 		result := t.runAppends(r, script)
 		if result.Status == Fail && !t.soundAtStops(script, sound) {
 			return r.notWhole()
+		}
+		if result.Status == Fail {
+			shortest = script
 		}
 		return result
 	}
@@ -144,9 +147,11 @@ func (t *Trial) checkAppend(r Result) Result {
 	for _, script := range t.appendScripts() {
 		switch result := judge(script); {
 		case result.Status == Fail:
-			return shortestScript(script.stops, result, func(stops []int) Result {
+			result = shortestScript(script.stops, result, func(stops []int) Result {
 				return judge(appendScript{stops, script.ours, script.restart})
 			})
+			result.failsWithoutUse = t.losesAddedRows(shortest)
+			return result
 		case result.Status == Pass:
 			verdict = result
 		case result.Cause != Unasked:
@@ -162,10 +167,7 @@ func (t *Trial) checkAppend(r Result) Result {
 func (t *Trial) soundAtStops(script appendScript, known map[int]bool) bool {
 	for _, stop := range []int{script.stops[0], t.rowCount()} {
 		if _, asked := known[stop]; !asked {
-			values := t.rows(0, stop)
-			own := t.Ask(t.encodeRequest(values, nil))
-			known[stop] = own.Status == port.OK && gives(t.readBack(own.Payload, values), values) &&
-				(!t.Limits.Takes(codec.Decode) || t.decodes(own.Payload, values))
+			known[stop] = t.keeps(t.rows(0, stop))
 		}
 		if !known[stop] {
 			return false
@@ -176,6 +178,25 @@ func (t *Trial) soundAtStops(script appendScript, known map[int]bool) bool {
 	}
 	stream, _, _ := t.firstRows(script)
 	return t.decodes(stream, t.rows(0, script.stops[0]))
+}
+
+// losesAddedRows reports whether the rows of one of a script's appends also fail as a whole input. Many
+// codecs write them as a block of their own, so a fault of the encoder shows where the case alone hides it.
+func (t *Trial) losesAddedRows(script appendScript) bool {
+	bounds := append(slices.Clip(script.stops), t.rowCount())
+	for i, from := range script.stops {
+		if added := t.rows(from, bounds[i+1]); t.takes(added) && !t.keeps(added) {
+			return true
+		}
+	}
+	return false
+}
+
+// keeps reports whether the port encodes and decodes some rows in one go.
+func (t *Trial) keeps(values []byte) bool {
+	own := t.Ask(t.encodeRequest(values, nil))
+	return own.Status == port.OK && gives(t.readBack(own.Payload, values), values) &&
+		(!t.Limits.Takes(codec.Decode) || t.decodes(own.Payload, values))
 }
 
 func (t *Trial) appendRequest(stream []byte, from, to int) port.Request {

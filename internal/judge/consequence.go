@@ -21,6 +21,9 @@ func (q *Inquiry) mergeConsequences(inferred, seen []*fault) []*fault {
 	})
 	seen = slices.DeleteFunc(seen, func(f *fault) bool {
 		at := slices.IndexFunc(inferred, func(cause *fault) bool { return q.misreadsFirst(cause, f) || breakDownAlike(cause, f) })
+		if at < 0 && !slices.ContainsFunc(f.failures, func(o *observation) bool { return !o.failsWithoutUse }) {
+			at = slices.IndexFunc(inferred, losesData)
+		}
 		if at >= 0 {
 			inferred[at].absorb(f)
 		}
@@ -30,6 +33,10 @@ func (q *Inquiry) mergeConsequences(inferred, seen []*fault) []*fault {
 		return breakDownAlike(a, b) || writeSameFieldWrongly(a, b) || q.breakUsesAlike(a, b)
 	}
 	return append(inferred, mergeWhere(largestFirst(seen), same)...)
+}
+
+func losesData(f *fault) bool {
+	return slices.ContainsFunc(f.failures, func(o *observation) bool { return o.Level == spec.Lossless })
 }
 
 // writeSameFieldWrongly reports whether, in the second fault, the encoder's stream

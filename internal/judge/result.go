@@ -121,6 +121,8 @@ type Result struct {
 	ownChoices bool
 	// unreadable is set where the decoder rejected what the encoder had written.
 	unreadable bool
+	// failsWithoutUse is set where a failed append added rows that fail as a whole input too.
+	failsWithoutUse bool
 	// recorded is set where the case's stream came from another codec.
 	recorded bool
 	// validStream is the port's answer to a stream that it had to accept.

@@ -288,6 +288,31 @@ func TestAFaultOfTheWholeCodecIsNotBlamedOnAUse(t *testing.T) {
 	}
 }
 
+func TestAFaultInAnAppendedBlockJoinsTheFindingOfTheWholeCodec(t *testing.T) {
+	// It copies the rows, but not the sign of a zero that is the first in its call.
+	encode := func(buf, values []byte, _ codec.Params) ([]byte, error) {
+		stream := append(buf, values...)
+		if len(values) > 0 && binary.LittleEndian.Uint64(values)<<1 == 0 {
+			stream[len(buf)+7] = 0
+		}
+		return stream, nil
+	}
+	port := testport.Of("any-floats", adapter.Codec{
+		Encode: encode,
+		Decode: func(buf, stream []byte, _ codec.Params) ([]byte, error) { return append(buf, stream...), nil },
+		Append: func(stream []byte, _ int, values []byte, p codec.Params) ([]byte, error) {
+			return encode(stream, values, p)
+		},
+	})
+	if alone := testport.Judge(t, port, judge.Options{Patterns: useChecks[:1]}); alone.Passed {
+		t.Error("the appends pass")
+	}
+	report := testport.Judge(t, port, judge.Options{Patterns: vectors.Patterns{"*/roundtrip", "*/append"}})
+	if len(report.Findings) != 1 || report.Findings[0].Rule == "PORT-APPEND" {
+		t.Errorf("it breaks %q in %d findings", brokenRules(report), len(report.Findings))
+	}
+}
+
 func TestWritingIntoTheInputFailsAPortThatOffersNoUse(t *testing.T) {
 	scribbling := func(run adapter.Func) adapter.Func {
 		return func(buf, input []byte, p codec.Params) ([]byte, error) {
