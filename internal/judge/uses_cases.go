@@ -46,11 +46,8 @@ const (
 
 // longestUse is the length of the longest case that a use is tried on.
 func (s *Subject) longestUse() int {
-	switch {
-	case s.Format.SlowToCode:
+	if s.Format.SlowToCode {
 		return slowRows
-	case s.Format.Schema.IsText():
-		return 4 * slowRows // past 65,536 bytes
 	}
 	return vectors.MaxRows
 }
