@@ -72,7 +72,9 @@ func (e *editor) visit(n ast.Node) bool {
 			e.offByOne(n)
 			return false
 		}
+		e.otherField(n)
 	case *ast.Ident:
+		e.otherVariable(n)
 		if e.isInteger(n) {
 			e.offByOne(n)
 		} else if opposite := opposites[n.Name]; opposite != "" && e.info.Uses[n] == types.Universe.Lookup(n.Name) {
