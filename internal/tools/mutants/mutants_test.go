@@ -46,7 +46,21 @@ func TestEdits(t *testing.T) {
 		"if off && a < b { a++ }":       nil,
 		`defer fail(a > b, a+1, "", 2)`: {`defer fail(a «> → >=» b, a+1, "", 2)`},
 	} {
-		if got := editsOf(t, body); !slices.Equal(got, want) {
+		if got := slices.DeleteFunc(editsOf(t, body), takesOtherVariable); !slices.Equal(got, want) {
+			t.Errorf("%s:\n got %q\nwant %q", body, got, want)
+		}
+	}
+}
+
+func takesOtherVariable(id string) bool { return strings.Contains(id, "→ variable ") }
+
+func TestEditsOfVariables(t *testing.T) {
+	for body, want := range map[string][]string{
+		"c := b\nvar _, _, d = c, 0.5, 1\n_ = d":                {"c := «b → variable a»", "var _, _, d = «c → variable b», 0.5, 1", "_ = «d → variable c»"},
+		"var s struct{ x int; y bool; z int }\n_, _ = s.z, s.y": {"_, _ = s.«z → variable x», s.y"},
+	} {
+		got := slices.DeleteFunc(editsOf(t, body), func(id string) bool { return !takesOtherVariable(id) })
+		if !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %q\nwant %q", body, got, want)
 		}
 	}
