@@ -80,12 +80,16 @@ func margins(b *cases.Builder) {
 	b.Case("full-text/cut-record", note, "CSV-CUT").Reject([]byte(cut[:len(cut)-1]))
 }
 
-// endless adds a small, well-formed stream that decodes to 3 GiB. Its lines are long, so that
+// endless adds small, well-formed streams that decode to 3 GiB. Their lines are long, so that
 // even a slow port soon reaches its limit on output.
 func endless(b *cases.Builder) {
-	const line, size = 256, 1 << 24
-	full := block{length: size, records: size / line, base: "0", runs: fmt.Sprintf("L%d\n", size/line)}
-	full.entries = [6][]string{{strings.Repeat("S", line-len(",,0,0,,\n"))}, {""}, {"0"}, {"0"}, {""}, {""}}
-	b.Case("records-of-no-bytes", "A few bytes claim more text than the memory limit holds. A decoder needs a limit on all blocks together.", "CSV-LIMIT").
-		Reject(seal(draft(size, slices.Repeat([]block{full}, 192)...)))
+	const line, total = 256, 3 << 30
+	add := func(name string, size int) {
+		full := block{length: size, records: size / line, base: "0", runs: fmt.Sprintf("L%d\n", size/line)}
+		full.entries = [6][]string{{strings.Repeat("S", line-len(",,0,0,,\n"))}, {""}, {"0"}, {"0"}, {""}, {""}}
+		b.Case(name, "A few bytes claim more text than the memory limit holds. A decoder needs a limit on all blocks together.", "CSV-LIMIT").
+			Reject(seal(draft(size, slices.Repeat([]block{full}, int(total/int64(size)))...)))
+	}
+	add("records-of-no-bytes", 1<<24)
+	add("smaller-blocks", 1<<22) // no one or two of them pass a usual limit
 }
