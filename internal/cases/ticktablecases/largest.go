@@ -39,10 +39,11 @@ func (b builder) largestFields() {
 	b.canonical(costly, "largest/round", "The state bits of one round do not fit the word that gathers them.", "TABLE-STATE")
 }
 
-// endless adds blocks that are each sound, and together hold 4 GiB of cells.
+// endless adds blocks that are each sound, and together hold 3 GiB of rows. The rows are narrow,
+// so that a decoder soon reaches a limit on their number.
 func (b builder) endless() {
-	const columns, blocks = 8, 1024
-	stream := b.framed(wide(columns, 0, "u8").ColumnList(), fullBlock, block(slices.Repeat([]cases.Bits{words + constant(0)}, columns)...))
+	const columns, blocks = 2, 2048
+	stream := b.framed(wide(columns, 0, "i64?").ColumnList(), fullBlock, block(slices.Repeat([]cases.Bits{words + constant(0)}, columns)...))
 	from, to := bytes.Index(stream, []byte("TBLK")), bytes.LastIndex(stream, []byte("TEND"))
 	b.draft("endless/constant-blocks", "A few bytes claim more rows than the memory limit holds. A decoder needs a limit.", "STREAM-LIMIT").
 		Reject(slices.Concat(stream[:from], bytes.Repeat(stream[from:to], blocks), stream[to:]))
