@@ -33,12 +33,9 @@ func (t *Trial) checkReadsCut(r Result) Result {
 // readCutStream judges the longest read that succeeds on a cut stream. A reader that makes up a row at the cut, and
 // reports the fault only on the next call, fails no whole decode. But a caller who stops there keeps that row.
 func (t *Trial) readCutStream(r Result, stream []byte) Result {
-	ask := func(keys map[string]string) (port.Request, port.Outcome) {
-		request := t.decodeRequest(stream, t.c.Values, keys)
-		request.Timeout = failedCallLimit
-		return request, t.Ask(request)
-	}
-	if _, whole := ask(nil); unanswered(whole) {
+	plain := t.decodeRequest(stream, t.c.Values, nil)
+	plain.Timeout = failedCallLimit
+	if whole := t.Ask(plain); unanswered(whole) {
 		return r.notJudged(whole)
 	} else if whole.Status != port.Reject {
 		return r // the checks of the decoder report it
@@ -46,7 +43,8 @@ func (t *Trial) readCutStream(r Result, stream []byte) Result {
 	for given, rejected := 0, t.rowCount()+1; given+1 < rejected; {
 		rows := (given + rejected) / 2
 		reads := wire.FormatReads([]wire.Step{{Rows: rows}})
-		request, outcome := ask(map[string]string{wire.KeyReads: reads})
+		request := t.decodeRequest(stream, t.c.Values, map[string]string{wire.KeyReads: reads})
+		outcome := t.Ask(request)
 		switch want := t.rows(0, rows); {
 		case unanswered(outcome):
 			return r.notJudged(outcome)
