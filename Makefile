@@ -81,7 +81,8 @@ fuzz:
 mutants:
 	go run ./internal/tools/mutants
 
-cross_test = go test $(CROSS_FLAGS)
+# Vet would go through the standard library again for each processor; `make lint` runs it once.
+cross_test = go test -vet=off $(CROSS_FLAGS)
 cross:
 	$(cross_test) -tags purego $(CROSS_PACKAGES)
 	GOAMD64=v3 $(cross_test) $(CROSS_PACKAGES)

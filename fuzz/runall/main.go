@@ -58,7 +58,7 @@ func find(packages []string, match string) ([]target, error) {
 // fuzz prints the target's last progress line, or all that it said if it failed.
 func fuzz(t target, duration string) bool {
 	// By default up to a minute goes on minimizing each new input, during which nothing is fuzzed.
-	out, err := exec.Command("go", "test", t.pkg, "-run", "^$", "-fuzz", "^"+t.name+"$", "-fuzztime", duration,
+	out, err := exec.Command("go", "test", "-vet=off", t.pkg, "-run", "^$", "-fuzz", "^"+t.name+"$", "-fuzztime", duration,
 		"-fuzzminimizetime", "100x").CombinedOutput()
 	// Now and then go test takes the end of its own time for a failure, with no input to show.
 	timeIsUp := bytes.Contains(out, []byte(")\n    context deadline exceeded\nFAIL"))
